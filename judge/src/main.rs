@@ -1,1 +1,30 @@
-fn main(){}
+//! A judge for Cluedo (IOI 2010). docs/architecture.md is the map of these modules.
+
+mod assessment;
+mod cli;
+mod files;
+mod game;
+mod lines;
+mod pool;
+mod process;
+mod program;
+mod report;
+mod text;
+mod trial;
+mod units;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    if std::env::args_os().next().is_some_and(|name| name == process::supervisor::NAME) {
+        return process::supervisor::main();
+    }
+    std::panic::catch_unwind(cli::main).unwrap_or(cli::Status::JudgeFailed).into()
+}
+
+/// Property tests draw the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(2010);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..<_>::default() }
+}

@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="cluedo">
+{%- for report in reports %}
+  {%- let cases = self::cases(report) %}
+  <testsuite name="{{ report.path }}" tests="{{ cases.len() }}" failures="{{ self::count(cases, "failure") }}" errors="{{ self::count(cases, "error") }}">
+    <properties>
+      <property name="verdict" value="{{ report.verdict }}"/>
+      <property name="score" value="{{ report.score }}"/>
+      <property name="max_score" value="{{ report.max_score }}"/>
+    </properties>
+    {%- for case in cases %}
+    <testcase classname="{{ report.path }}" name="{{ case.name }}" time="{{ case.seconds }}">
+      {%- if let Some(element) = case.element() -%}
+      <{{ element }} type="{{ case.verdict }}" message="{{ case.message }}">{{ case.details }}</{{ element }}>
+      {%- endif -%}
+    </testcase>
+    {%- endfor %}
+  </testsuite>
+{%- endfor %}
+{%- for file in unjudged %}
+  <testsuite name="{{ file.path }}" tests="1" failures="0" errors="1">
+    <testcase classname="{{ file.path }}" name="build"><error type="unjudged" message="{{ file.reason }}"/></testcase>
+  </testsuite>
+{%- endfor %}
+</testsuites>
+

@@ -1,0 +1,156 @@
+//! Judges one program on a list of tests, and explains the result.
+
+mod dialect;
+mod explain;
+mod result;
+mod shrink;
+mod tally;
+
+use std::ffi::OsString;
+use std::fs;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use tokio_util::sync::CancellationToken;
+
+pub use result::{Failure, Report, TestResult};
+pub use shrink::smallest_failing_test;
+
+use crate::game::{Dialect, Rules, Scheme, Test};
+use crate::pool::{self, Pool};
+use crate::process::{self, sandbox::Layers};
+use crate::program::{Program, Style};
+use crate::trial::{self, Transcript, Trial};
+use crate::{files, text};
+use tally::Tally;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Process(#[from] process::Error),
+    #[error("{0:#}")]
+    Setup(#[from] anyhow::Error),
+}
+
+pub struct NamedTest {
+    pub name: String,
+    pub test: Test,
+    /// The options of `run` that select this test alone.
+    pub selector: Vec<OsString>,
+}
+
+/// What every program is put through.
+pub struct Plan {
+    pub tests: Vec<NamedTest>,
+    pub scheme: Scheme,
+    pub dialect: Dialect,
+    pub seed: u64,
+    pub keep_going: bool,
+    pub sandbox: Option<Layers>,
+}
+
+/// A program as its user knows it.
+pub struct Entry {
+    pub name: String,
+    /// The `run` command that judges it as now: the words before a test's selector, and after.
+    pub command: [Vec<OsString>; 2],
+    pub transcripts: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Assessment<'a> {
+    pub plan: &'a Plan,
+    pub entry: &'a Entry,
+    pub program: &'a Program,
+}
+
+impl Assessment<'_> {
+    /// Calls `announce` with each result, in the plan's order.
+    pub fn in_parallel(
+        self,
+        pool: Pool,
+        cancel: &CancellationToken,
+        mut announce: impl FnMut(&TestResult),
+    ) -> Result<Report, Error> {
+        let mut tally = Tally::new(self);
+        let mut error = None;
+        let take = |test, played: Result<_, _>| {
+            let flow = played.and_then(|played| self.record(&mut tally, test, played));
+            flow.inspect(|_| announce(tally.latest())).unwrap_or_else(|cause| {
+                error = Some(cause);
+                ControlFlow::Break(())
+            })
+        };
+        pool.for_each(
+            self.plan.tests.iter(),
+            cancel,
+            async |test, cancel| self.play(test, cancel).await,
+            take,
+        )
+        .map_err(process::Error::from)?;
+        error.map_or(Ok(()), Err)?;
+        pool::runtime().map_err(process::Error::from)?.block_on(tally.report(cancel))
+    }
+
+    pub async fn in_sequence(self, cancel: &CancellationToken) -> Result<Report, Error> {
+        let mut tally = Tally::new(self);
+        for test in &self.plan.tests {
+            let played = self.play(test, cancel).await?;
+            if self.record(&mut tally, test, played)?.is_break() {
+                break;
+            }
+        }
+        tally.report(cancel).await
+    }
+
+    pub fn rules(self) -> Rules {
+        // Our graders speak the standard dialect, whatever the stdio programs beside them do.
+        let is_ours = self.program.style == Style::Function;
+        self.plan.scheme.rules(if is_ours { Dialect::default() } else { self.plan.dialect })
+    }
+
+    async fn play(
+        self,
+        test: &NamedTest,
+        cancel: &CancellationToken,
+    ) -> Result<(Trial, Transcript), Error> {
+        tracing::debug!("test {}", test.name);
+        let mut transcript = match &self.entry.transcripts {
+            Some(folder) => fs::create_dir_all(folder)
+                .and_then(|()| Transcript::drafted_in(folder))
+                .with_context(|| format!("cannot write in {}", text::name(folder)))?,
+            None => Transcript::default(),
+        };
+        let trial =
+            trial::play(&self.program.spec, &test.test, self.rules(), &mut transcript, cancel)
+                .await?;
+        Ok((trial, transcript))
+    }
+
+    fn record<'t>(
+        self,
+        tally: &mut Tally<'t>,
+        test: &'t NamedTest,
+        (trial, transcript): (Trial, Transcript),
+    ) -> Result<ControlFlow<()>, Error> {
+        if let Some(folder) = &self.entry.transcripts {
+            let path = folder.join(format!("{}.interaction", test.name));
+            fs::create_dir_all(files::parent(&path))
+                .and_then(|()| transcript.save(&path))
+                .with_context(|| format!("cannot write {}", text::name(&path)))?;
+        }
+        Ok(tally.add(test, trial))
+    }
+
+    /// Plays a test of our own, out of the user's sight.
+    async fn try_out(
+        spec: &process::Spec,
+        test: &Test,
+        rules: Rules,
+        cancel: &CancellationToken,
+    ) -> Result<Trial, process::Error> {
+        let _unlogged = tracing::dispatcher::set_default(&tracing::Dispatch::none());
+        trial::play(spec, test, rules, &mut Transcript::default(), cancel).await
+    }
+}

@@ -1,0 +1,165 @@
+//! The one result type behind every report. Its JSON form is schema 1: fields may be added, but
+//! never renamed or removed. Every string in it is already safe to print.
+
+use cluedo_protocol::Part;
+use serde::Serialize;
+
+use super::{Entry, Plan};
+use crate::game::{CaseLog, Histogram, Subtask, Waste};
+use crate::program::Style;
+use crate::trial::Verdict;
+
+#[derive(Serialize)]
+pub struct Report {
+    pub schema: u32,
+    pub path: String,
+    pub language: Option<String>,
+    pub style: Option<Style>,
+    pub verdict: Verdict,
+    pub score: u32,
+    pub max_score: u32,
+    pub max_queries: u32,
+    pub seed: u64,
+    pub message: String,
+    pub hint: Option<String>,
+    /// The compiler's, for CE.
+    pub diagnostics: Option<String>,
+    /// A command that repeats the failure.
+    pub reproduce: Option<String>,
+    pub failure: Option<Failure>,
+    pub subtasks: Vec<SubtaskResult>,
+    pub tests: Vec<TestResult>,
+    pub skipped_tests: usize,
+    pub histogram: Histogram,
+    pub sandbox: Vec<&'static str>,
+    #[serde(skip)]
+    pub asks_after_zero: bool,
+}
+
+#[derive(Serialize)]
+pub struct SubtaskResult {
+    pub id: u8,
+    pub limit: u32,
+    pub points: u32,
+    pub score: u32,
+    pub verdict: Verdict,
+}
+
+#[derive(Serialize)]
+pub struct TestResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cases: usize,
+    pub max_queries: u32,
+    pub cpu_ms: u64,
+    pub wall_ms: u64,
+    pub memory_kib: u64,
+    pub message: Option<String>,
+}
+
+/// The case that decided the verdict.
+#[derive(Serialize)]
+pub struct Failure {
+    pub test: String,
+    /// From 1.
+    pub case: usize,
+    pub secret: [u8; 3],
+    /// The end of it. Left out of the JSON, since it can depend on the moment of the kill.
+    #[serde(skip)]
+    pub stderr: Option<String>,
+    #[serde(skip)]
+    pub log: CaseLog,
+    /// Set if the case went over its limit.
+    #[serde(skip)]
+    pub waste: Option<Waste>,
+    /// The line that was no theory.
+    #[serde(skip)]
+    pub bad_line: Option<String>,
+}
+
+impl Report {
+    /// A report in which no test has been played.
+    pub(super) fn new(
+        plan: &Plan,
+        entry: &Entry,
+        verdict: Verdict,
+        verdict_of: impl Fn(Subtask) -> Verdict,
+    ) -> Self {
+        let scored = |subtask @ Subtask { id, limit, points }| {
+            let verdict = verdict_of(subtask);
+            SubtaskResult {
+                id,
+                limit,
+                points,
+                score: if verdict == Verdict::Ac { points } else { 0 },
+                verdict,
+            }
+        };
+        let subtasks: Vec<_> = plan.scheme.subtasks().into_iter().map(scored).collect();
+        Self {
+            schema: 1,
+            path: entry.name.clone(),
+            language: None,
+            style: None,
+            verdict,
+            score: subtasks.iter().map(|subtask| subtask.score).sum(),
+            max_score: subtasks.iter().map(|subtask| subtask.points).sum(),
+            max_queries: 0,
+            seed: plan.seed,
+            message: String::new(),
+            hint: None,
+            diagnostics: None,
+            reproduce: None,
+            failure: None,
+            subtasks,
+            tests: Vec::new(),
+            skipped_tests: plan.tests.len(),
+            histogram: Histogram::new(),
+            sandbox: plan.sandbox.map(|layers| layers.names()).unwrap_or_default(),
+            asks_after_zero: false,
+        }
+    }
+
+    /// CE or JE, before any test.
+    pub fn unplayed(
+        plan: &Plan,
+        entry: &Entry,
+        verdict: Verdict,
+        message: String,
+        diagnostics: String,
+    ) -> Self {
+        let diagnostics = Some(diagnostics).filter(|text| !text.is_empty());
+        let reproduce = Some(crate::text::command(entry.command.concat()));
+        Self { message, diagnostics, reproduce, ..Self::new(plan, entry, verdict, |_| verdict) }
+    }
+
+    /// The tightest limit on theories.
+    pub fn target(&self) -> u32 {
+        self.subtasks.last().map_or(0, |subtask| subtask.limit)
+    }
+
+    pub fn peak_cpu_ms(&self) -> u64 {
+        self.tests.iter().map(|test| test.cpu_ms).max().unwrap_or_default()
+    }
+
+    pub fn peak_memory_kib(&self) -> u64 {
+        self.tests.iter().map(|test| test.memory_kib).max().unwrap_or_default()
+    }
+}
+
+impl SubtaskResult {
+    pub fn title(&self) -> String {
+        if self.id == 0 { "your limit".to_owned() } else { format!("subtask {}", self.id) }
+    }
+}
+
+impl Failure {
+    /// "2 3 4 (Miss Scarlet, Conservatory, Revolver)".
+    pub fn named_secret(&self) -> String {
+        format!(
+            "{} ({})",
+            self.log.secret,
+            Part::ALL.map(|part| self.log.secret.name(part)).join(", ")
+        )
+    }
+}

@@ -1,0 +1,71 @@
+//! What a person reads. Colour and progress appear on a terminal only.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::logging;
+
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Output")]
+pub struct Verbosity {
+    /// Show the dialogue as it happens, one test at a time
+    #[arg(short, long, conflicts_with = "quiet")]
+    pub verbose: bool,
+    /// Print only the result's last line
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+pub struct Console {
+    verbosity: Verbosity,
+    /// A report has claimed stdout.
+    on_stderr: bool,
+    pub progress: ProgressBar,
+}
+
+impl Console {
+    pub fn open(verbosity: Verbosity, on_stderr: bool) -> Self {
+        logging::start(verbosity.verbose);
+        Self { verbosity, on_stderr, progress: ProgressBar::hidden() }
+    }
+
+    /// `figures` is an indicatif template.
+    pub fn show_progress(&mut self, total: u64, figures: &str) {
+        if !self.verbosity.quiet && !self.verbosity.verbose {
+            let style = ProgressStyle::with_template(&format!("[{{bar:30}}] {figures}"))
+                .expect("the templates are ours");
+            self.progress = ProgressBar::new(total)
+                .with_style(style.progress_chars("=> "))
+                .with_finish(ProgressFinish::AndClear);
+            self.progress.tick();
+        }
+    }
+
+    /// A line that `-q` drops.
+    pub fn detail(&self, text: impl Display) {
+        if !self.verbosity.quiet {
+            self.say(text);
+        }
+    }
+
+    /// The result in full, or with `-q` its last line.
+    pub fn conclude(&self, text: &str) {
+        self.progress.finish_and_clear();
+        self.say(if self.verbosity.quiet { text.lines().last().unwrap_or_default() } else { text });
+    }
+
+    /// A reader who has left, as `head` does, changes nothing: the exit code still tells.
+    pub fn say(&self, text: impl Display) {
+        let line = format!("{text}\n");
+        let _ = self.progress.suspend(|| {
+            if self.on_stderr {
+                anstream::stderr().write_all(line.as_bytes())
+            } else {
+                anstream::stdout().write_all(line.as_bytes())
+            }
+        });
+    }
+}

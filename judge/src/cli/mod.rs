@@ -1,0 +1,90 @@
+//! The command line: one file for each subcommand, and a few for what they share.
+
+mod console;
+mod doctor;
+mod examples;
+mod grade;
+mod logging;
+mod options;
+mod outputs;
+mod play;
+mod run;
+mod selection;
+mod status;
+mod subject;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+
+pub use status::Status;
+use status::Stop;
+
+/// A judge for Cluedo (IOI 2010): runs a solution, plays Jack against it, and explains the score
+#[derive(Parser)]
+#[command(version, after_help = examples::OVERVIEW, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Judge one solution
+    #[command(after_help = examples::RUN, override_usage = examples::RUN_USAGE)]
+    Run(run::Arguments),
+    /// Judge many submissions, and print one scoreboard
+    #[command(after_help = examples::GRADE)]
+    Grade(grade::Arguments),
+    /// Be Jill yourself, at the terminal
+    #[command(after_help = examples::PLAY)]
+    Play(play::Arguments),
+    /// Show the toolchains and the confinement that this machine offers
+    Doctor(doctor::Arguments),
+    /// Print a completion script for a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: Shell },
+}
+
+pub fn main() -> Status {
+    let result = match Cli::parse().command {
+        Command::Run(arguments) => run::main(arguments),
+        Command::Grade(arguments) => grade::main(arguments),
+        Command::Play(arguments) => play::main(arguments),
+        Command::Doctor(arguments) => doctor::main(arguments),
+        Command::Completions { shell } => completions(shell),
+    };
+    result.unwrap_or_else(Stop::report)
+}
+
+fn completions(shell: Shell) -> Result<Status, Stop> {
+    // The generator panics if it cannot write, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
+    outputs::write("-".as_ref(), |out| out.write_all(&script))?;
+    Ok(Status::Success)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_definition_is_consistent() {
+        Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn every_example_parses() {
+        let command = Cli::command();
+        let helps =
+            command.get_subcommands().chain([&command]).filter_map(|each| each.get_after_help());
+        let text: String = helps.map(|help| format!("{help}\n")).collect();
+        let examples: Vec<_> =
+            text.lines().filter(|line| line.starts_with("  cluedo-judge ")).collect();
+        assert!(examples.len() > 15);
+        for example in examples {
+            let words = shlex::split(example.split(" > ").next().unwrap()).unwrap();
+            assert!(Cli::try_parse_from(words).is_ok(), "{example}");
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! How a program is built, limited and confined. `run`, `grade` and `verify` share these options,
+//! and can spell them out again for a command that repeats a failure.
+
+use std::ffi::{OsStr, OsString};
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::{Args, ValueEnum};
+use cluedo_protocol::Prefix;
+
+use crate::game::Dialect;
+use crate::pool::Pool;
+use crate::process::Limits;
+use crate::process::sandbox::Layers;
+use crate::program::{Languages, Settings, Style};
+use crate::text;
+use crate::units::{Bytes, parse_duration};
+
+/// The contest's limits, and ours where it had none.
+pub const DEFAULT_LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(10),
+    memory: Bytes::mib(256),
+    idle: Duration::from_secs(2),
+    scratch: Bytes::mib(64),
+};
+
+#[derive(Args)]
+pub struct ProgramOptions {
+    /// No first line with the number of cases, and one case to a process
+    #[arg(long, help_heading = "Dialect")]
+    no_count: bool,
+    /// Theories are `m l w`, with no `?`
+    #[arg(long, help_heading = "Dialect")]
+    no_prefix: bool,
+
+    /// CPU time for each test; a bare number means seconds [default: 10s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, help_heading = "Limits")]
+    time_limit: Option<Duration>,
+    /// Resident memory; a bare number means MiB [default: 256MiB]
+    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
+    memory_limit: Option<Bytes>,
+    /// Time asleep without writing a line [default: 2s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, help_heading = "Limits")]
+    idle_limit: Option<Duration>,
+    /// Lift those three limits and pass stderr through, for a debugger
+    #[arg(long, conflicts_with_all = ["time_limit", "memory_limit", "idle_limit"], help_heading = "Limits")]
+    no_limits: bool,
+
+    /// The source's language [default: by its extension]
+    #[arg(long, value_name = "NAME", help_heading = "Building")]
+    lang: Option<String>,
+    /// Whether the source does its own I/O, or defines Solve and calls Theory
+    #[arg(long, value_enum, default_value_t, help_heading = "Building")]
+    style: StyleChoice,
+    /// Build C and C++ with the address and undefined-behaviour sanitizers
+    #[arg(long, help_heading = "Building")]
+    sanitize: bool,
+    /// A TOML table that adds languages or changes the built-in ones
+    #[arg(long, value_name = "FILE", help_heading = "Building")]
+    pub languages: Option<PathBuf>,
+
+    /// Confine the compiler and the program [default: on for a file, off for a command]
+    #[arg(long, value_enum, help_heading = "Sandbox")]
+    sandbox: Option<Switch>,
+    /// Let the program read this file or folder too; may be repeated
+    #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
+    allow_read: Vec<PathBuf>,
+
+    /// How many to play at once [default: all cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Speed")]
+    jobs: Option<u16>,
+    /// Let each program use any core, not only its referee's
+    #[arg(long, help_heading = "Speed")]
+    no_pin: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum StyleChoice {
+    #[default]
+    Auto,
+    Stdio,
+    Function,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Switch {
+    On,
+    Off,
+}
+
+impl ProgramOptions {
+    pub fn dialect(&self) -> Dialect {
+        Dialect {
+            no_count: self.no_count,
+            prefix: if self.no_prefix { Prefix::Bare } else { Prefix::QuestionMark },
+        }
+    }
+
+    pub fn settings(&self, confine_by_default: bool) -> anyhow::Result<Settings> {
+        let languages = Languages::load(self.languages.as_deref())?;
+        self.lang.as_deref().map(|name| languages.named(name)).transpose()?;
+        let resolved = |path: &PathBuf| {
+            path.canonicalize().with_context(|| format!("--allow-read {}", text::name(path)))
+        };
+        let limits = Limits {
+            cpu: self.time_limit.unwrap_or(DEFAULT_LIMITS.cpu),
+            memory: self.memory_limit.unwrap_or(DEFAULT_LIMITS.memory),
+            idle: self.idle_limit.unwrap_or(DEFAULT_LIMITS.idle),
+            ..DEFAULT_LIMITS
+        };
+        Ok(Settings {
+            languages,
+            language: self.lang.clone(),
+            style: match self.style {
+                StyleChoice::Auto => None,
+                StyleChoice::Stdio => Some(Style::Stdio),
+                StyleChoice::Function => Some(Style::Function),
+            },
+            sanitize: self.sanitize,
+            limits: (!self.no_limits).then_some(limits),
+            sandbox: self
+                .sandbox
+                .map_or(confine_by_default, |switch| switch == Switch::On)
+                .then(Layers::detect),
+            allow_read: self.allow_read.iter().map(resolved).collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// Someone who watches the dialogue, or holds a debugger, wants one program at a time.
+    pub fn pool(&self, verbose: bool) -> Pool {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let jobs =
+            if verbose || self.no_limits { 1 } else { self.jobs.map_or_else(cores, usize::from) };
+        Pool { jobs, pin: !self.no_pin }
+    }
+
+    /// `cluedo-judge run`, and those of these options that can change a verdict.
+    pub fn run_command(&self) -> Words {
+        let mut words = Words(vec![std::env::args_os().next().unwrap_or_default(), "run".into()]);
+        let time = |time: Duration| humantime::format_duration(time).to_string();
+        let size = |size: Bytes| {
+            if Bytes::mib(size.0 >> 20) == size {
+                format!("{}MiB", size.0 >> 20)
+            } else {
+                format!("{}B", size.0)
+            }
+        };
+        words.flag("--no-count", self.no_count);
+        words.flag("--no-prefix", self.no_prefix);
+        words.option("--time-limit", self.time_limit.map(time));
+        words.option("--memory-limit", self.memory_limit.map(size));
+        words.option("--idle-limit", self.idle_limit.map(time));
+        words.flag("--no-limits", self.no_limits);
+        words.option("--lang", &self.lang);
+        words.option("--style", (self.style != StyleChoice::Auto).then(|| spelling(self.style)));
+        words.flag("--sanitize", self.sanitize);
+        words.option("--languages", &self.languages);
+        words.option("--sandbox", self.sandbox.map(spelling));
+        words.option("--allow-read", &self.allow_read);
+        words.flag("--no-pin", self.no_pin);
+        words
+    }
+}
+
+fn spelling(choice: impl ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+/// A command line in the making.
+#[derive(Clone, Default)]
+pub struct Words(pub Vec<OsString>);
+
+impl Words {
+    fn flag(&mut self, name: &str, is_set: bool) {
+        self.0.extend(is_set.then(|| name.into()));
+    }
+
+    /// Adds the option once for each value.
+    pub fn option(&mut self, name: &str, values: impl IntoIterator<Item = impl AsRef<OsStr>>) {
+        for value in values {
+            let words = [OsStr::new(name), value.as_ref()];
+            if words[1].as_encoded_bytes().starts_with(b"-") {
+                self.0.push(words.join("=".as_ref()));
+            } else {
+                self.0.extend(words.map(OsString::from));
+            }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Jack for one case. Invariant: some secret fits every reply that he has given.
+
+use std::{fmt, slice};
+
+use clap::ValueEnum;
+use cluedo_protocol::{Part, Reply, Theory};
+
+use super::Notepad;
+use super::rng::Rng;
+use super::test::Case;
+
+/// Which part Jack names when several are wrong.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Habit {
+    First,
+    Last,
+    #[default]
+    Random,
+}
+
+impl fmt::Display for Habit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::First => "first",
+            Self::Last => "last",
+            Self::Random => "random",
+        })
+    }
+}
+
+pub struct Jack<'a> {
+    mind: Mind,
+    script: slice::Iter<'a, Reply>,
+    notepad: Notepad,
+    rng: Rng,
+}
+
+enum Mind {
+    Fixed(Theory, Habit),
+    /// Favours some parts for a whole case, since bugs hide in long runs of one reply.
+    Adaptive {
+        weights: [usize; 3],
+    },
+}
+
+impl<'a> Jack<'a> {
+    pub fn new(case: Case<'a>, habit: Habit, mut rng: Rng) -> Self {
+        let mind = match case.secret {
+            Some(secret) => Mind::Fixed(secret, habit),
+            None => Mind::Adaptive { weights: Part::ALL.map(|_| [1, 4, 16][rng.below(3)]) },
+        };
+        Self { mind, script: case.script.iter(), notepad: Notepad::default(), rng }
+    }
+
+    pub fn reply(&mut self, theory: Theory) -> Reply {
+        let part = match self.script.next() {
+            Some(&Reply::Wrong(part)) if self.may_name(theory, part) => Some(part),
+            _ => self.choose(theory),
+        };
+        let Some(part) = part else { return Reply::Correct };
+        self.notepad.rule_out(theory, part);
+        Reply::Wrong(part)
+    }
+
+    /// A secret that fits all that he has said.
+    pub fn secret(&self) -> Theory {
+        match self.mind {
+            Mind::Fixed(secret, _) => secret,
+            Mind::Adaptive { .. } => self.notepad.first_fit(),
+        }
+    }
+
+    fn may_name(&self, theory: Theory, part: Part) -> bool {
+        match self.mind {
+            Mind::Fixed(secret, _) => secret.get(part) != theory.get(part),
+            Mind::Adaptive { .. } => {
+                self.notepad.is_ruled_out(part, theory.get(part)) || self.notepad.is_open(part)
+            }
+        }
+    }
+
+    fn choose(&mut self, theory: Theory) -> Option<Part> {
+        let allowed = Part::ALL.map(|part| self.may_name(theory, part));
+        let mut parts = Part::ALL.into_iter().filter(|&part| allowed[part as usize]);
+        match self.mind {
+            Mind::Fixed(_, Habit::First) => parts.next(),
+            Mind::Fixed(_, Habit::Last) => parts.next_back(),
+            Mind::Fixed(_, Habit::Random) => self.draw(parts, [1; 3]),
+            // Naming a value that is already ruled out tells Jill nothing.
+            Mind::Adaptive { weights } => {
+                self.notepad.wasted_parts(theory).next().or_else(|| self.draw(parts, weights))
+            }
+        }
+    }
+
+    fn draw(
+        &mut self,
+        parts: impl Iterator<Item = Part> + Clone,
+        weights: [usize; 3],
+    ) -> Option<Part> {
+        let mut tickets = parts.flat_map(|part| std::iter::repeat_n(part, weights[part as usize]));
+        let drawn = self.rng.below(tickets.clone().count());
+        tickets.nth(drawn)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+
+    fn any_theory() -> impl Strategy<Value = Theory> {
+        select(Theory::all().collect::<Vec<_>>())
+    }
+
+    fn any_script() -> impl Strategy<Value = Vec<Reply>> {
+        let replies = [Reply::Correct].into_iter().chain(Part::ALL.map(Reply::Wrong));
+        prop::collection::vec(select(replies.collect::<Vec<_>>()), 0..30)
+    }
+
+    /// The replies that elimination draws.
+    fn replies(case: Case, habit: Habit, seed: u64) -> String {
+        let mut jack = Jack::new(case, habit, Rng::stream(seed, 0));
+        let mut theory = Theory::FIRST;
+        let mut replies = String::new();
+        while let reply @ Reply::Wrong(part) = jack.reply(theory) {
+            theory = theory.with(part, theory.get(part) + 1).unwrap();
+            replies += &reply.to_string();
+        }
+        replies
+    }
+
+    #[test]
+    fn each_jack_is_pinned() {
+        let fixed = Case { secret: Theory::new(2, 3, 4).ok(), script: &[] };
+        assert_eq!(replies(fixed, Habit::First, 0), "122333");
+        assert_eq!(replies(fixed, Habit::Last, 0), "333221");
+        assert_eq!(replies(fixed, Habit::Random, 7), "GOLD1");
+        assert_eq!(replies(Case::default(), Habit::Random, 7), "GOLD2");
+    }
+
+    #[test]
+    fn a_scripted_lie_falls_to_the_habit() {
+        let script = [Part::Murderer, Part::Murderer, Part::Location].map(Reply::Wrong);
+        let case = Case { secret: Theory::new(2, 3, 4).ok(), script: &script };
+        assert_eq!(replies(case, Habit::Last, 0), "132332");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(1000))]
+
+        #[test]
+        fn no_jack_ever_lies(
+            secret in prop::option::of(any_theory()),
+            script in any_script(),
+            habit in select(Habit::value_variants()),
+            seed: u64,
+            theories in prop::collection::vec(any_theory(), 0..500),
+        ) {
+            let mut jack = Jack::new(Case { secret, script: &script }, habit, Rng::new(seed));
+            let replies: Vec<_> = theories.iter().map(|&theory| jack.reply(theory)).collect();
+            let secret = secret.unwrap_or(jack.secret());
+            for (theory, reply) in theories.into_iter().zip(replies) {
+                match reply {
+                    Reply::Correct => prop_assert_eq!(theory, secret),
+                    Reply::Wrong(part) => prop_assert_ne!(theory.get(part), secret.get(part)),
+                }
+            }
+        }
+
+        /// The strategies pick any candidates, and make any theory at all with a given chance.
+        #[test]
+        fn the_adaptive_jack_forces_20_and_punishes_each_waste(seed: u64, moves: u64, careless in 0..4usize) {
+            let mut jack = Jack::new(Case::default(), Habit::Random, Rng::new(seed));
+            let mut moves = Rng::new(moves);
+            let mut notepad = Notepad::default();
+            let (mut asked, mut wasted) = (0, 0);
+            loop {
+                let careless = moves.below(4) < careless;
+                let options: Vec<_> = Theory::all().filter(|&t| careless || notepad.wasted_parts(t).count() == 0).collect();
+                let theory = options[moves.below(options.len())];
+                asked += 1;
+                wasted += usize::from(notepad.wasted_parts(theory).count() > 0);
+                match jack.reply(theory) {
+                    Reply::Correct => break,
+                    Reply::Wrong(part) => notepad.rule_out(theory, part),
+                }
+            }
+            prop_assert_eq!(asked, 20 + wasted);
+        }
+    }
+}

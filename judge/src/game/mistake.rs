@@ -1,0 +1,184 @@
+//! The classic mistakes, each recognised only from evidence in the dialogue.
+
+use std::fmt;
+
+use cluedo_protocol::{ParseError, Part, Reply, Theory};
+
+use super::{CaseLog, Foul, named};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Mistake {
+    CountsFromZero,
+    Swapped,
+    KeepsState { opening: Theory, previous: Theory },
+    NeverTries(Part, Vec<u8>),
+    StopsEarly { deduced: Option<Theory> },
+    AsksOn,
+    AnnouncesAnswer,
+    DebugText,
+}
+
+impl Mistake {
+    /// Looks at the case that failed. `opening` is the test's first theory, and `quit` says that
+    /// the program exited cleanly with this case unsolved.
+    pub fn recognise(
+        case: &CaseLog,
+        foul: Option<&Foul>,
+        opening: Option<Theory>,
+        quit: bool,
+    ) -> Option<Self> {
+        let out_of_range = match foul {
+            Some(Foul::Malformed { error: ParseError::OutOfRange(values, _), .. }) => Some(*values),
+            Some(Foul::Malformed { line, .. } | Foul::Trailing(line)) => {
+                return stray_line(line, matches!(foul, Some(Foul::Trailing(_))));
+            }
+            Some(Foul::TooMany { .. }) | None => None,
+            Some(_) => return None,
+        };
+        if case.solved_at().is_some_and(|number| number < case.theories as usize) {
+            return Some(Self::AsksOn);
+        }
+        keeps_state(case, opening)
+            .or_else(|| mixes_up_replies(case).then_some(Self::Swapped))
+            .or_else(|| skips_confirmation(case, opening, quit))
+            .or_else(|| out_of_range.and_then(|values| misreads_ranges(case, values)))
+            .or_else(|| never_tries(case, quit))
+            .or_else(|| (quit && case.theories > 0).then_some(Self::StopsEarly { deduced: None }))
+    }
+}
+
+fn stray_line(line: &[u8], trailing: bool) -> Option<Mistake> {
+    match line.trim_ascii() {
+        [b'!', ..] => Some(Mistake::AnnouncesAnswer),
+        [b'?', ..] => trailing.then_some(Mistake::AsksOn),
+        text => text.iter().any(u8::is_ascii_alphabetic).then_some(Mistake::DebugText),
+    }
+}
+
+/// The case opens with values of the last secret, where the first case opened with others, and
+/// the program never gets back to the right one.
+fn keeps_state(case: &CaseLog, first: Option<Theory>) -> Option<Mistake> {
+    let (first, opening, previous) = (first?, case.stated().next()?, case.previous_secret?);
+    let mut changed = Part::ALL.into_iter().filter(|&part| opening.get(part) != first.get(part));
+    let carried = changed.clone().all(|part| opening.get(part) == previous.get(part));
+    let lost = changed.any(|part| !tried(case, part, case.secret.get(part)));
+    (carried && lost).then_some(Mistake::KeepsState { opening, previous })
+}
+
+/// Every time Jack names the location or the weapon, the other one alone changes. A loop over all
+/// theories can look like that for a few turns, but it also moves on when the murderer is named.
+fn mixes_up_replies(case: &CaseLog) -> bool {
+    let mut mix_ups = 0;
+    for ((before, reply), after) in case.stated().zip(case.replies()).zip(case.stated().skip(1)) {
+        let changed: Vec<_> =
+            Part::ALL.into_iter().filter(|&part| before.get(part) != after.get(part)).collect();
+        match (reply, changed.as_slice()) {
+            (Reply::Wrong(Part::Murderer), [Part::Murderer]) => {}
+            (Reply::Wrong(Part::Location), [Part::Weapon])
+            | (Reply::Wrong(Part::Weapon), [Part::Location]) => mix_ups += 1,
+            _ => return false,
+        }
+    }
+    mix_ups >= 2
+}
+
+/// With one secret left, the program exits or starts over.
+fn skips_confirmation(case: &CaseLog, opening: Option<Theory>, quit: bool) -> Option<Mistake> {
+    let waste = case.first_waste();
+    let notepad = case.notepad(waste.map_or(usize::MAX, |waste| waste.number - 1));
+    let moves_on = waste.map_or(quit, |waste| Some(waste.theory) == opening);
+    let deduced = !Part::ALL.into_iter().any(|part| notepad.is_open(part));
+    (deduced && moves_on).then(|| Mistake::StopsEarly { deduced: Some(notepad.first_fit()) })
+}
+
+fn misreads_ranges(case: &CaseLog, values @ [_, location, weapon]: [i64; 3]) -> Option<Mistake> {
+    if values.contains(&0)
+        && values
+            .iter()
+            .zip(Part::ALL)
+            .all(|(value, part)| (0..part.count().into()).contains(value))
+    {
+        return Some(Mistake::CountsFromZero);
+    }
+    let fits_swapped = Theory::new(values[0], weapon, location).is_ok();
+    let location_never_high =
+        case.stated().all(|theory| theory.get(Part::Location) <= Part::Weapon.count());
+    (fits_swapped && location_never_high).then_some(Mistake::Swapped)
+}
+
+/// The program tried most values of a part, but not the right one, and then went back or gave up.
+fn never_tries(case: &CaseLog, quit: bool) -> Option<Mistake> {
+    Part::ALL.into_iter().find_map(|part| {
+        let untried: Vec<_> =
+            (1..=part.count()).filter(|&value| !tried(case, part, value)).collect();
+        let stated: Vec<_> = case.stated().collect();
+        let first_uses = (1..=part.count())
+            .filter_map(|value| stated.iter().position(|theory| theory.get(part) == value));
+        let since = &stated[first_uses.max()?..];
+        let goes_back = since
+            .windows(2)
+            .any(|pair| pair[0] == pair[1] || pair[0].get(part) != pair[1].get(part));
+        let notepad = case.notepad(usize::MAX);
+        let all_refuted = stated.iter().all(|theory| notepad.is_ruled_out(part, theory.get(part)));
+        // A loop over all theories reaches a new value within 60 of them.
+        let stuck = (all_refuted && (quit || goes_back)) || since.len() > 100;
+        let most_tried = untried.len() * 2 < part.count().into();
+        (stuck && most_tried && untried.contains(&case.secret.get(part)))
+            .then_some(Mistake::NeverTries(part, untried))
+    })
+}
+
+fn tried(case: &CaseLog, part: Part, value: u8) -> bool {
+    case.stated().any(|theory| theory.get(part) == value)
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const ORDER: &str = "the order is murderer, location, weapon";
+        match self {
+            Self::CountsFromZero => write!(
+                f,
+                "the program seems to count from 0; murderers, locations and weapons are numbered from 1"
+            ),
+            Self::Swapped => write!(
+                f,
+                "location and weapon look swapped: {ORDER}; reply 2 names the location (1-10) and 3 the weapon (1-6)"
+            ),
+            Self::KeepsState { opening, previous } => write!(
+                f,
+                "state seems to be kept from the previous case, whose secret was {previous}: this one opens with {opening}; reset everything for each case"
+            ),
+            Self::NeverTries(part, values) => {
+                match **values {
+                    [value] => write!(f, "{}, was never tried", named(*part, value))?,
+                    _ => write!(
+                        f,
+                        "{part}s {} were never tried",
+                        values.iter().map(u8::to_string).collect::<Vec<_>>().join(", ")
+                    )?,
+                }
+                write!(f, "; there are {} {part}s", part.count())?;
+                if **values == [7, 8, 9, 10] { write!(f, ", and {ORDER}") } else { Ok(()) }
+            }
+            Self::StopsEarly { deduced: Some(secret) } => {
+                write!(
+                    f,
+                    "the program stopped before the 0: only {secret} was left, but it must still state that theory"
+                )
+            }
+            Self::StopsEarly { deduced: None } => write!(
+                f,
+                "the program stopped before the 0; a case is solved only when Jack has replied 0"
+            ),
+            Self::AsksOn => write!(
+                f,
+                "the program went on asking after the 0; every theory counts, so stop as soon as Jack replies 0"
+            ),
+            Self::AnnouncesAnswer => write!(
+                f,
+                "there is no `!` line in this problem: the theory that gets a 0 is the answer"
+            ),
+            Self::DebugText => write!(f, "stdout is for theories only; print debug text to stderr"),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! The rules of Cluedo. Nothing here does I/O or reads a clock.
+
+mod jack;
+mod mistake;
+mod notepad;
+mod record;
+mod referee;
+mod rng;
+mod scoring;
+pub mod suite;
+mod test;
+pub mod test_file;
+
+pub use jack::Habit;
+pub use mistake::Mistake;
+pub use notepad::{Notepad, named};
+pub use record::{CaseLog, Exchange, Histogram, Record, Waste};
+pub use referee::{Dialect, Foul, MAX_BLANK_BYTES, Referee, Rules};
+pub use rng::Rng;
+pub use scoring::{Scheme, Subtask};
+pub use test::Test;
+
+/// The most cases that the contest gave to one process.
+pub const CASES_PER_TEST: usize = 100;

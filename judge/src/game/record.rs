@@ -1,0 +1,132 @@
+//! What the referee remembers of a test. It does not grow with the number of cases.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use cluedo_protocol::{Part, Reply, Request, Theory};
+
+use super::{Foul, Notepad, named};
+
+/// More than any subtask allows, so only a limit of the user's own can cut a log short.
+const LOGGED_THEORIES: usize = 1000;
+
+/// How many cases took each number of theories.
+pub type Histogram = BTreeMap<u32, u64>;
+
+#[derive(Debug, Clone, Default)]
+pub struct Record {
+    pub cases: usize,
+    pub solved: usize,
+    /// The most theories stated about one case, a refused one included.
+    pub worst: u32,
+    pub histogram: Histogram,
+    pub foul: Option<Foul>,
+    /// The case in which the test ended.
+    pub last: CaseLog,
+    /// The first case that went over the target.
+    pub first_over: Option<CaseLog>,
+    /// The first theory of the first case.
+    pub opening: Option<Theory>,
+    /// Whether any case went on after its 0.
+    pub has_extras: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Exchange {
+    pub request: Request,
+    /// `None` for a `+` line and for a theory over the limit.
+    pub reply: Option<Reply>,
+}
+
+#[derive(Debug, Clone)]
+pub struct CaseLog {
+    /// From 0.
+    pub index: usize,
+    pub secret: Theory,
+    pub previous_secret: Option<Theory>,
+    pub theories: u32,
+    pub exchanges: Vec<Exchange>,
+}
+
+/// A theory that states a value which was already ruled out. Theories are numbered from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Waste {
+    pub number: usize,
+    pub theory: Theory,
+    pub part: Part,
+    pub ruled_out_by: usize,
+}
+
+impl fmt::Display for Waste {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let value = named(self.part, self.theory.get(self.part));
+        write!(
+            f,
+            "theory {} tries {value}, which theory {} ruled out",
+            self.number, self.ruled_out_by
+        )
+    }
+}
+
+impl Default for CaseLog {
+    fn default() -> Self {
+        Self {
+            index: 0,
+            secret: Theory::FIRST,
+            previous_secret: None,
+            theories: 0,
+            exchanges: Vec::new(),
+        }
+    }
+}
+
+impl CaseLog {
+    pub(super) fn push(&mut self, exchange: Exchange) {
+        self.theories += 1;
+        if self.exchanges.len() < LOGGED_THEORIES {
+            self.exchanges.push(exchange);
+        }
+    }
+
+    pub fn stated(&self) -> impl Iterator<Item = Theory> {
+        self.exchanges.iter().map(|exchange| exchange.request.theory())
+    }
+
+    pub fn replies(&self) -> impl Iterator<Item = Reply> {
+        self.exchanges.iter().filter_map(|exchange| exchange.reply)
+    }
+
+    /// The number of the theory that got the 0.
+    pub fn solved_at(&self) -> Option<usize> {
+        self.replies().position(|reply| reply == Reply::Correct).map(|index| index + 1)
+    }
+
+    /// What was known after the first `theories` theories.
+    pub fn notepad(&self, theories: usize) -> Notepad {
+        let mut notepad = Notepad::default();
+        for (theory, reply) in self.stated().zip(self.replies()).take(theories) {
+            if let Reply::Wrong(part) = reply {
+                notepad.rule_out(theory, part);
+            }
+        }
+        notepad
+    }
+
+    /// The number of the first theory whose reply ruled `value` out.
+    pub fn ruled_out_by(&self, part: Part, value: u8) -> Option<usize> {
+        let mut answered = self.stated().zip(self.replies());
+        answered
+            .position(|(theory, reply)| reply == Reply::Wrong(part) && theory.get(part) == value)
+            .map(|index| index + 1)
+    }
+
+    /// The first wasted theory before the 0.
+    pub fn first_waste(&self) -> Option<Waste> {
+        let before_the_0 = self.stated().take(self.solved_at().unwrap_or(usize::MAX));
+        before_the_0.zip(1..).find_map(|(theory, number)| {
+            let part = self.notepad(number - 1).wasted_parts(theory).next()?;
+            let ruled_out_by = self.ruled_out_by(part, theory.get(part))?;
+            Some(Waste { number, theory, part, ruled_out_by })
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! The built-in suite. A seed gives the same suite in every release.
+
+use cluedo_protocol::Theory;
+
+use super::rng::Rng;
+use super::{CASES_PER_TEST, Habit, Test};
+
+const TESTS_PER_GROUP: usize = 4;
+
+/// The tests and their names. `only` drops the other two fixed Jacks, and plays the sample too.
+pub fn built_in(seed: u64, only: Option<Habit>) -> Vec<(String, Test)> {
+    let mut rng = Rng::new(seed);
+    let mut tests = vec![("sample".to_owned(), sample(only.unwrap_or(Habit::First), rng.next()))];
+    for habit in [Habit::First, Habit::Last, Habit::Random] {
+        let mut secrets: Vec<_> = Theory::all().map(Some).collect();
+        rng.shuffle(&mut secrets);
+        for (secrets, number) in secrets.chunks(secrets.len() / TESTS_PER_GROUP).zip(1..) {
+            let test = Test::new(habit, rng.next(), secrets.iter().copied());
+            if only.is_none_or(|only| only == habit) {
+                tests.push((format!("{habit}-{number}"), test));
+            }
+        }
+    }
+    for number in 1..=TESTS_PER_GROUP {
+        tests.push((
+            format!("adaptive-{number}"),
+            Test::new(Habit::Random, rng.next(), [None; CASES_PER_TEST]),
+        ));
+    }
+    tests
+}
+
+/// The task's own example.
+fn sample(habit: Habit, seed: u64) -> Test {
+    Test::new(habit, seed, [Theory::new(2, 3, 4).ok()])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_fixed_jack_meets_every_secret_once() {
+        let suite = built_in(5, None);
+        assert!(suite.iter().all(|(_, test)| test.len() <= CASES_PER_TEST));
+        for group in ["first-", "last-", "random-"] {
+            let tests = suite.iter().filter(|(name, _)| name.starts_with(group));
+            let mut secrets: Vec<_> =
+                tests.flat_map(|(_, test)| test.cases()).filter_map(|case| case.secret).collect();
+            secrets.sort();
+            assert_eq!(secrets, Theory::all().collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn choosing_a_jack_changes_no_other_test() {
+        let (all, some) = (built_in(5, None), built_in(5, Some(Habit::Last)));
+        assert_eq!(some.len(), 9);
+        assert!(some[1..].iter().all(|test| all.contains(test)));
+    }
+
+    #[test]
+    fn seed_0_is_pinned() {
+        let suite = built_in(0, None);
+        let opening = |index: usize| suite[index].1.case(0).unwrap().secret.unwrap().to_string();
+        assert_eq!([opening(1), opening(5), opening(12)].join(", "), "GOLD3");
+        assert_eq!((suite[16].0.as_str(), suite[16].1.seed), ("adaptive-4", 4));
+    }
+}

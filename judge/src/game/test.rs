@@ -1,0 +1,52 @@
+//! A test: the cases that one process plays, and how Jack plays them.
+
+use std::collections::BTreeMap;
+
+use cluedo_protocol::{Reply, Theory};
+
+use super::Habit;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Test {
+    pub habit: Habit,
+    pub seed: u64,
+    /// Theories per case. Only interactors read it, since hosts pass them no flags.
+    pub limit: Option<u32>,
+    secrets: Vec<Option<Theory>>,
+    /// Few cases have a script, and a million plain ones should cost four bytes each.
+    scripts: BTreeMap<usize, Vec<Reply>>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Case<'a> {
+    /// `None` leaves the secret to the adaptive Jack.
+    pub secret: Option<Theory>,
+    /// Jack's first replies, each given unless it would be a lie.
+    pub script: &'a [Reply],
+}
+
+impl Test {
+    pub fn new(habit: Habit, seed: u64, secrets: impl IntoIterator<Item = Option<Theory>>) -> Self {
+        Self { habit, seed, secrets: secrets.into_iter().collect(), ..Self::default() }
+    }
+
+    pub fn push(&mut self, secret: Option<Theory>, script: Vec<Reply>) {
+        if !script.is_empty() {
+            self.scripts.insert(self.len(), script);
+        }
+        self.secrets.push(secret);
+    }
+
+    pub fn len(&self) -> usize {
+        self.secrets.len()
+    }
+
+    pub fn case(&self, index: usize) -> Option<Case<'_>> {
+        let script = self.scripts.get(&index).map_or(&[][..], Vec::as_slice);
+        self.secrets.get(index).map(|&secret| Case { secret, script })
+    }
+
+    pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
+        (0..).map_while(|index| self.case(index))
+    }
+}

@@ -1,0 +1,210 @@
+//! The test file, format 1. Generous about layout, and never guesses at a value.
+
+use std::fmt::Write;
+
+use clap::ValueEnum;
+use cluedo_protocol::{Part, RangeError, Reply, Theory};
+
+use super::{Habit, Test};
+use crate::text::quote;
+use crate::units::Bytes;
+
+pub const MAX_CASES: usize = 1_000_000;
+pub const MAX_SIZE: Bytes = Bytes::mib(64);
+const SETTINGS: [&str; 4] = ["jack", "seed", "limit", "format"];
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct Error {
+    pub line: usize,
+    pub cause: Cause,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Cause {
+    #[error("expected a secret (murderer, location, weapon) or `*`, found {0}")]
+    NotACase(String),
+    #[error("{0}, found {1}")]
+    OutOfRange(RangeError, String),
+    #[error("a scripted reply is 0, 1, 2 or 3, found {0}")]
+    NotAReply(String),
+    #[error("unknown setting {0}; the settings are jack, seed and limit")]
+    UnknownSetting(String),
+    #[error("`{0}` takes {1}")]
+    BadSetting(&'static str, &'static str),
+    #[error("`{0}` holds for the whole file, so give it once, above the cases")]
+    MisplacedSetting(&'static str),
+    #[error("the count says {stated} cases, but the file has {found}")]
+    WrongCount { stated: usize, found: usize },
+    #[error("more than 1,000,000 cases")]
+    TooManyCases,
+    #[error("the file has no cases")]
+    Empty,
+}
+
+pub fn parse(text: &str) -> Result<Test, Error> {
+    let mut parser = Parser::default();
+    let mut line = 1;
+    for (text, number) in text.lines().flat_map(|line| line.split('\r')).zip(1..) {
+        line = number;
+        parser.read(text, line).map_err(|cause| Error { line, cause })?;
+    }
+    match (parser.count, parser.test.len()) {
+        (_, 0) => Err(Error { line, cause: Cause::Empty }),
+        (Some((line, stated)), found) if stated != found => {
+            Err(Error { line, cause: Cause::WrongCount { stated, found } })
+        }
+        _ => Ok(parser.test),
+    }
+}
+
+/// The clean form, which is also the only form that the exported interactor reads.
+pub fn print(test: &Test) -> String {
+    let mut text = format!("jack {}\nseed {}\n", test.habit, test.seed);
+    if let Some(limit) = test.limit {
+        let _ = writeln!(text, "limit {limit}");
+    }
+    for case in test.cases() {
+        text += &case.secret.map_or("*".to_owned(), |secret| secret.to_string());
+        if !case.script.is_empty() {
+            text += " :";
+            text.extend(case.script.iter().map(|reply| format!(" {reply}")));
+        }
+        text.push('\n');
+    }
+    text
+}
+
+#[derive(Default)]
+struct Parser {
+    test: Test,
+    settings: Vec<&'static str>,
+    /// A setting that follows a case. It is ambiguous if more cases follow it.
+    late_setting: Option<&'static str>,
+    /// The line and value of a leading case count.
+    count: Option<(usize, usize)>,
+    /// The column of each part, where a header names them.
+    columns: Option<[usize; 3]>,
+}
+
+impl Parser {
+    fn read(&mut self, line: &str, number: usize) -> Result<(), Cause> {
+        let line = line.split('#').next().unwrap_or_default().trim();
+        if !line.contains(|c: char| c.is_alphanumeric() || c == '*') {
+            return Ok(());
+        }
+        if line.contains(char::is_alphabetic) {
+            return self.read_words(line);
+        }
+        let (secret, script) = line.split_once(':').unwrap_or((line, ""));
+        let not_a_case = || Cause::NotACase(quote(line.as_bytes()));
+        let secret = match *cells(secret).collect::<Vec<_>>() {
+            ["*"] => None,
+            [count] if self.test.len() == 0 && self.count.is_none() && script.is_empty() => {
+                self.count = Some((number, count.parse().map_err(|_| not_a_case())?));
+                return Ok(());
+            }
+            [a, b, c] => {
+                let [m, l, w] = self
+                    .columns
+                    .unwrap_or([0, 1, 2])
+                    .map(|column| [a, b, c][column].parse().map_err(|_| not_a_case()));
+                Some(
+                    Theory::new(m?, l?, w?)
+                        .map_err(|error| Cause::OutOfRange(error, quote(line.as_bytes())))?,
+                )
+            }
+            _ => return Err(not_a_case()),
+        };
+        if let Some(setting) = self.late_setting {
+            return Err(Cause::MisplacedSetting(setting));
+        }
+        if self.test.len() == MAX_CASES {
+            return Err(Cause::TooManyCases);
+        }
+        let reply = |cell: &str| {
+            Reply::parse(cell.as_bytes())
+                .ok()
+                .flatten()
+                .ok_or_else(|| Cause::NotAReply(quote(cell.as_bytes())))
+        };
+        self.test.push(secret, cells(script).map(reply).collect::<Result<_, _>>()?);
+        Ok(())
+    }
+
+    /// A setting, a header or a title. A mistyped setting or case must not pass for a title.
+    fn read_words(&mut self, line: &str) -> Result<(), Cause> {
+        let lowered = line.to_lowercase().replace([':', '='], " ");
+        let words: Vec<_> = cells(&lowered).collect();
+        if let Some(&setting) = SETTINGS.iter().find(|&&setting| setting == words[0]) {
+            return self.set(setting, &words[1..]);
+        }
+        if let [key, value] = *words {
+            let near = SETTINGS.iter().any(|setting| strsim::osa_distance(setting, key) == 1);
+            if (near && value.parse::<u64>().is_ok()) || Habit::from_str(value, true).is_ok() {
+                return Err(Cause::UnknownSetting(quote(key.as_bytes())));
+            }
+        }
+        let numbers = words.iter().filter(|word| word.parse::<i64>().is_ok()).count();
+        let prose = words.iter().filter(|word| word.contains(char::is_alphabetic)).count();
+        let like_a_case = (numbers >= 2 && prose <= numbers)
+            && (words.len() <= 4 || words[0].parse::<i64>().is_ok());
+        if self.test.len() > 0 || like_a_case || words[0] == "*" {
+            return Err(Cause::NotACase(quote(line.as_bytes())));
+        }
+        self.columns = header_columns(&words).or(self.columns);
+        Ok(())
+    }
+
+    fn set(&mut self, setting: &'static str, values: &[&str]) -> Result<(), Cause> {
+        if self.settings.contains(&setting) {
+            return Err(Cause::MisplacedSetting(setting));
+        }
+        self.settings.push(setting);
+        self.late_setting = (self.test.len() > 0).then_some(setting);
+        let value = if let [value] = values { value } else { "" };
+        let bad = |expected| Cause::BadSetting(setting, expected);
+        match setting {
+            "jack" => {
+                self.test.habit =
+                    Habit::from_str(value, true).map_err(|_| bad("first, last or random"))?
+            }
+            "seed" => {
+                self.test.seed =
+                    value.parse().map_err(|_| bad("a whole number from 0 to 2^64 - 1"))?
+            }
+            "limit" => {
+                let limit = value.parse().ok().filter(|limit| (1..=1_000_000_000).contains(limit));
+                self.test.limit = Some(limit.ok_or(bad("a whole number from 1 to 10^9"))?);
+            }
+            _ if value == "1" => {}
+            _ => return Err(bad("1, the only format that this release reads")),
+        }
+        Ok(())
+    }
+}
+
+fn cells(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"'))
+        .filter(|cell| !cell.is_empty())
+}
+
+/// The order in which a header names the three parts, by word or by initial.
+fn header_columns(words: &[&str]) -> Option<[usize; 3]> {
+    let position = |part: Part| {
+        let names: &[&str] = match part {
+            Part::Murderer => &["m", "murderer", "suspect"],
+            Part::Location => &["l", "location", "room"],
+            Part::Weapon => &["w", "weapon"],
+        };
+        words.iter().position(|word| {
+            names.contains(&word.trim_matches(|c: char| !c.is_alphabetic()).trim_end_matches('s'))
+        })
+    };
+    let [m, l, w] = Part::ALL.map(position);
+    let positions = [m?, l?, w?];
+    Some(positions.map(|position| positions.iter().filter(|&&other| other < position).count()))
+}
+
+#[cfg(test)]
+mod tests;

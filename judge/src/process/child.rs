@@ -1,0 +1,318 @@
+//! The judge's handle on a supervised program. No call here can block for good: writes are
+//! queued, and every wait also hears the supervisor, the idleness watch and cancellation.
+
+use std::io::{self, IoSlice};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::process::Stdio;
+use std::time::Duration;
+
+use rustix::io::{Errno, ioctl_fionread};
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::UnixStream;
+use tokio::net::unix::pipe::{Receiver, Sender};
+use tokio::time::{Interval, MissedTickBehavior};
+use tokio_util::bytes::{Buf, BytesMut};
+use tokio_util::sync::CancellationToken;
+
+use super::watch::{self, Pipes, Watch};
+use super::{Breach, Exit, Message, Spec, Stall, Stderr, Usage, supervisor};
+use crate::text;
+
+/// With this much queued for a program that does not read, we stop reading from it too.
+const MAX_QUEUED_BYTES: usize = 4 << 20;
+const READ_BYTES: usize = 64 << 10;
+
+/// How long a dismissed program has to read our last line and leave.
+const GRACE: Duration = Duration::from_millis(50);
+
+/// Never the program's own fault.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    CannotStart(String),
+    #[error("{0}")]
+    Supervision(String),
+    #[error("interrupted")]
+    Cancelled,
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Supervision(format!("cannot supervise the program: {error}"))
+    }
+}
+
+/// How a program ended.
+#[derive(Debug, Clone, Default)]
+pub struct Outcome {
+    /// `None` if we killed it.
+    pub exit: Option<Exit>,
+    pub breach: Option<Breach>,
+    pub stall: Option<Stall>,
+    pub usage: Usage,
+    pub stderr: Stderr,
+}
+
+impl Outcome {
+    pub fn is_clean(&self) -> bool {
+        self.exit == Some(Exit::Code(0)) && self.breach.is_none()
+    }
+}
+
+pub struct Child {
+    supervisor: tokio::process::Child,
+    control: UnixStream,
+    /// Set once the supervisor has begun its message, and so the whole tree is dead.
+    is_over: bool,
+    message: Vec<u8>,
+    stdin: Option<Sender>,
+    queued: BytesMut,
+    close_when_sent: bool,
+    stdout: Option<Receiver>,
+    stderr: Option<Receiver>,
+    stderr_buffer: Vec<u8>,
+    captured: Stderr,
+    watch: Option<Watch>,
+    ticks: Interval,
+    stall: Option<Stall>,
+    cancel: CancellationToken,
+}
+
+impl Child {
+    pub async fn spawn(spec: &Spec, cancel: &CancellationToken) -> Result<Self, Error> {
+        Self::start(spec, false, cancel).await
+    }
+
+    /// Runs a program to its end, with no input and with its stdout joined to its stderr.
+    pub async fn run(spec: &Spec, cancel: &CancellationToken) -> Result<Outcome, Error> {
+        let mut child = Self::start(spec, true, cancel).await?;
+        child.close_input();
+        while child.receive(&mut BytesMut::new()).await? {}
+        child.finish().await
+    }
+
+    async fn start(
+        spec: &Spec,
+        join_output: bool,
+        cancel: &CancellationToken,
+    ) -> Result<Self, Error> {
+        if cancel.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
+        let (their_stdin, stdin) = io::pipe()?;
+        let (stdout, their_stdout) = io::pipe()?;
+        let (stderr, their_stderr) = io::pipe()?;
+        let (control, their_control) = std::os::unix::net::UnixStream::pair()?;
+        let terminal = io::stderr();
+        let their_stderr =
+            if spec.limits.is_some() { their_stderr.as_fd() } else { terminal.as_fd() };
+        let their_stdout = if join_output { their_stderr } else { their_stdout.as_fd() };
+        send_descriptors(&control, &[their_stdin.as_fd(), their_stdout, their_stderr])?;
+
+        // In a group of its own, so that it survives whatever kills the judge's.
+        let supervisor = tokio::process::Command::new("/proc/self/exe")
+            .arg0(supervisor::NAME)
+            .stdin(OwnedFd::from(their_control))
+            .stdout(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        control.set_nonblocking(true)?;
+        let mut control = UnixStream::from_std(control)?;
+        let request = serde_json::to_string(spec).map_err(io::Error::from)? + "\n";
+        control.write_all(request.as_bytes()).await?;
+
+        let root = supervisor.id().unwrap_or_default() as i32;
+        let input_inode = rustix::fs::fstat(&stdin).map_err(io::Error::from)?.st_ino;
+        let mut ticks =
+            tokio::time::interval_at(tokio::time::Instant::now() + watch::PERIOD, watch::PERIOD);
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        Ok(Self {
+            supervisor,
+            control,
+            is_over: false,
+            message: Vec::new(),
+            stdin: Some(Sender::from_owned_fd(stdin.into())?),
+            queued: BytesMut::new(),
+            close_when_sent: false,
+            stdout: Some(Receiver::from_owned_fd(stdout.into())?),
+            stderr: Some(Receiver::from_owned_fd(stderr.into())?),
+            stderr_buffer: Vec::with_capacity(READ_BYTES),
+            captured: Stderr::default(),
+            watch: spec.limits.map(|limits| Watch::new(root, input_inode, limits)),
+            ticks,
+            stall: None,
+            cancel: cancel.clone(),
+        })
+    }
+
+    /// Queues bytes for the program. If it has closed its input, they are dropped.
+    pub fn send(&mut self, bytes: &[u8]) {
+        if self.stdin.is_some() {
+            self.queued.extend_from_slice(bytes);
+        }
+    }
+
+    /// Closes the program's input after what is queued.
+    pub fn close_input(&mut self) {
+        self.close_when_sent = true;
+    }
+
+    /// Sends what is queued and waits for more output. `false` means that the program is gone and
+    /// all that it wrote has been returned.
+    pub async fn receive(&mut self, output: &mut BytesMut) -> Result<bool, Error> {
+        output.reserve(READ_BYTES / 2);
+        while !self.is_over {
+            self.flush()?;
+            let has_room = self.queued.len() < MAX_QUEUED_BYTES;
+            tokio::select! {
+                biased;
+                _ = self.ticks.tick() => self.look_in(has_room).await?,
+                read = read(&mut self.stdout, output), if has_room => {
+                    if read? {
+                        self.watch.iter_mut().for_each(Watch::heard);
+                        return Ok(true);
+                    }
+                }
+                read = read(&mut self.stderr, &mut self.stderr_buffer) => {
+                    read?;
+                    self.keep_stderr();
+                }
+                ready = writable(&self.stdin), if !self.queued.is_empty() => ready?,
+                read = self.control.read_buf(&mut self.message) => {
+                    read?;
+                    self.is_over = true;
+                }
+            }
+        }
+        Ok(read_leftovers(&self.stdout, |bytes| output.extend_from_slice(bytes))?)
+    }
+
+    /// Sends what is queued, gives the program a moment to leave, and then ends it.
+    pub async fn dismiss(mut self) -> Result<Outcome, Error> {
+        self.flush()?;
+        self.stdin = None;
+        if !self.is_over {
+            let _ = tokio::time::timeout(GRACE, self.control.read_buf(&mut self.message)).await;
+        }
+        self.finish().await
+    }
+
+    /// Kills whatever is left, and waits until the supervisor has cleaned up.
+    pub async fn finish(mut self) -> Result<Outcome, Error> {
+        self.stop().await?;
+        while read_leftovers(&self.stderr, |bytes| self.stderr_buffer.extend_from_slice(bytes))? {
+            self.keep_stderr();
+        }
+        match serde_json::from_slice(&self.message) {
+            // A program that exited by itself was not stalled, whatever it looked like.
+            Ok(Message::Ended { exit, breach, usage }) => Ok(Outcome {
+                exit,
+                breach,
+                usage,
+                stall: self.stall.filter(|_| exit.is_none()),
+                stderr: self.captured,
+            }),
+            Ok(Message::CannotStart(cause)) => Err(Error::CannotStart(cause)),
+            Ok(Message::Failed(cause)) => Err(Error::Supervision(cause)),
+            Err(_) => Err(Error::Supervision("the supervisor process died".to_owned())),
+        }
+    }
+
+    async fn stop(&mut self) -> io::Result<()> {
+        // This fails only if the supervisor has already left.
+        let _ = self.control.shutdown().await;
+        self.control.read_to_end(&mut self.message).await?;
+        self.supervisor.wait().await?;
+        self.is_over = true;
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if let Some(stdin) = self.stdin.as_ref().filter(|_| !self.queued.is_empty()) {
+            // A direct write, because tokio would first wait to be told that there is room.
+            match rustix::io::write(stdin, &self.queued) {
+                Ok(written) => self.queued.advance(written),
+                Err(Errno::AGAIN) => {
+                    drop(stdin.try_io(|| Err::<(), _>(io::ErrorKind::WouldBlock.into())))
+                }
+                Err(Errno::PIPE) => (self.stdin, self.queued) = (None, BytesMut::new()),
+                Err(error) => return Err(error.into()),
+            }
+        }
+        if self.close_when_sent && self.queued.is_empty() {
+            self.stdin = None;
+        }
+        Ok(())
+    }
+
+    /// Checks for cancellation and idleness. Doing so on a timer keeps both out of the round trip.
+    async fn look_in(&mut self, reading: bool) -> Result<(), Error> {
+        if self.cancel.is_cancelled() {
+            self.stop().await?;
+            return Err(Error::Cancelled);
+        }
+        let holds_bytes = |pipe: &Option<Receiver>| {
+            pipe.as_ref().is_some_and(|pipe| ioctl_fionread(pipe) != Ok(0))
+        };
+        let pipes = || Pipes {
+            output_waits: (reading && holds_bytes(&self.stdout)) || holds_bytes(&self.stderr),
+            input_is_dry: self.queued.is_empty()
+                && self.stdin.as_ref().is_some_and(|pipe| ioctl_fionread(pipe) == Ok(0)),
+            input_is_full: !self.queued.is_empty(),
+        };
+        self.stall = self.watch.as_mut().and_then(|watch| watch.look(pipes));
+        if self.stall.is_some() {
+            self.stop().await?;
+        }
+        Ok(())
+    }
+
+    fn keep_stderr(&mut self) {
+        if !self.stderr_buffer.is_empty() {
+            tracing::trace!(target: "stderr", "{}", text::printable_lines(&self.stderr_buffer));
+            self.captured.push(&self.stderr_buffer);
+            self.stderr_buffer.clear();
+        }
+    }
+}
+
+fn send_descriptors(socket: impl AsFd, descriptors: &[BorrowedFd; 3]) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+    let mut ancillary = SendAncillaryBuffer::new(&mut space);
+    ancillary.push(SendAncillaryMessage::ScmRights(descriptors));
+    sendmsg(socket, &[IoSlice::new(&[0])], &mut ancillary, SendFlags::empty())?;
+    Ok(())
+}
+
+/// `false` at the end of the pipe, which is then forgotten. A forgotten pipe is never ready.
+async fn read(
+    pipe: &mut Option<Receiver>,
+    into: &mut impl tokio_util::bytes::BufMut,
+) -> io::Result<bool> {
+    let Some(open) = pipe else { return std::future::pending().await };
+    if open.read_buf(into).await? == 0 {
+        *pipe = None;
+    }
+    Ok(pipe.is_some())
+}
+
+async fn writable(pipe: &Option<Sender>) -> io::Result<()> {
+    let Some(open) = pipe else { return std::future::pending().await };
+    open.writable().await
+}
+
+/// Reads what a dead program left in a pipe. Does not wait for the end of the pipe, which a
+/// process outside the tree could be holding open.
+fn read_leftovers(pipe: &Option<Receiver>, keep: impl FnOnce(&[u8])) -> io::Result<bool> {
+    let mut buffer = [0; 8192];
+    match pipe.as_ref().map(|pipe| rustix::io::read(pipe, &mut buffer)) {
+        None | Some(Ok(0) | Err(Errno::AGAIN)) => Ok(false),
+        Some(Ok(length)) => {
+            keep(&buffer[..length]);
+            Ok(true)
+        }
+        Some(Err(error)) => Err(error.into()),
+    }
+}

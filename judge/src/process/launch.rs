@@ -1,0 +1,108 @@
+//! Starts the program from the supervisor: the ordered steps between `fork` and `exec`.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Context;
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, getrlimit, set_parent_process_death_signal, setrlimit, setsid,
+};
+
+use super::{Folder, Limits, MAX_TASKS, Message, Spec, sandbox, sys};
+use crate::text;
+
+/// The program leads a new session, so its pid also names its process group.
+pub fn start(
+    spec: &Spec,
+    [stdin, stdout, stderr]: [OwnedFd; 3],
+    scratch: Option<&Path>,
+) -> Result<Pid, Message> {
+    let mut command = Command::new(&spec.program);
+    command.args(&spec.args).stdin(stdin).stdout(stdout).stderr(stderr);
+    if spec.sandbox.is_some() {
+        command
+            .env_clear()
+            .envs(sandbox::ENVIRONMENT)
+            .envs(scratch.map(|scratch| ("HOME", scratch)));
+    }
+    command
+        .envs(scratch.map(|scratch| ("TMPDIR", scratch)))
+        .envs(spec.env.iter().map(|(key, value)| (key, value)));
+    if let (Some(scratch), Folder::Scratch | Folder::Lent(_)) = (scratch, &spec.folder) {
+        command.current_dir(scratch);
+    }
+
+    // `spawn` brings back only an errno. This pipe tells our own failure from a failed `exec`.
+    let (mut complaints, mut complain) =
+        io::pipe().map_err(|error| Message::Failed(error.to_string()))?;
+    let (child_spec, child_scratch) = (spec.clone(), scratch.map(PathBuf::from));
+    sys::before_exec(&mut command, move || {
+        prepare(&child_spec, child_scratch.as_deref()).or_else(|error| {
+            write!(complain, "{error:#}")?;
+            Err(io::ErrorKind::Other.into())
+        })
+    });
+    let spawned = command.spawn();
+    // Our copies of the pipes would hide the program's end of output from the judge.
+    drop(command);
+    spawned.map(|child| Pid::from_child(&child)).map_err(|error| {
+        let mut complaint = String::new();
+        let _ = complaints.read_to_string(&mut complaint);
+        if !complaint.is_empty() {
+            Message::Failed(complaint)
+        } else if matches!(
+            error.raw_os_error(),
+            Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE)
+        ) {
+            Message::Failed(format!("cannot start a process: {error}"))
+        } else {
+            Message::CannotStart(format!("cannot run {}: {error}", text::name(&spec.program)))
+        }
+    })
+}
+
+fn prepare(spec: &Spec, scratch: Option<&Path>) -> anyhow::Result<()> {
+    // Out of reach of Ctrl-C, and without a terminal to write to.
+    setsid().context("cannot start a session")?;
+    // In case the supervisor itself is killed.
+    set_parent_process_death_signal(Some(Signal::KILL))
+        .context("cannot tie the program to its supervisor")?;
+    sys::reset_signals().context("cannot reset signals")?;
+    // If the machine runs out of memory, the program should be the one to go.
+    let _ = fs::write("/proc/self/oom_score_adj", "1000");
+    if let Some(limits) = spec.limits {
+        limit_resources(limits).context("cannot set resource limits")?;
+    }
+    if let (Some(policy), Some(scratch)) = (&spec.sandbox, scratch) {
+        if let Some(limits) = spec.limits {
+            lower(Resource::Fsize, limits.scratch.0).context("cannot limit file sizes")?;
+        }
+        // Each open pipe is memory that no process is charged for.
+        lower(Resource::Nofile, 256).context("cannot limit open files")?;
+        sandbox::enter(policy, scratch).context("cannot enter the sandbox")?;
+    }
+    Ok(())
+}
+
+/// Address space is left alone, because runtimes reserve gigabytes that they never touch.
+fn limit_resources(limits: Limits) -> io::Result<()> {
+    lower(Resource::Stack, limits.memory.0)?;
+    lower(Resource::Core, 0)?;
+    // The last two are backstops with slack: verdicts come from what the supervisor measures.
+    lower(Resource::Cpu, limits.cpu.as_secs() + 2)?;
+    // This limit counts all of the user's tasks, so it starts from the number that exist now.
+    let load = fs::read_to_string("/proc/loadavg")?;
+    match load.split(['/', ' ']).nth(4).and_then(|tasks| tasks.parse::<u64>().ok()) {
+        Some(tasks) => lower(Resource::Nproc, tasks + 8 * MAX_TASKS as u64),
+        None => Ok(()),
+    }
+}
+
+/// Sets both limits to `value`, or to the hard limit if that is lower.
+fn lower(resource: Resource, value: u64) -> io::Result<()> {
+    let value = Some(getrlimit(resource).maximum.map_or(value, |maximum| maximum.min(value)));
+    Ok(setrlimit(resource, Rlimit { current: value, maximum: value })?)
+}

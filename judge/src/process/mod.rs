@@ -1,0 +1,111 @@
+//! Runs a program under limits and leaves nothing of it behind. Knows nothing of Cluedo, and holds
+//! all that is Linux-only.
+//!
+//! ```text
+//! judge ──socket── supervisor ── program ── its children
+//!   └──────────── pipes ───────────┘
+//! ```
+//!
+//! The supervisor is this executable, started again. It is small, so the program's peak memory is
+//! its own; it adopts orphans, so the whole tree can be found, measured and killed; and it outlives
+//! the judge, so it cleans up even after SIGKILL. It enforces CPU time and memory. The judge, which
+//! alone knows whether it owes the program a reply, watches for idleness.
+
+mod capture;
+mod child;
+mod cores;
+mod deadlock;
+mod launch;
+mod meter;
+pub mod sandbox;
+mod scratch;
+pub mod signals;
+pub mod supervisor;
+mod sys;
+mod tree;
+mod watch;
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use capture::Stderr;
+pub use child::{Child, Error, Outcome};
+pub use cores::Core;
+pub use meter::MAX_TASKS;
+pub use sys::signal_name;
+pub use watch::Stall;
+
+use crate::units::Bytes;
+
+/// What to run, and how. Paths are `OsString`s so that any name survives the trip to the supervisor.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Spec {
+    pub program: OsString,
+    pub args: Vec<OsString>,
+    pub env: Vec<(String, OsString)>,
+    pub folder: Folder,
+    /// `None` lifts every limit and leaves stderr with the terminal, for a debugger.
+    pub limits: Option<Limits>,
+    pub sandbox: Option<sandbox::Policy>,
+}
+
+/// Where the program starts.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub enum Folder {
+    /// The judge's own folder.
+    #[default]
+    Current,
+    /// An empty one, removed afterwards.
+    Scratch,
+    /// A scratch folder that the caller made and will harvest. It is removed if the judge dies.
+    Lent(OsString),
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Limits {
+    /// Of the whole tree.
+    pub cpu: Duration,
+    /// Resident, of the whole tree. Also the stack limit.
+    pub memory: Bytes,
+    /// Time asleep since the program last wrote.
+    pub idle: Duration,
+    /// Files in the scratch folder.
+    pub scratch: Bytes,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+/// A limit that the program passed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Breach {
+    Memory(Bytes),
+    Tasks,
+    Scratch(Bytes),
+    Cpu(Duration),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: Bytes,
+}
+
+/// The supervisor's one message to the judge.
+#[derive(Debug, Serialize, Deserialize)]
+enum Message {
+    /// The whole tree is gone. `exit` is `None` if the program was killed before it could exit.
+    Ended {
+        exit: Option<Exit>,
+        breach: Option<Breach>,
+        usage: Usage,
+    },
+    CannotStart(String),
+    Failed(String),
+}

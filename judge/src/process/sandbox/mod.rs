@@ -1,0 +1,87 @@
+//! Confinement without root or namespaces: Landlock for files and signals, seccomp for the rest.
+
+mod files;
+mod syscalls;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
+
+use anyhow::Context;
+use rustix::thread::{
+    CapabilitySet, CapabilitySets, capabilities, set_capabilities, set_no_new_privs,
+};
+use serde::{Deserialize, Serialize};
+
+use super::sys;
+
+/// All that a confined program inherits, besides `HOME` and `TMPDIR`.
+pub(super) const ENVIRONMENT: [(&str, &str); 2] =
+    [("PATH", "/usr/local/bin:/usr/bin:/bin"), ("LANG", "C.UTF-8")];
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Policy {
+    pub layers: Layers,
+    /// Files and folders that may be read and run, besides the system's.
+    pub readable: Vec<OsString>,
+}
+
+/// What this kernel offers. A layer that is listed must apply, or the program does not start.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Layers {
+    /// The version of Landlock's interface; 0 for none.
+    pub landlock: i32,
+    pub seccomp: bool,
+}
+
+impl Layers {
+    pub fn detect() -> Self {
+        Self { landlock: sys::landlock_abi(), seccomp: sys::has_seccomp() }
+    }
+
+    pub fn names(self) -> Vec<&'static str> {
+        [(self.landlock > 0).then_some("landlock"), self.seccomp.then_some("seccomp")]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// What a program can do here that it should not.
+    pub fn gaps(self) -> Vec<&'static str> {
+        let files = "this kernel has no Landlock, so a program can read and write your files";
+        let calls = "this kernel has no seccomp, so a program can use the network and disturb other processes";
+        [(self.landlock == 0).then_some(files), (!self.seccomp).then_some(calls)]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+}
+
+/// Confines this process, for good.
+pub(super) fn enter(policy: &Policy, scratch: &Path) -> anyhow::Result<()> {
+    // Whatever the judge's own caller left open would bypass every rule below.
+    for entry in fs::read_dir("/proc/self/fd").context("cannot list descriptors")? {
+        entry?
+            .file_name()
+            .to_str()
+            .and_then(|name| name.parse().ok())
+            .filter(|&descriptor| descriptor > 2)
+            .map(sys::close_on_exec);
+    }
+    // Required by both layers. It also stops root from regaining its capabilities at `exec`.
+    set_no_new_privs(true).context("cannot forbid new privileges")?;
+    // Root keeps only the power to reach a program in another user's folder; Landlock bounds it.
+    let kept = capabilities(None)?.permitted & CapabilitySet::DAC_READ_SEARCH;
+    set_capabilities(
+        None,
+        CapabilitySets { effective: kept, permitted: kept, inheritable: CapabilitySet::empty() },
+    )
+    .context("cannot drop capabilities")?;
+    if policy.layers.landlock > 0 {
+        files::restrict(&policy.readable, scratch).context("cannot apply Landlock")?;
+    }
+    if policy.layers.seccomp {
+        sys::install_seccomp(&syscalls::filter(policy.layers)).context("cannot apply seccomp")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,197 @@
+//! The seccomp filter: each system call that a confined program may not make, with the reason.
+//! A refused call fails with an error, so that a runtime which only probes for it carries on.
+
+use libc::*;
+
+use super::Layers;
+
+/// The last call that was reviewed for this list, in Linux 6.5. Later ones, and x32's, look as if
+/// the kernel lacked them.
+const LAST_KNOWN: u32 = 451;
+
+#[cfg(target_arch = "x86_64")]
+const ARCH: u32 = 0xc000_003e;
+#[cfg(target_arch = "aarch64")]
+const ARCH: u32 = 0xc000_00b7;
+
+/// Older forms, which only x86 still has, of calls in `FORBIDDEN`.
+#[cfg(target_arch = "x86_64")]
+const LEGACY: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+#[cfg(not(target_arch = "x86_64"))]
+const LEGACY: &[c_long] = &[];
+
+#[rustfmt::skip]
+const FORBIDDEN: &[c_long] = &[
+    // The network, and local services.
+    SYS_socket, SYS_connect, SYS_bind,
+    // Does I/O without the system calls that we filter.
+    SYS_io_uring_setup,
+    // Reach into other processes.
+    SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_process_madvise, SYS_kcmp, SYS_pidfd_getfd,
+    SYS_migrate_pages, SYS_move_pages, SYS_perf_event_open,
+    // Could slow another process of the same user down, or shift the share of a core.
+    SYS_setpriority, SYS_ioprio_set, SYS_sched_setparam, SYS_sched_setscheduler, SYS_sched_setattr,
+    // Change files in ways that Landlock does not cover.
+    SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_truncate,
+    SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
+    // Learn of files without opening them by name.
+    SYS_open_by_handle_at, SYS_inotify_add_watch, SYS_fanotify_init, SYS_getxattr, SYS_lgetxattr, SYS_syslog,
+    // Hold memory that no process is charged for, or that outlives the program.
+    SYS_memfd_create, SYS_memfd_secret, SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl,
+    SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink,
+    // The user's keyrings.
+    SYS_add_key, SYS_request_key, SYS_keyctl,
+    // Large parts of the kernel that no solution needs.
+    SYS_unshare, SYS_setns, SYS_bpf, SYS_userfaultfd,
+];
+
+const NEW_NAMESPACES: c_int = CLONE_NEWUSER
+    | CLONE_NEWNS
+    | CLONE_NEWNET
+    | CLONE_NEWPID
+    | CLONE_NEWIPC
+    | CLONE_NEWUTS
+    | CLONE_NEWCGROUP;
+
+/// The `ioctl`s that runtimes use. Others can redirect signals or change a file's attributes.
+const HARMLESS_IOCTLS: [u32; 6] = [
+    TCGETS as u32,
+    TIOCGWINSZ as u32,
+    FIONREAD as u32,
+    FIONBIO as u32,
+    FIOCLEX as u32,
+    FIONCLEX as u32,
+];
+const F_SETOWN_EX: u32 = 15;
+
+/// Built in the process that it confines, as some rules name its pid.
+pub fn filter(layers: Layers) -> Vec<sock_filter> {
+    let mut filter = Filter::new();
+    for &call in FORBIDDEN.iter().chain(LEGACY) {
+        filter.rule(call, &[fail(EPERM)]);
+    }
+    // Its flags are behind a pointer. The C library falls back to `clone`.
+    filter.rule(SYS_clone3, &[fail(ENOSYS)]);
+    filter.rule(
+        SYS_clone,
+        &[load_argument(0), jump(BPF_JSET, NEW_NAMESPACES as u32, 0, 1), fail(EPERM), ALLOW],
+    );
+    // Reserves disk space past the limit on file size.
+    filter.rule(SYS_fallocate, &[fail(EOPNOTSUPP)]);
+    // These pretend to succeed. The tree stays one process group, which one signal kills.
+    filter.rule(SYS_setsid, &[fail(0)]);
+    filter.rule(SYS_setpgid, &[fail(0)]);
+    // A datagram socket could still send to any address.
+    let types = [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| {
+        [kind, kind | SOCK_CLOEXEC, kind | SOCK_CLOEXEC | SOCK_NONBLOCK].map(|kind| kind as u32)
+    });
+    filter.on_argument(SYS_socketpair, 1, types.as_flattened(), ALLOW, fail(EPERM));
+    filter.on_argument(SYS_ioctl, 1, &HARMLESS_IOCTLS, ALLOW, fail(ENOTTY));
+    // A file's owner gets SIGIO, and can be any process.
+    filter.on_argument(
+        SYS_fcntl,
+        1,
+        &[F_SETOWN as u32, F_SETOWN_EX, F_SETLEASE as u32],
+        fail(EPERM),
+        ALLOW,
+    );
+
+    let own_pid = std::process::id();
+    let mut aimed = vec![SYS_prlimit64, SYS_sched_setaffinity];
+    if layers.landlock < 6 {
+        // Landlock cannot keep signals inside yet, so the only target is the first process.
+        filter.on_argument(SYS_kill, 0, &[0, own_pid, own_pid.wrapping_neg()], ALLOW, fail(EPERM));
+        filter.rule(SYS_pidfd_send_signal, &[fail(EPERM)]);
+        aimed.extend([SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo]);
+    }
+    for call in aimed {
+        filter.on_argument(call, 0, &[0, own_pid], ALLOW, fail(EPERM));
+    }
+    if layers.landlock < 3 {
+        // Nor does it cover truncation, which opening a file for reading can ask for.
+        let flags = |index| {
+            [
+                load_argument(index),
+                statement(BPF_ALU | BPF_AND, (O_ACCMODE | O_TRUNC) as u32),
+                jump(BPF_JEQ, O_TRUNC as u32, 0, 1),
+                fail(EACCES),
+                ALLOW,
+            ]
+        };
+        #[cfg(target_arch = "x86_64")]
+        filter.rule(SYS_open, &flags(1));
+        filter.rule(SYS_openat, &flags(2));
+        filter.rule(SYS_openat2, &[fail(ENOSYS)]);
+    }
+    filter.finish()
+}
+
+/// Classic BPF over `struct seccomp_data`. Between rules, the accumulator holds the call's number.
+struct Filter(Vec<sock_filter>);
+
+const ALLOW: sock_filter = statement(BPF_RET, SECCOMP_RET_ALLOW);
+
+impl Filter {
+    fn new() -> Self {
+        Self(vec![
+            // Another architecture numbers its calls differently.
+            load(std::mem::offset_of!(seccomp_data, arch)),
+            jump(BPF_JEQ, ARCH, 1, 0),
+            statement(BPF_RET, SECCOMP_RET_KILL_PROCESS),
+            load(std::mem::offset_of!(seccomp_data, nr)),
+            jump(BPF_JGT, LAST_KNOWN, 0, 1),
+            fail(ENOSYS),
+        ])
+    }
+
+    /// Every path through `body` must return.
+    fn rule(&mut self, call: c_long, body: &[sock_filter]) {
+        self.0.push(jump(BPF_JEQ, call as u32, 0, body.len() as u8));
+        self.0.extend(body);
+    }
+
+    fn on_argument(
+        &mut self,
+        call: c_long,
+        index: usize,
+        values: &[u32],
+        listed: sock_filter,
+        other: sock_filter,
+    ) {
+        let mut body = vec![load_argument(index)];
+        body.extend(
+            values
+                .iter()
+                .zip((1..=values.len() as u8).rev())
+                .map(|(&value, skip)| jump(BPF_JEQ, value, skip, 0)),
+        );
+        body.extend([other, listed]);
+        self.rule(call, &body);
+    }
+
+    fn finish(mut self) -> Vec<sock_filter> {
+        self.0.push(ALLOW);
+        self.0
+    }
+}
+
+const fn statement(code: u32, k: u32) -> sock_filter {
+    sock_filter { code: code as u16, jt: 0, jf: 0, k }
+}
+
+const fn jump(test: u32, k: u32, if_true: u8, if_false: u8) -> sock_filter {
+    sock_filter { code: (BPF_JMP | test) as u16, jt: if_true, jf: if_false, k }
+}
+
+const fn load(offset: usize) -> sock_filter {
+    statement(BPF_LD | BPF_W | BPF_ABS, offset as u32)
+}
+
+/// The low half, which is all that the kernel reads of each argument tested here.
+const fn load_argument(index: usize) -> sock_filter {
+    load(std::mem::offset_of!(seccomp_data, args) + 8 * index)
+}
+
+const fn fail(errno: c_int) -> sock_filter {
+    statement(BPF_RET, SECCOMP_RET_ERRNO | errno as u32)
+}

@@ -1,0 +1,202 @@
+//! The supervisor process. Its stdin is a socket: the judge sends three descriptors and a `Spec`,
+//! and gets one `Message` back. End of input, whether the judge asked or died, means "kill it".
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, IoSliceMut, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
+use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, set_child_subreaper};
+
+use super::meter::Meter;
+use super::scratch::Scratch;
+use super::sys::{self, Wait};
+use super::{Breach, Exit, Message, Spec, cores, launch, tree};
+
+/// The `argv[0]` that makes this executable a supervisor.
+pub const NAME: &str = "cluedo-supervisor";
+
+/// A runaway allocator gains a few tens of MiB in this time.
+const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
+const SAMPLES_PER_SCRATCH_CHECK: u32 = 4;
+
+/// Only a process stuck in the kernel, or one that became another user, outlasts this.
+const KILL_PATIENCE: Duration = Duration::from_secs(30);
+
+pub fn main() -> ExitCode {
+    let Ok(judge) = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from) else {
+        return ExitCode::FAILURE;
+    };
+    let mut scratch = None;
+    let message = supervise(&judge, &mut scratch)
+        .unwrap_or_else(|error| Message::Failed(format!("{error:#}")));
+    let told = serde_json::to_vec(&message)
+        .map_err(io::Error::from)
+        .and_then(|bytes| (&judge).write_all(&bytes));
+    if let Some(scratch) = &mut scratch {
+        scratch.keep &= told.is_ok();
+    }
+    ExitCode::SUCCESS
+}
+
+fn supervise(judge: &UnixStream, scratch: &mut Option<Scratch>) -> anyhow::Result<Message> {
+    let signals = sys::signal_queue(&[libc::SIGCHLD, libc::SIGINT, libc::SIGTERM, libc::SIGHUP])?;
+    let (pipes, spec) = receive(judge).context("cannot read the judge's request")?;
+    set_child_subreaper(Some(getpid())).context("cannot adopt orphans")?;
+    ensure!(
+        std::fs::exists("/proc/thread-self/children")?,
+        "the kernel lacks CONFIG_PROC_CHILDREN"
+    );
+    *scratch = match Scratch::for_spec(&spec) {
+        Ok(scratch) => scratch,
+        Err(error) => {
+            return Ok(Message::CannotStart(format!(
+                "cannot make a scratch folder; check TMPDIR: {error}"
+            )));
+        }
+    };
+    let meter = Meter::start();
+    let leader = match launch::start(&spec, pipes, scratch.as_ref().map(Scratch::path)) {
+        Ok(leader) => leader,
+        Err(message) => return Ok(message),
+    };
+    // The sandbox's rule for /proc/self is tied to an inode, which lasts only while it is in use.
+    let _pinned = File::open(format!("/proc/{}", leader.as_raw_pid()));
+    cores::unpin();
+
+    let mut family = Family { leader, exit: None, meter, signals };
+    let watched = family.watch(judge, &spec, scratch.as_ref());
+    // The cause is recorded before the kill, which would overwrite the exit status.
+    let exit = family.exit;
+    family.kill()?;
+    let breach = watched?
+        .or_else(|| family.meter.breach(spec.limits?))
+        .or_else(|| scratch_breach(&spec, scratch.as_ref(), &[]));
+    Ok(Message::Ended { exit, breach, usage: family.meter.usage() })
+}
+
+fn receive(judge: &UnixStream) -> anyhow::Result<([OwnedFd; 3], Spec)> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+    let mut ancillary = RecvAncillaryBuffer::new(&mut space);
+    recvmsg(judge, &mut [IoSliceMut::new(&mut [0])], &mut ancillary, RecvFlags::CMSG_CLOEXEC)?;
+    let pipes = match ancillary.drain().next() {
+        Some(RecvAncillaryMessage::ScmRights(pipes)) => pipes.collect(),
+        _ => Vec::new(),
+    };
+    let mut line = String::new();
+    BufReader::new(judge).read_line(&mut line)?;
+    Ok((pipes.try_into().ok().context("expected three descriptors")?, serde_json::from_str(&line)?))
+}
+
+fn scratch_breach(
+    spec: &Spec,
+    scratch: Option<&Scratch>,
+    processes: &[tree::Process],
+) -> Option<Breach> {
+    let cap = spec.sandbox.as_ref().and(spec.limits)?.scratch;
+    scratch?.exceeds(cap, processes).then_some(Breach::Scratch(cap))
+}
+
+/// The program and all its descendants.
+struct Family {
+    leader: Pid,
+    exit: Option<Exit>,
+    meter: Meter,
+    signals: OwnedFd,
+}
+
+impl Family {
+    /// Returns when the program exits or passes a limit, or when the judge wants it stopped.
+    fn watch(
+        &mut self,
+        judge: &UnixStream,
+        spec: &Spec,
+        scratch: Option<&Scratch>,
+    ) -> anyhow::Result<Option<Breach>> {
+        let mut samples = 0u32;
+        let mut next_sample = Instant::now() + SAMPLE_PERIOD;
+        loop {
+            let timeout =
+                Timespec::try_from(next_sample.saturating_duration_since(Instant::now()))?;
+            let mut events =
+                [PollFd::new(judge, PollFlags::IN), PollFd::new(&self.signals, PollFlags::IN)];
+            rustix::io::retry_on_intr(|| poll(&mut events, Some(&timeout)))?;
+            let [stop, signalled] = events.map(|event| !event.revents().is_empty());
+            ensure!(!(signalled && self.take_signals()), "the supervisor was told to terminate");
+            self.reap();
+            if stop || self.exit.is_some() {
+                return Ok(None);
+            }
+            if Instant::now() >= next_sample {
+                samples = samples.wrapping_add(1);
+                if let Some(limits) = spec.limits {
+                    let processes = self.meter.sample(self.leader);
+                    let scratch =
+                        scratch.filter(|_| samples.is_multiple_of(SAMPLES_PER_SCRATCH_CHECK));
+                    if let Some(breach) = self
+                        .meter
+                        .breach(limits)
+                        .or_else(|| scratch_breach(spec, scratch, &processes))
+                    {
+                        return Ok(Some(breach));
+                    }
+                }
+                next_sample = Instant::now() + SAMPLE_PERIOD;
+            }
+        }
+    }
+
+    /// Empties the queue, and says whether it held anything but SIGCHLD.
+    fn take_signals(&self) -> bool {
+        let mut record = [0; size_of::<libc::signalfd_siginfo>()];
+        let mut terminate = false;
+        while rustix::io::read(&self.signals, &mut record).is_ok() {
+            terminate |= !record.starts_with(&libc::SIGCHLD.to_ne_bytes());
+        }
+        terminate
+    }
+
+    /// Collects the dead, and says whether any are still alive.
+    fn reap(&mut self) -> bool {
+        loop {
+            match sys::reap() {
+                Wait::Reaped { pid, exit, cpu, peak } => {
+                    self.meter.add_reaped(cpu, peak);
+                    if pid == self.leader.as_raw_pid() {
+                        self.exit.get_or_insert(exit);
+                    }
+                }
+                Wait::StillRunning => return true,
+                Wait::NoChildren => return false,
+            }
+        }
+    }
+
+    /// Orphans become our children, so having none left means that the whole tree is gone.
+    fn kill(&mut self) -> anyhow::Result<()> {
+        let deadline = Instant::now() + KILL_PATIENCE;
+        while self.reap() {
+            ensure!(Instant::now() < deadline, "a process of the program cannot be killed");
+            // No fork can outrun a signal to the group. The walk finds those that have left it.
+            let _ = kill_process_group(self.leader, Signal::KILL);
+            for pid in tree::descendants(getpid().as_raw_pid())
+                .filter_map(|process| Pid::from_raw(process.pid))
+            {
+                let _ = kill_process_group(pid, Signal::KILL);
+                let _ = kill_process(pid, Signal::KILL);
+            }
+            let _ = poll(
+                &mut [PollFd::new(&self.signals, PollFlags::IN)],
+                Some(&Timespec::try_from(SAMPLE_PERIOD)?),
+            );
+            self.take_signals();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,180 @@
+//! Every `unsafe` block of the judge: thin wrappers over calls that rustix does not offer.
+#![allow(unsafe_code)]
+
+use std::io;
+use std::mem::zeroed;
+use std::os::fd::{FromRawFd, OwnedFd, RawFd};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::ptr::{null, null_mut};
+use std::time::Duration;
+
+use libc::c_int;
+
+use super::Exit;
+use crate::units::Bytes;
+
+fn checked<T: Into<i64> + Copy>(result: T) -> io::Result<T> {
+    if result.into() < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+}
+
+/// Runs `prepare` in the child, between `fork` and `exec`. For the supervisor only.
+pub fn before_exec(
+    command: &mut Command,
+    prepare: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
+) {
+    // SAFETY: the supervisor has one thread, so its child inherits no held lock and may allocate.
+    unsafe { command.pre_exec(prepare) };
+}
+
+pub enum Wait {
+    /// `cpu` and `peak` cover the process and the descendants that it waited for.
+    Reaped {
+        pid: i32,
+        exit: Exit,
+        cpu: Duration,
+        peak: Bytes,
+    },
+    StillRunning,
+    NoChildren,
+}
+
+/// Reaps one child, without blocking.
+pub fn reap() -> Wait {
+    let mut status = 0;
+    // SAFETY: `rusage` is plain integers, and both pointers outlive the call.
+    let (pid, usage) = unsafe {
+        let mut usage: libc::rusage = zeroed();
+        (libc::wait4(-1, &mut status, libc::WNOHANG | libc::__WALL, &mut usage), usage)
+    };
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let exit = match pid {
+        ..0 => return Wait::NoChildren,
+        _ if pid == 0 || libc::WIFSTOPPED(status) => return Wait::StillRunning,
+        _ if libc::WIFEXITED(status) => Exit::Code(libc::WEXITSTATUS(status)),
+        _ => Exit::Signal(libc::WTERMSIG(status)),
+    };
+    Wait::Reaped {
+        pid,
+        exit,
+        cpu: time(usage.ru_utime) + time(usage.ru_stime),
+        peak: Bytes::kib(usage.ru_maxrss as u64),
+    }
+}
+
+/// Blocks exactly these signals.
+fn set_signal_mask(signals: &[c_int]) -> io::Result<libc::sigset_t> {
+    // SAFETY: the set is a local that `sigemptyset` initialises.
+    unsafe {
+        let mut set = zeroed();
+        libc::sigemptyset(&mut set);
+        for &signal in signals {
+            libc::sigaddset(&mut set, signal);
+        }
+        checked(libc::sigprocmask(libc::SIG_SETMASK, &set, null_mut()))?;
+        Ok(set)
+    }
+}
+
+/// Turns these signals into records that can be read, without blocking, from the result.
+pub fn signal_queue(signals: &[c_int]) -> io::Result<OwnedFd> {
+    // An inherited "ignore" would make the kernel discard our children's exit statuses.
+    signals.iter().copied().for_each(restore_default);
+    let set = set_signal_mask(signals)?;
+    // SAFETY: the set is initialised, and the new descriptor has no other owner.
+    unsafe {
+        Ok(OwnedFd::from_raw_fd(checked(libc::signalfd(
+            -1,
+            &set,
+            libc::SFD_CLOEXEC | libc::SFD_NONBLOCK,
+        ))?))
+    }
+}
+
+fn restore_default(signal: c_int) {
+    // SAFETY: the default action runs none of our code.
+    unsafe { libc::signal(signal, libc::SIG_DFL) };
+}
+
+/// Undoes whatever was blocked or ignored, since both survive `exec`.
+pub fn reset_signals() -> io::Result<()> {
+    (1..32).for_each(restore_default);
+    set_signal_mask(&[]).map(drop)
+}
+
+pub fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: with a null new action, `sigaction` only fills the local.
+    unsafe {
+        let mut action: libc::sigaction = zeroed();
+        libc::sigaction(signal, null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// Ends this process as if it had never handled `signal`.
+pub fn die_by(signal: c_int) -> ! {
+    restore_default(signal);
+    // SAFETY: `raise` takes no pointers.
+    unsafe { libc::raise(signal) };
+    std::process::exit(128 + signal)
+}
+
+/// "SIGSEGV", and what it usually means.
+pub fn signal_name(signal: c_int) -> String {
+    match signal {
+        libc::SIGSEGV => "SIGSEGV (invalid memory access)",
+        libc::SIGABRT => "SIGABRT (aborted)",
+        libc::SIGFPE => "SIGFPE (division by zero)",
+        libc::SIGILL => "SIGILL (illegal instruction)",
+        libc::SIGTRAP => "SIGTRAP (trap)",
+        libc::SIGBUS => "SIGBUS (bus error)",
+        libc::SIGPIPE => "SIGPIPE (wrote to a closed pipe)",
+        libc::SIGXFSZ => "SIGXFSZ (wrote too large a file)",
+        libc::SIGSYS => "SIGSYS (forbidden system call)",
+        libc::SIGXCPU => "SIGXCPU",
+        libc::SIGKILL => "SIGKILL",
+        libc::SIGTERM => "SIGTERM",
+        libc::SIGINT => "SIGINT",
+        libc::SIGHUP => "SIGHUP",
+        libc::SIGQUIT => "SIGQUIT",
+        libc::SIGALRM => "SIGALRM",
+        libc::SIGUSR1 => "SIGUSR1",
+        libc::SIGUSR2 => "SIGUSR2",
+        _ => return format!("signal {signal}"),
+    }
+    .to_owned()
+}
+
+pub fn close_on_exec(descriptor: RawFd) {
+    // SAFETY: only sets a flag; a descriptor that is not open gives EBADF.
+    unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
+}
+
+/// Whether two processes have one address space, as they do between `vfork` and `exec`.
+pub fn share_memory(a: i32, b: i32) -> bool {
+    const KCMP_VM: c_int = 1;
+    // SAFETY: this comparison takes no pointers.
+    unsafe { libc::syscall(libc::SYS_kcmp, a, b, KCMP_VM, 0usize, 0usize) == 0 }
+}
+
+/// The kernel's Landlock version; 0 if it has none.
+pub fn landlock_abi() -> i32 {
+    const GET_VERSION: u32 = 1;
+    // SAFETY: with this flag the kernel expects a null pointer, and creates nothing.
+    unsafe {
+        libc::syscall(libc::SYS_landlock_create_ruleset, null::<u8>(), 0usize, GET_VERSION).max(0)
+            as i32
+    }
+}
+
+pub fn has_seccomp() -> bool {
+    let action = libc::SECCOMP_RET_KILL_PROCESS;
+    // SAFETY: the kernel only reads the local.
+    unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_GET_ACTION_AVAIL, 0, &action) == 0 }
+}
+
+pub fn install_seccomp(filter: &[libc::sock_filter]) -> io::Result<()> {
+    let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
+    // SAFETY: the kernel copies the filter, which outlives the call, and never writes to it.
+    checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, 0, &program) })
+        .map(drop)
+}

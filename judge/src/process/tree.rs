@@ -1,0 +1,112 @@
+//! The descendants of a process, read from `/proc`. Any of them may vanish at any moment, so a
+//! file that cannot be read means only that its process is gone.
+
+use std::collections::VecDeque;
+use std::fs::{self, File};
+use std::io::Read;
+use std::time::Duration;
+
+use crate::units::Bytes;
+
+#[derive(Debug)]
+pub struct Process {
+    pub pid: i32,
+    pub parent: i32,
+    pub threads: Vec<i32>,
+}
+
+/// Parents come before their children. Lazy, so that a caller can stop in a tree that never does.
+pub fn descendants(root: i32) -> impl Iterator<Item = Process> {
+    let mut queue: VecDeque<_> = children(root, root).collect();
+    std::iter::from_fn(move || {
+        let (parent, pid) = queue.pop_front()?;
+        let entries = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten();
+        let threads: Vec<i32> =
+            entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect();
+        queue.extend(threads.iter().flat_map(|&thread| children(pid, thread)));
+        Some(Process { pid, parent, threads })
+    })
+}
+
+fn children(pid: i32, thread: i32) -> impl Iterator<Item = (i32, i32)> {
+    let list = read(pid, &format!("task/{thread}/children"));
+    let children: Vec<i32> =
+        list.split_whitespace().filter_map(|child| child.parse().ok()).collect();
+    children.into_iter().map(move |child| (pid, child))
+}
+
+/// A file under `/proc/PID`; empty if it cannot be read. Thread names may be any bytes.
+pub fn read(pid: i32, file: &str) -> String {
+    let mut bytes = Vec::with_capacity(2048);
+    // `take` spares the size query, which these files answer with 0.
+    let _ = File::open(format!("/proc/{pid}/{file}"))
+        .and_then(|file| file.take(u64::MAX).read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// The value of a `Key: value` line.
+pub fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    text.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(':')).map(str::trim)
+}
+
+/// The value of a `Key: 123 kB` line.
+pub fn size_field(text: &str, key: &str) -> Option<Bytes> {
+    field(text, key)?.strip_suffix(" kB")?.parse().ok().map(Bytes::kib)
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Stat {
+    /// `R` for running or waiting for a CPU, `S` for asleep, `D` for disk, `Z` for dead.
+    pub state: char,
+    pub own_cpu: Duration,
+    pub reaped_cpu: Duration,
+}
+
+impl Process {
+    pub fn stat(&self) -> Option<Stat> {
+        parse_stat(&read(self.pid, "stat"))
+    }
+
+    pub fn thread_states(&self) -> impl Iterator<Item = char> {
+        let stats = self
+            .threads
+            .iter()
+            .filter_map(|thread| parse_stat(&read(self.pid, &format!("task/{thread}/stat"))));
+        stats.map(|stat| stat.state)
+    }
+
+    /// A file about the process's memory. Once its first thread has exited, only the others show it.
+    pub fn read_memory(&self, file: &str) -> String {
+        self.threads
+            .last()
+            .map(|thread| read(self.pid, &format!("task/{thread}/{file}")))
+            .unwrap_or_default()
+    }
+}
+
+fn parse_stat(text: &str) -> Option<Stat> {
+    // The name before the state is the program's to choose, parentheses included.
+    let mut fields = text.rsplit_once(") ")?.1.split(' ');
+    let state = fields.next()?.chars().next()?;
+    let mut ticks = fields.skip(10).map(|field| field.parse::<u64>().ok());
+    let mut user_and_system = || {
+        let ticks = ticks.next()?? + ticks.next()??;
+        Some(Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()))
+    };
+    Some(Stat { state, own_cpu: user_and_system()?, reaped_cpu: user_and_system()? })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_cannot_forge_the_figures() {
+        let stat =
+            parse_stat("7 (a) Z 1 2) R 1 7 7 0 -1 4194304 90 0 0 0 150 50 7 3 20 0 1").unwrap();
+        assert_eq!(
+            (stat.state, stat.own_cpu.as_millis(), stat.reaped_cpu.as_millis()),
+            ('R', 2000, 100)
+        );
+    }
+}

@@ -1,0 +1,172 @@
+//! The language table, format 1: the built-in entries, with the user's laid over them key by key.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+use serde::Deserialize;
+use toml::{Table, Value};
+
+use super::grader::Grader;
+use crate::units::Bytes;
+use crate::{files, text};
+
+const BUILT_IN: &str = include_str!("../../assets/languages.toml");
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip)]
+    pub id: String,
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub install: Option<String>,
+    pub source: Option<String>,
+    pub build: Vec<String>,
+    pub run: Vec<String>,
+    pub sanitize: Vec<String>,
+    pub grader: Option<Grader>,
+    pub locate: Vec<String>,
+    pub read: Vec<String>,
+    pub env: BTreeMap<String, String>,
+}
+
+/// The user's entries come first, so that theirs wins an extension that two claim.
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    pub fn load(file: Option<&Path>) -> anyhow::Result<Self> {
+        let Some(path) = file else { return Self::parse("") };
+        let text = File::open(path)
+            .and_then(|file| files::read_text(file, Bytes::mib(1)))
+            .map_err(anyhow::Error::from);
+        text.and_then(|text| Self::parse(&text)).with_context(|| text::name(path))
+    }
+
+    fn parse(overrides: &str) -> anyhow::Result<Self> {
+        let mut built_in = entries(BUILT_IN)?;
+        let mut merged = Vec::new();
+        for (id, keys) in entries(overrides)? {
+            let mut entry = built_in.remove(&id).unwrap_or_default();
+            entry.extend(keys);
+            merged.push((id, entry));
+        }
+        let checked = |(id, entry): (String, Table)| {
+            Language::new(&id, entry).with_context(|| format!("in [{id}]"))
+        };
+        merged.into_iter().chain(built_in).map(checked).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn all(&self) -> &[Language] {
+        &self.0
+    }
+
+    /// By id, name or extension, in any letter case.
+    pub fn named(&self, name: &str) -> anyhow::Result<&Language> {
+        let by_id = self.0.iter().find(|language| language.id.eq_ignore_ascii_case(name));
+        let by_name = || {
+            self.0
+                .iter()
+                .find(|language| language.name.eq_ignore_ascii_case(name) || language.claims(name))
+        };
+        by_id.or_else(by_name).with_context(|| {
+            let ids: Vec<_> = self.0.iter().map(|language| language.id.as_str()).collect();
+            format!(
+                "unknown language {}; the languages are {}",
+                text::quote(name.as_bytes()),
+                ids.join(", ")
+            )
+        })
+    }
+
+    pub fn for_file(&self, path: &Path) -> Option<&Language> {
+        let extension = path.extension()?.to_str()?;
+        self.0.iter().find(|language| language.claims(extension))
+    }
+
+    /// The language that `python`, `python3` or `/usr/bin/python3.11` runs.
+    pub fn for_interpreter(&self, path: &Path) -> Option<&Language> {
+        fn family(path: &Path) -> Option<&str> {
+            Some(
+                path.file_name()?
+                    .to_str()?
+                    .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'),
+            )
+        }
+        self.0.iter().find(|language| family(Path::new(&language.run[0])) == family(path))
+    }
+}
+
+impl Language {
+    fn new(id: &str, entry: Table) -> anyhow::Result<Self> {
+        let mut language = Self { id: id.to_owned(), ..entry.try_into()? };
+        ensure!(!language.run.is_empty(), "`run` must list the words of a command");
+        ensure!(
+            !language.source.as_ref().is_some_and(|name| name.contains('/')),
+            "`source` must be a file name without a folder"
+        );
+        if language.name.is_empty() {
+            language.name = id.to_owned();
+        }
+        language.name = text::name(&language.name);
+        for extension in &mut language.extensions {
+            *extension = extension.trim().trim_start_matches('.').to_owned();
+        }
+        Ok(language)
+    }
+
+    fn claims(&self, extension: &str) -> bool {
+        self.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension))
+    }
+}
+
+/// Ids and keys are read in any letter case.
+fn entries(text: &str) -> anyhow::Result<BTreeMap<String, Table>> {
+    let mut entries = BTreeMap::new();
+    for (id, value) in text.parse::<Table>()? {
+        match (id.to_lowercase(), value) {
+            (id, Value::Table(keys)) => drop(entries.insert(
+                id,
+                keys.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect(),
+            )),
+            (id, value) if id == "format" => {
+                ensure!(value.as_integer() == Some(1), "this release reads only `format = 1`")
+            }
+            (id, _) => bail!("`{id}` must come under a language's heading, such as [perl]"),
+        }
+    }
+    Ok(entries)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_override_keeps_the_keys_that_it_leaves_out() {
+        let languages = Languages::parse(
+            "[CPP]\nBuild = ['clang++']\n[pypy]\nextensions = ['.PY']\nrun = ['pypy3', '{source}']",
+        )
+        .unwrap();
+        let cpp = languages.for_file(Path::new("a.CC")).unwrap();
+        assert_eq!((cpp.build[0].as_str(), cpp.run[0].as_str()), ("clang++", "{program}"));
+        assert_eq!(languages.for_file(Path::new("a.py")).unwrap().id, "pypy");
+        assert_eq!(languages.named("c++").unwrap().id, "cpp");
+    }
+
+    #[test]
+    fn a_bad_table_names_the_cause() {
+        for (table, cause) in [
+            ("[perl]\nextensions = ['pl']", "in [perl]: `run` must"),
+            ("[perl]\nrun = 'perl'", "in [perl]: invalid type"),
+            ("[c]\nbiuld = []", "unknown field `biuld`"),
+            ("run = []", "under a language's heading"),
+            ("format = 2", "only `format = 1`"),
+            ("\n[c", "line 2"),
+        ] {
+            let error = format!("{:#}", Languages::parse(table).err().unwrap());
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Just enough of a lexer to see what a C, C++ or Java source defines.
+
+use std::collections::HashSet;
+
+/// Words and single marks. Comments and literals are dropped; `\n` is kept, as it ends a directive.
+pub fn lex(mut text: &str) -> Vec<&str> {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
+    let after = |text: &str, start: usize, end: &str| {
+        text[start..].find(end).map_or(text.len(), |at| start + at + end.len())
+    };
+    let mut tokens = Vec::new();
+    while let Some(first) = text.chars().next() {
+        let (length, keep) = match first {
+            '/' if text.starts_with("//") => (text.find('\n').unwrap_or(text.len()), false),
+            '/' if text.starts_with("/*") => (after(text, 2, "*/"), false),
+            '\\' if text.starts_with("\\\n") => (2, false),
+            'R' if text.starts_with("R\"(") => (after(text, 3, ")\""), false),
+            '"' if text.starts_with("\"\"\"") => (after(text, 3, "\"\"\""), false),
+            '"' | '\'' => (literal_length(text, first), false),
+            // The `'` may be a digit separator.
+            '0'..='9' => (text.find(|c| !is_word(c) && c != '\'').unwrap_or(text.len()), true),
+            _ if is_word(first) => (text.find(|c| !is_word(c)).unwrap_or(text.len()), true),
+            _ => (first.len_utf8(), first == '\n' || !first.is_whitespace()),
+        };
+        tokens.extend(keep.then_some(&text[..length]));
+        text = &text[length..];
+    }
+    tokens
+}
+
+fn literal_length(text: &str, quote: char) -> usize {
+    let mut escaped = false;
+    for (at, c) in text.char_indices().skip(1) {
+        match c {
+            _ if escaped => escaped = false,
+            '\\' => escaped = true,
+            '\n' => return at,
+            _ if c == quote => return at + 1,
+            _ => {}
+        }
+    }
+    text.len()
+}
+
+/// A C source after its conditionals, which often hide a `main` and a `Theory` for local testing.
+pub struct Preprocessed<'a> {
+    pub code: Vec<&'a str>,
+    pub macros: HashSet<&'a str>,
+}
+
+pub fn preprocess<'a>(
+    text: &'a str,
+    predefined: impl IntoIterator<Item = &'a str>,
+) -> Preprocessed<'a> {
+    let mut result = Preprocessed { code: Vec::new(), macros: predefined.into_iter().collect() };
+    // For each open conditional: whether a branch was taken, and whether this one is.
+    let mut open: Vec<(bool, bool)> = Vec::new();
+    let mut inactive = 0;
+    for line in lex(text).split(|&token| token == "\n") {
+        let ["#", directive, rest @ ..] = line else {
+            result.code.extend(line.iter().filter(|_| inactive == 0));
+            continue;
+        };
+        let holds = holds(rest, &result.macros);
+        let closed = matches!(*directive, "elif" | "else" | "endif").then(|| open.pop()).flatten();
+        inactive -= usize::from(matches!(closed, Some((_, false))));
+        let branch = match (*directive, closed, rest) {
+            ("if" | "ifdef", ..) => (holds, holds),
+            ("ifndef", ..) => (!holds, !holds),
+            ("elif", Some((taken, _)), _) => (taken || holds, !taken && holds),
+            ("else", Some((taken, _)), _) => (true, !taken),
+            ("define", _, [name, ..]) if inactive == 0 => {
+                result.macros.insert(name);
+                continue;
+            }
+            _ => continue,
+        };
+        inactive += usize::from(!branch.1);
+        open.push(branch);
+    }
+    result
+}
+
+/// Understands names, numbers, `defined`, `!`, `&&` and `||`. Parentheses and the rest are ignored.
+fn holds(condition: &[&str], macros: &HashSet<&str>) -> bool {
+    let term = |tokens: &[&str]| {
+        let operand = tokens.iter().find(|token| !matches!(**token, "!" | "(" | "defined"));
+        let value = operand.is_some_and(|operand| {
+            macros.contains(operand) || operand.parse::<u64>().is_ok_and(|number| number != 0)
+        });
+        value != (tokens.first() == Some(&"!"))
+    };
+    let mut alternatives =
+        condition.split(|&token| token == "|").filter(|tokens| !tokens.is_empty());
+    alternatives.any(|tokens| {
+        tokens.split(|&token| token == "&").filter(|tokens| !tokens.is_empty()).all(term)
+    })
+}
+
+/// Whether `name(...) {` occurs.
+pub fn defines_function(code: &[&str], name: &str) -> bool {
+    let mut callees = Vec::new();
+    for (at, &token) in code.iter().enumerate() {
+        if token == "(" {
+            callees.push(at.checked_sub(1).map(|before| code[before]));
+        } else if token == ")" && callees.pop() == Some(Some(name)) {
+            match code[at + 1..] {
+                ["{" | "noexcept" | "try", ..] | ["const", "{", ..] | ["-", ">", _, "{", ..] => {
+                    return true;
+                }
+                _ => {}
+            }
+        }
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn comments_literals_and_dead_branches_are_dropped() {
+        let text = "a // b\n/* c */ \"d\\\"\" '\"' 1'000\n#define X\n#if defined(X) && !Y\ne\n#ifdef Z\nf\n#endif\n#else\ng\n#endif\n#if 0\nh\n#elif EVAL\ni\n#endif";
+        assert_eq!(preprocess(text, ["EVAL"]).code, ["a", "1'000", "e", "i"]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        #[test]
+        fn any_text_yields_tokens_of_that_text(text in "(#|if|else|endif|define|R|[()\"'\\\\/*é\n {]){0,30}") {
+            let code = preprocess(&text, []).code;
+            prop_assert!(code.iter().all(|token| text.contains(token)));
+            prop_assert!(!defines_function(&code, "main"));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! JUnit XML: a suite for each submission, and a test case for each test.
+
+use std::io::{self, Write};
+
+use askama::Template;
+
+use super::{LeftOut, Results};
+use crate::assessment::Report;
+use crate::trial::Verdict;
+
+#[derive(Template)]
+#[template(path = "junit.xml")]
+struct Document<'a> {
+    reports: &'a [Report],
+    unjudged: &'a [LeftOut],
+}
+
+struct Case<'a> {
+    name: &'a str,
+    seconds: f64,
+    verdict: Verdict,
+    message: &'a str,
+    details: String,
+}
+
+pub fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
+    let unjudged = if let Results::Grade(board) = results { &board.unjudged[..] } else { &[] };
+    Document { reports: results.reports(), unjudged }.write_into(out)
+}
+
+impl Case<'_> {
+    /// The element that marks a case which did not pass.
+    fn element(&self) -> Option<&'static str> {
+        match self.verdict {
+            Verdict::Ac => None,
+            Verdict::Je => Some("error"),
+            _ => Some("failure"),
+        }
+    }
+}
+
+/// A program that did not build has one case, so that it cannot pass for a success.
+fn cases(report: &Report) -> Vec<Case<'_>> {
+    let stderr = report.failure.as_ref().and_then(|failure| failure.stderr.as_deref());
+    let details = [
+        report.hint.as_deref(),
+        report.diagnostics.as_deref(),
+        stderr,
+        report.reproduce.as_deref(),
+    ];
+    let details = details.into_iter().flatten().collect::<Vec<_>>().join("\n");
+    if report.tests.is_empty() {
+        return vec![Case {
+            name: "build",
+            seconds: 0.0,
+            verdict: report.verdict,
+            message: &report.message,
+            details,
+        }];
+    }
+    let decisive = report.failure.as_ref().map(|failure| &failure.test);
+    let cases = report.tests.iter().map(|test| Case {
+        name: &test.name,
+        seconds: test.wall_ms as f64 / 1000.0,
+        verdict: test.verdict,
+        message: test.message.as_deref().unwrap_or_default(),
+        details: if decisive == Some(&test.name) { details.clone() } else { String::new() },
+    });
+    cases.collect()
+}
+
+fn count(cases: &[Case], element: &str) -> usize {
+    cases.iter().filter(|case| case.element() == Some(element)).count()
+}

@@ -1,0 +1,100 @@
+//! Other people's bytes as text that is safe in a terminal, a page or a command.
+
+use std::ffi::OsStr;
+use std::fmt::{Display, Write};
+use std::os::unix::ffi::OsStrExt;
+
+const QUOTED_BYTES: usize = 60;
+
+/// One line. Invalid UTF-8 and whatever could steer a terminal or break XML are escaped.
+pub fn printable(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                _ if c.is_ascii_control() => text.extend((c as u8).escape_ascii().map(char::from)),
+                '\u{80}'..='\u{9f}'
+                | '\u{200b}'..='\u{200f}'
+                | '\u{2028}'..='\u{202e}'
+                | '\u{2066}'..='\u{2069}'
+                | '\u{feff}'
+                | '\u{fffe}'
+                | '\u{ffff}' => {
+                    text.extend(c.escape_unicode());
+                }
+                _ => text.push(c),
+            }
+        }
+        let _ = write!(text, "{}", chunk.invalid().escape_ascii());
+    }
+    text
+}
+
+/// Like [`printable`], but lines stay lines and tabs become spaces.
+pub fn printable_lines(bytes: &[u8]) -> String {
+    let line = |line: &[u8]| {
+        line.trim_ascii_end()
+            .split(|&byte| byte == b'\t')
+            .map(printable)
+            .collect::<Vec<_>>()
+            .join("    ")
+    };
+    bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
+pub fn name(path: impl AsRef<OsStr>) -> String {
+    printable(path.as_ref().as_bytes())
+}
+
+/// The start of a line, for use in a sentence.
+pub fn quote(line: &[u8]) -> String {
+    format!("`{}`", shorten(line))
+}
+
+pub fn shorten(line: &[u8]) -> String {
+    match line.split_at_checked(QUOTED_BYTES) {
+        Some((start, [_, ..])) => printable(start) + "...",
+        _ => printable(line),
+    }
+}
+
+/// A command that can be pasted into a shell.
+pub fn command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
+    let word =
+        |word: &OsStr| match word.to_str().filter(|&text| text == name(word)).map(shlex::try_quote)
+        {
+            Some(Ok(quoted)) => quoted.into_owned(),
+            _ => format!("$'{}'", word.as_bytes().escape_ascii()),
+        };
+    words.into_iter().map(|each| word(each.as_ref())).collect::<Vec<_>>().join(" ")
+}
+
+/// "1 case", "2 cases", "20 theories".
+pub fn count(number: impl Display, noun: &str) -> String {
+    match (number.to_string(), noun.strip_suffix('y')) {
+        (one, _) if one == "1" => format!("1 {noun}"),
+        (many, Some(stem)) => format!("{many} {stem}ies"),
+        (many, None) => format!("{many} {noun}s"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controls_and_invalid_bytes_are_escaped() {
+        assert_eq!(printable(b"caf\xc3\xa9 \x1b[2J\0\xff\n"), r"café \x1b[2J\x00\xff\n");
+        assert_eq!(printable("a\u{9b}\u{202e}".as_bytes()), r"a\u{9b}\u{202e}");
+        assert_eq!(printable_lines(b"a\tb\r\n\x07\n"), "a    b\n\\x07");
+    }
+
+    #[test]
+    fn a_shell_reads_a_command_back_exactly() {
+        let words: [&[u8]; 5] = [b"a b", b"$(x)'\"`", b"\x1b[0m'\n", b"\xff", b""];
+        let script = format!("printf '%s\\0' {}", command(words.map(OsStr::from_bytes)));
+        assert_eq!(printable(script.as_bytes()), script);
+        let output = std::process::Command::new("bash").args(["-c", &script]).output().unwrap();
+        assert_eq!(output.stdout, [words.join(&0), vec![0]].concat());
+    }
+}

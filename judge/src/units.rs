@@ -1,0 +1,97 @@
+//! Times and sizes, as people type and read them.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Bytes(pub u64);
+
+impl Bytes {
+    pub const fn kib(count: u64) -> Self {
+        Self(count << 10)
+    }
+
+    pub const fn mib(count: u64) -> Self {
+        Self(count << 20)
+    }
+
+    pub const fn as_kib(self) -> u64 {
+        self.0 >> 10
+    }
+
+    pub fn as_mib(self) -> f64 {
+        self.0 as f64 / f64::from(1 << 20)
+    }
+}
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} MiB", (self.as_mib() * 100.0).round() / 100.0)
+    }
+}
+
+/// Every unit is binary, because whoever writes `256MB` for a contest means MiB.
+impl FromStr for Bytes {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const EXPECTED: &str =
+            "expected a size from 1MiB to 1024GiB, such as 256MiB; a bare number means MiB";
+        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        let unit = match unit.trim().to_lowercase().as_str() {
+            "b" => Self(1),
+            "k" | "kb" | "kib" => Self::kib(1),
+            "" | "m" | "mb" | "mib" => Self::mib(1),
+            "g" | "gb" | "gib" => Self::mib(1024),
+            _ => return Err(EXPECTED),
+        };
+        let size =
+            Self((number.trim().parse::<f64>().map_err(|_| EXPECTED)? * unit.0 as f64) as u64);
+        (Self::mib(1)..=Self::mib(1 << 20)).contains(&size).then_some(size).ok_or(EXPECTED)
+    }
+}
+
+pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    let duration = match text.trim().parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        // Lower case, or `2M` would be two months.
+        Err(_) => humantime::parse_duration(&text.to_lowercase()).ok(),
+    };
+    duration
+        .filter(|duration| {
+            (Duration::from_millis(1)..=Duration::from_secs(86_400)).contains(duration)
+        })
+        .ok_or("expected a time from 1ms to 24h, such as 10s or 500ms; a bare number means seconds")
+}
+
+pub fn seconds(duration: Duration) -> String {
+    format!("{} s", duration.as_millis() as f64 / 1000.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_binary() {
+        for text in ["256", "256M", "256mb", "256 MiB", "0.25GiB", "262144k"] {
+            assert_eq!(text.parse(), Ok(Bytes::mib(256)), "{text}");
+        }
+        for text in ["", "0", "-1", "lots", "1e30", "5 parsecs"] {
+            assert!(text.parse::<Bytes>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn times_default_to_seconds() {
+        for text in ["120", "120.0", "120s", "2m", "2M", "120000ms"] {
+            assert_eq!(parse_duration(text), Ok(Duration::from_secs(120)), "{text}");
+        }
+        for text in ["", "0", "-1", "nan", "inf", "1e30", "soon"] {
+            assert!(parse_duration(text).is_err(), "{text}");
+        }
+    }
+}
