@@ -23,6 +23,10 @@ impl LineDecoder {
         line.expect("decoding does no I/O")
     }
 
+    pub fn forget_blanks(&mut self) {
+        self.blank_bytes = 0;
+    }
+
     fn cut(&mut self, buffer: &mut BytesMut, at_end: bool) -> Option<Result<BytesMut, Foul>> {
         while !buffer.is_empty() {
             let window = &buffer[..buffer.len().min(MAX_LINE_BYTES + 2)];

@@ -4,6 +4,7 @@ mod assessment;
 mod cli;
 mod files;
 mod game;
+mod host;
 mod lines;
 mod pool;
 mod process;
@@ -12,6 +13,7 @@ mod report;
 mod text;
 mod trial;
 mod units;
+mod verify;
 
 use std::process::ExitCode;
 

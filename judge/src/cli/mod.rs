@@ -3,7 +3,9 @@
 mod console;
 mod doctor;
 mod examples;
+mod export;
 mod grade;
+mod interactor;
 mod logging;
 mod options;
 mod outputs;
@@ -12,6 +14,7 @@ mod run;
 mod selection;
 mod status;
 mod subject;
+mod verify;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
@@ -32,12 +35,21 @@ enum Command {
     /// Judge one solution
     #[command(after_help = examples::RUN, override_usage = examples::RUN_USAGE)]
     Run(run::Arguments),
+    /// Prove that a solution stays within 20 theories against every possible Jack
+    #[command(after_help = examples::VERIFY, override_usage = examples::VERIFY_USAGE)]
+    Verify(verify::Arguments),
     /// Judge many submissions, and print one scoreboard
     #[command(after_help = examples::GRADE)]
     Grade(grade::Arguments),
     /// Be Jill yourself, at the terminal
     #[command(after_help = examples::PLAY)]
     Play(play::Arguments),
+    /// Act as the interactor of an online judge
+    #[command(after_help = examples::INTERACTOR)]
+    Interactor(interactor::Arguments),
+    /// Write a problem package for an online judge
+    #[command(after_help = examples::EXPORT)]
+    Export(export::Arguments),
     /// Show the toolchains and the confinement that this machine offers
     Doctor(doctor::Arguments),
     /// Print a completion script for a shell
@@ -48,8 +60,11 @@ enum Command {
 pub fn main() -> Status {
     let result = match Cli::parse().command {
         Command::Run(arguments) => run::main(arguments),
+        Command::Verify(arguments) => verify::main(arguments),
         Command::Grade(arguments) => grade::main(arguments),
         Command::Play(arguments) => play::main(arguments),
+        Command::Interactor(arguments) => Ok(interactor::main(arguments)),
+        Command::Export(arguments) => export::main(arguments),
         Command::Doctor(arguments) => doctor::main(arguments),
         Command::Completions { shell } => completions(shell),
     };

@@ -109,7 +109,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::sample::select;
 
-    use super::*;
+    use super::{Rng, *};
 
     fn any_theory() -> impl Strategy<Value = Theory> {
         select(Theory::all().collect::<Vec<_>>())
@@ -137,8 +137,8 @@ mod tests {
         let fixed = Case { secret: Theory::new(2, 3, 4).ok(), script: &[] };
         assert_eq!(replies(fixed, Habit::First, 0), "122333");
         assert_eq!(replies(fixed, Habit::Last, 0), "333221");
-        assert_eq!(replies(fixed, Habit::Random, 7), "GOLD1");
-        assert_eq!(replies(Case::default(), Habit::Random, 7), "GOLD2");
+        assert_eq!(replies(fixed, Habit::Random, 7), "322313");
+        assert_eq!(replies(Case::default(), Habit::Random, 7), "1113331312232222222");
     }
 
     #[test]

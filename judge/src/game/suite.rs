@@ -63,7 +63,10 @@ mod tests {
     fn seed_0_is_pinned() {
         let suite = built_in(0, None);
         let opening = |index: usize| suite[index].1.case(0).unwrap().secret.unwrap().to_string();
-        assert_eq!([opening(1), opening(5), opening(12)].join(", "), "GOLD3");
-        assert_eq!((suite[16].0.as_str(), suite[16].1.seed), ("adaptive-4", 4));
+        assert_eq!([opening(1), opening(5), opening(12)].join(", "), "3 10 2, 1 9 4, 2 2 2");
+        assert_eq!(
+            (suite[16].0.as_str(), suite[16].1.seed),
+            ("adaptive-4", 7_604_083_358_253_438_479)
+        );
     }
 }

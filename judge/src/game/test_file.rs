@@ -149,7 +149,9 @@ impl Parser {
         let prose = words.iter().filter(|word| word.contains(char::is_alphabetic)).count();
         let like_a_case = (numbers >= 2 && prose <= numbers)
             && (words.len() <= 4 || words[0].parse::<i64>().is_ok());
-        if self.test.len() > 0 || like_a_case || words[0] == "*" {
+        let starts_like_a_case = words[0] == "*"
+            || (numbers >= 3 && words[..3].iter().all(|word| word.parse::<i64>().is_ok()));
+        if self.test.len() > 0 || like_a_case || starts_like_a_case {
             return Err(Cause::NotACase(quote(line.as_bytes())));
         }
         self.columns = header_columns(&words).or(self.columns);

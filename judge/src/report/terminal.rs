@@ -9,6 +9,7 @@ use super::{Results, Scoreboard, chart, mib};
 use crate::assessment::{Failure, Report, TestResult};
 use crate::text::count;
 use crate::trial::Verdict;
+use crate::verify::{Outcome, Verification};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -101,6 +102,16 @@ pub fn explanation(report: &Report) -> String {
         let _ = writeln!(text, "  {DIM}repeat:{DIM:#} {command}");
     }
     text
+}
+
+pub fn verification(found: &Verification) -> String {
+    match (&found.report, found.outcome) {
+        (Some(report), _) => {
+            format!("{}\n{}  {}", explanation(report), paint(BAD, "Refuted"), report.verdict)
+        }
+        (None, Outcome::Proved) => format!("{}: {}", paint(GOOD, "Proved"), found.message),
+        (None, _) => format!("{}: {}", paint(WARN, "Undecided"), found.message),
+    }
 }
 
 pub fn scoreboard(board: &Scoreboard) -> String {

@@ -61,12 +61,8 @@ impl Layers {
 pub(super) fn enter(policy: &Policy, scratch: &Path) -> anyhow::Result<()> {
     // Whatever the judge's own caller left open would bypass every rule below.
     for entry in fs::read_dir("/proc/self/fd").context("cannot list descriptors")? {
-        entry?
-            .file_name()
-            .to_str()
-            .and_then(|name| name.parse().ok())
-            .filter(|&descriptor| descriptor > 2)
-            .map(sys::close_on_exec);
+        let descriptor = entry?.file_name().to_str().and_then(|name| name.parse().ok());
+        descriptor.into_iter().filter(|&descriptor| descriptor > 2).for_each(sys::close_on_exec);
     }
     // Required by both layers. It also stops root from regaining its capabilities at `exec`.
     set_no_new_privs(true).context("cannot forbid new privileges")?;

@@ -1,0 +1,50 @@
+//! `export`: write a problem package.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::{Console, Verbosity};
+use super::options::DEFAULT_LIMITS;
+use super::selection::parse_subtask;
+use super::{Status, Stop};
+use crate::game::Subtask;
+use crate::host::{self, Host};
+use crate::process::signals::Interrupt;
+use crate::text;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[arg(value_enum, ignore_case = true)]
+    host: Host,
+    /// A folder, or a file whose name ends in .zip
+    #[arg(short, long, value_name = "PATH")]
+    output: PathBuf,
+    /// The subtask that a pass-fail package judges [default: 2]
+    #[arg(long, value_name = "1|2", value_parser = parse_subtask)]
+    subtask: Option<Subtask>,
+    /// The seed of the tests
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Replace the package that is there
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn main(Arguments { host, output, subtask, seed, force }: Arguments) -> Result<Status, Stop> {
+    let console = Console::open(Verbosity::default(), false);
+    host::check_destination(&output, force)?;
+    // A signal waits until the package is whole, or not begun.
+    let interrupt = Interrupt::listen()?;
+    let tree = host::export(host, subtask, seed, DEFAULT_LIMITS);
+    interrupt.honour();
+    let tree = tree?;
+    tree.write(&output)?;
+    interrupt.honour();
+    console.say(format!(
+        "wrote {} to {}; its UPLOAD.md has the next steps",
+        text::count(tree.len(), "file"),
+        text::name(&output)
+    ));
+    Ok(Status::Success)
+}
