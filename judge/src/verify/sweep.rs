@@ -52,7 +52,7 @@ pub fn sweep(
 
     let (mut findings, mut error) = (Findings::default(), None);
     let mut latest: Option<Trace> = None;
-    let take = |batch: Batch, played| {
+    let take = |batch: Batch, played: Result<Result<Clean, Break>, _>| {
         match played {
             Ok(Ok(Clean { first, last, wavering, usage })) => {
                 let at_seam = latest.replace(last).and_then(|before| before.wavering(&first));

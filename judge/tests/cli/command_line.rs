@@ -1,0 +1,83 @@
+//! Wrong calls, output channels and the small subcommands.
+
+use crate::support::{Desk, has};
+
+#[test]
+fn a_wrong_call_exits_2_with_its_cause() {
+    let desk = Desk::with("solve();");
+    desk.write("notes.txt", "hello");
+    desk.write("bad.in", "1 1 1\n1 11 1\n");
+    desk.write("orphan", "#!/no/such/interpreter\n");
+    desk.make_executable("orphan");
+    for (words, cause) in [
+        ("run --frobnicate jill", "--frobnicate"),
+        ("run", "required"),
+        ("run missing.cpp", "missing.cpp"),
+        ("run -- no-such-command", "no-such-command"),
+        ("run tmp", "folder"),
+        ("run notes.txt", "notes.txt"),
+        ("run orphan", "interpreter"),
+        ("run jill --tests bad.in", "bad.in: line 2: the location"),
+        ("run jill --tests missing.in", "missing.in"),
+        ("run jill --tests /dev/zero", "over the limit"),
+        ("run jill --secret 7,1,1", "1-6"),
+        ("run jill --only nothing", "no test's name"),
+        ("run jill --subtask 3", "1 and 2"),
+        ("run jill --time-limit 0", "--time-limit"),
+        ("run jill --memory-limit lots", "--memory-limit"),
+        ("run jill --lang cobol", "unknown language"),
+        ("run jill --json missing/report.json", "cannot write"),
+        ("run jill --json - --csv -", "only one"),
+        ("run jill --json jill", "is an input"),
+    ] {
+        let ran = desk.judge(words);
+        assert_eq!(ran.exits(2).says(cause).stdout, "", "{words}");
+    }
+}
+
+#[test]
+fn a_closed_stdout_is_no_panic() {
+    let desk = Desk::with("solve();");
+    for words in
+        ["run jill", "run jill -q --json - --only sample", "grade jill", "completions bash"]
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = desk.judge_command(words).stdout(writer).output().unwrap();
+        assert!(output.status.success(), "{words}: {output:?}");
+    }
+}
+
+#[test]
+fn quiet_prints_one_line_and_verbose_the_dialogue() {
+    let desk = Desk::with("solve();");
+    assert_eq!(desk.judge("run jill -q").stdout, "Score 100/100  AC, worst case 20 theories\n");
+    desk.judge("run jill -v --secret 1,1,2").says("< 1\n> ? 1 1 1\n< 3\n> ? 1 1 2\n< 0\n");
+}
+
+#[test]
+fn colour_is_for_terminals_and_honours_no_color() {
+    let desk = Desk::with("solve();");
+    assert!(!desk.judge("run jill").stdout.contains('\x1b'));
+    if has("script") {
+        let on_terminal = |env| {
+            desk.shell(&format!(r#"TERM=xterm {env} script -qec '"$JUDGE" run jill' /dev/null"#))
+        };
+        on_terminal("").says("\x1b[32m").says("/17 tests");
+        assert!(!on_terminal("NO_COLOR=1").exits(0).stdout.contains("\x1b[32m"));
+    }
+}
+
+#[test]
+fn completions_are_valid_bash() {
+    let ran =
+        Desk::new().shell(r#"source <("$JUDGE" completions bash) && complete -p cluedo-judge"#);
+    ran.exits(0).says("cluedo-judge");
+}
+
+#[test]
+fn doctor_lists_toolchains_and_what_to_install() {
+    let desk = Desk::new();
+    desk.judge("doctor").says("gcc").says("landlock").says("seccomp");
+    desk.shell(r#"PATH=/nowhere "$JUDGE" doctor"#).says("fp-compiler");
+}

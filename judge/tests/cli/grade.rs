@@ -1,0 +1,95 @@
+//! A whole class at once.
+
+use std::fs;
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::support::{Desk, has, repository, wait_until};
+
+#[test]
+fn two_hundred_mixed_submissions_give_one_scoreboard_whatever_the_jobs() {
+    if !has("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    let starter = |name| fs::read_to_string(repository(&format!("contestant/{name}"))).unwrap();
+    let c = |body: &str| format!("{}\nint main() {{ {body} }}", include_str!("jill.h"));
+    let kinds = [
+        ("c", starter("languages/function.c"), "AC"),
+        ("py", starter("languages/solution.py"), "AC"),
+        ("sh", starter("languages/solution.sh"), "AC"),
+        ("py", starter("examples/forgetful.py"), "QLE"),
+        ("py", "print(".to_owned(), "CE"),
+        ("c", c("for (;;) putchar('x');"), "PE"),
+        ("c", c("hear(); hear();"), "ILE"),
+        ("c", c("for (int i = 0; i < 20; i++) if (!fork()) doze(); abort();"), "RE"),
+        ("c", c("touch(100 * MIB); doze();"), "MLE"),
+        ("c", c(&format!("if (!unlink({:?})) abort();", desk.path("class/199.c"))), "WA"),
+    ];
+    for number in 0..200 {
+        let (extension, source, _) = &kinds[number % kinds.len()];
+        desk.write(&format!("class/{number}.{extension}"), source);
+    }
+    desk.write("class/late/spinner.c", c("spin();"));
+    desk.write("class/notes.txt", "hello");
+
+    let grade = |jobs| {
+        desk.json(
+            "grade",
+            &format!(
+                "class --secret 6,10,6 --jack last --memory-limit 64 --time-limit 2 --jobs {jobs}"
+            ),
+        )
+    };
+    let (one, four) = (grade(1), grade(4));
+    assert_eq!(one.stable(), four.stable());
+    assert_eq!(one.ran.exits(0).stderr, four.ran.stderr);
+    let expected = kinds.iter().map(|kind| kind.2).cycle().take(200).chain(["TLE"]);
+    let verdicts = one["submissions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|report| report["verdict"].as_str().unwrap());
+    assert_eq!(verdicts.collect::<Vec<_>>(), expected.collect::<Vec<_>>());
+    assert_eq!(one["skipped"][0]["path"], "class/notes.txt");
+}
+
+#[test]
+fn ctrl_c_keeps_what_is_finished() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("class")).unwrap();
+    for (name, body) in [("a", "solve();"), ("b", "doze();"), ("c", "solve();")] {
+        desk.compile(&format!("class/{name}"), body);
+    }
+    let mut command = desk.judge_command("grade class --jobs 1 --idle-limit 100 --csv marks.csv");
+    let mut judge = command.stdout(Stdio::null()).spawn().unwrap();
+    let is_b = |process: &std::path::PathBuf| {
+        fs::read_link(process.join("exe")).is_ok_and(|exe| exe.ends_with("class/b"))
+    };
+    wait_until("b runs", || desk.processes().iter().any(is_b));
+    kill_process(Pid::from_child(&judge), Signal::INT).unwrap();
+    assert!(!judge.wait().unwrap().success());
+    let marks = desk.read("marks.csv");
+    assert!(
+        ["class/a,,AC,100", "class/b,,unjudged", "class/c,,unjudged"]
+            .iter()
+            .all(|row| marks.contains(row)),
+        "{marks}"
+    );
+}
+
+#[test]
+fn a_missing_toolchain_costs_only_its_own_submissions() {
+    let desk = Desk::with("solve();");
+    desk.write("other.go", "package main");
+    let ran = desk.shell(r#"PATH=/nowhere "$JUDGE" grade jill other.go"#);
+    ran.exits(2).says("100/100").says("not judged other.go").says("golang-go");
+}
+
+#[test]
+fn a_link_in_a_folder_is_not_followed() {
+    let desk = Desk::with("solve();");
+    desk.shell("mkdir class; ln -s ../jill class/copycat; cp jill class/honest").exits(0);
+    desk.judge("grade class").exits(0).says("skipped class/copycat").says("1 submission judged");
+}

@@ -1,0 +1,95 @@
+//! Idleness and deadlock.
+
+use crate::support::{Desk, has};
+
+/// Longer than the tests wait, so that only deadlock detection can give the verdict.
+const PATIENT: &str = "--idle-limit 100";
+
+#[test]
+fn racy_a_missing_flush_is_ile() {
+    let desk = Desk::with(r#"hear(); printf("? 1 1 1\n"); hear();"#);
+    desk.race(PATIENT).is("ILE").has("message", "deadlock").has("hint", "flush");
+}
+
+#[test]
+fn a_missing_newline_is_ile_and_the_line_is_quoted() {
+    let desk = Desk::with(r#"hear(); say("? 1 1 1"); hear();"#);
+    desk.sample(PATIENT).is("ILE").has("message", "`? 1 1 1`").has("hint", "flush");
+}
+
+#[test]
+fn reading_too_far_is_ile() {
+    for body in [
+        r#"int cases; scanf("%d\n", &cases); solve_case();"#,
+        "while (getchar() != EOF) {} solve_case();",
+    ] {
+        Desk::with(body).sample(PATIENT).is("ILE").has("message", "deadlock").has("hint", "flush");
+    }
+}
+
+#[test]
+fn a_missing_flush_is_ile_in_other_runtimes() {
+    let java = "class A { public static void main(String[] a) throws Exception { while (System.in.read() >= 0); } }";
+    let sources = [
+        (
+            "python3",
+            "jill.py",
+            "import sys\ninput()\nsys.stdout.write('? 1 1 1\\n')\nsys.stdin.readline()\n",
+            PATIENT,
+        ),
+        ("node", "jill.js", "process.stdin.resume();", "--idle-limit 500ms"),
+        ("javac", "jill.java", java, "--idle-limit 500ms"),
+    ];
+    for (_, name, source, options) in sources.into_iter().filter(|(tool, ..)| has(tool)) {
+        let desk = Desk::new();
+        desk.write(name, source);
+        desk.run(&format!("{name} --only sample {options}")).is("ILE").has("hint", "flush");
+    }
+}
+
+#[test]
+fn sleeping_for_ever_is_ile_at_the_idle_limit() {
+    let report = Desk::with("doze();").sample("--idle-limit 300ms");
+    assert!(report.is("ILE").has("message", "idle for 0.3 s").figure("wall_ms") >= 300);
+}
+
+#[test]
+fn dawdling_under_the_idle_limit_meets_the_backstop() {
+    let desk = Desk::with(r#"for (int i = 0; i < 6000; i++) usleep(20000), say("\n");"#);
+    desk.sample("--time-limit 0.2 --idle-limit 1").is("TLE").has("message", "wall clock");
+}
+
+#[test]
+fn computing_is_not_idleness() {
+    Desk::with("compute(500); solve();").sample("--idle-limit 200ms").is("AC");
+}
+
+#[test]
+fn sleeping_while_another_thread_reads_is_no_deadlock() {
+    let desk = Desk::with(
+        r#"static void *listen(void *_) { hear(); return 0; }
+        --- hear();
+        pthread_t thread;
+        pthread_create(&thread, 0, listen, 0);
+        usleep(500000);
+        say("? 2 3 4\n");
+        pthread_join(thread, 0);"#,
+    );
+    desk.sample("").is("AC");
+}
+
+#[test]
+fn a_starved_contestant_is_never_idle() {
+    // The judge, the contestant at the lowest priority and a spinner all share one core.
+    let desk = Desk::with("nice(19); compute(15); solve();");
+    desk.compile("hog", "spin();");
+    let script = r#"core=$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)
+        taskset -c "$core" "$JUDGE" run --only sample --idle-limit 100ms -- bash -c './hog & ./jill'"#;
+    desk.shell(script).exits(0).says("Score 100/100");
+}
+
+#[test]
+fn no_limits_lifts_the_idle_limit_and_passes_stderr_through() {
+    let desk = Desk::with(r#"fputs("at a breakpoint\n", stderr); usleep(2200000); solve();"#);
+    desk.sample("--no-limits").is("AC").ran.says("at a breakpoint");
+}

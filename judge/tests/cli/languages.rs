@@ -1,0 +1,193 @@
+//! From a source file to a verdict.
+
+use std::fs;
+
+use crate::support::{Desk, has, repository};
+
+fn starter(name: &str) -> String {
+    fs::read_to_string(repository(&format!("contestant/languages/{name}"))).unwrap()
+}
+
+macro_rules! starters_score_100_in_the_sandbox {
+    ($($test:ident: $name:literal needs $tool:literal,)*) => {
+        $(#[test]
+        fn $test() {
+            if has($tool) {
+                let desk = Desk::new();
+                desk.write($name, starter($name));
+                assert_eq!(desk.run($name).is("AC").scores(100)["sandbox"], serde_json::json!(["landlock", "seccomp"]));
+            }
+        })*
+
+        #[test]
+        fn every_starter_has_a_test() {
+            assert_eq!(fs::read_dir(repository("contestant/languages")).unwrap().count(), [$($name),*].len());
+        }
+    };
+}
+
+starters_score_100_in_the_sandbox! {
+    c: "solution.c" needs "gcc",
+    cpp: "solution.cpp" needs "g++",
+    go: "solution.go" needs "go",
+    java: "Solution.java" needs "javac",
+    javascript: "solution.js" needs "node",
+    pascal: "solution.pas" needs "fpc",
+    python: "solution.py" needs "python3",
+    rust: "solution.rs" needs "rustc",
+    shell: "solution.sh" needs "bash",
+    c_function: "function.c" needs "gcc",
+    cpp_function: "function.cpp" needs "g++",
+    pascal_function: "function.pas" needs "fpc",
+}
+
+#[test]
+fn sources_as_people_save_them_are_judged_like_any_other() {
+    let desk = Desk::new();
+    let starters = [
+        ("solution.c", "gcc"),
+        ("function.cpp", "g++"),
+        ("solution.py", "python3"),
+        ("Solution.java", "javac"),
+        ("function.pas", "fpc"),
+        ("solution.rs", "rustc"),
+        ("solution.js", "node"),
+        ("solution.go", "go"),
+        ("solution.sh", "bash"),
+    ];
+    for (name, _) in starters.into_iter().filter(|(_, tool)| has(tool)) {
+        let odd_name = format!("-Zoë's best v2.{}", name.split('.').nth(1).unwrap().to_uppercase());
+        desk.write(&odd_name, format!("\u{feff}{}", starter(name).replace('\n', "\r\n")));
+        desk.run(&format!("--only sample \"./{odd_name}\"")).is("AC");
+    }
+}
+
+#[test]
+fn a_script_with_a_shebang_needs_no_known_language() {
+    let desk = Desk::new();
+    desk.write("jill", starter("solution.sh"));
+    desk.make_executable("jill");
+    desk.sample("").is("AC");
+}
+
+#[test]
+fn ce_names_the_users_own_file_and_line() {
+    let desk = Desk::new();
+    for (tool, name, source, place) in [
+        ("gcc", "src/my try.c", "int main() {\n  oops;\n}\n", "src/my try.c:2"),
+        ("g++", "mine.cpp", "void Solve() {\n  Theory(1, 1);\n}\n", "mine.cpp:2"),
+        ("python3", "mine.py", "print(1)\nprint(\n", "\"mine.py\", line 2"),
+        ("javac", "mine.java", "public class Other {\n  oops\n}\n", "mine.java:2"),
+        ("fpc", "mine.pas", "begin\n  oops;\nend.\n", "mine.pas(2"),
+    ] {
+        if has(tool) {
+            desk.write(name, source);
+            desk.run(&format!("'{name}'")).is("CE").scores(0).has("diagnostics", place);
+        }
+    }
+}
+
+#[test]
+fn including_an_endless_file_is_ce() {
+    let desk = Desk::new();
+    desk.write("zero.c", "#include \"/dev/zero\"\n");
+    desk.run("zero.c").is("CE").has("diagnostics", "/dev/zero");
+    desk.run("zero.c --sandbox off").is("CE").has("message", "memory");
+}
+
+#[test]
+fn a_source_over_1_mib_is_refused() {
+    let desk = Desk::new();
+    let source = starter("solution.c");
+    desk.write("full.c", source.clone() + &" ".repeat((1 << 20) - source.len()));
+    desk.run("full.c --only sample").is("AC");
+    desk.write("over.c", desk.read("full.c") + " ");
+    desk.judge("run over.c").exits(2).says("1 MiB");
+}
+
+#[test]
+fn a_missing_toolchain_is_named() {
+    let desk = Desk::new();
+    desk.write("jill.pas", starter("solution.pas"));
+    desk.shell(r#"PATH=/nowhere "$JUDGE" run jill.pas"#).exits(2).says("fp-compiler");
+}
+
+#[test]
+fn sanitize_catches_what_a_plain_build_survives() {
+    let desk = Desk::new();
+    let source = starter("function.c").replace(
+        "int wrong;",
+        "int wrong;\n    static volatile int seen[4][3]; seen[1][theory[0] + 2] = 1;",
+    );
+    desk.write("sloppy.c", source);
+    desk.write("tidy.cpp", starter("solution.cpp"));
+    desk.run("sloppy.c --only sample").is("AC");
+    desk.run("sloppy.c --only sample --sanitize").is("RE").ran.says("sloppy.c:8");
+    if has("g++") {
+        desk.run("tidy.cpp --only sample --sanitize").is("AC");
+    }
+}
+
+#[test]
+fn a_language_table_adds_and_overrides() {
+    let desk = Desk::new();
+    desk.write("table.toml", "[dash]\nextensions = ['ash']\nrun = ['sh', '{source}']\n[c]\nbuild = ['gcc', '-Dstart=main', '-o', '{program}', '{source}']\n");
+    desk.write("jill.ash", starter("solution.sh").replace("#!/bin/sh", ""));
+    desk.write("jill.c", starter("solution.c").replace("main", "start"));
+    desk.run("jill.ash --only sample --languages table.toml").is("AC").has("language", "dash");
+    desk.run("jill.c --only sample --languages table.toml").is("AC");
+    desk.run("jill.c --only sample").is("CE");
+    desk.write("table.toml", "[c]\nbuidl = ['gcc']\n");
+    desk.judge("run jill.c --languages table.toml").exits(2).says("buidl");
+}
+
+/// A compiler that logs its calls, and waits while the file `hold` exists.
+fn with_logging_compiler() -> Desk {
+    let desk = Desk::new();
+    let [log, hold] = ["log", "hold"].map(|name| desk.path(name).display().to_string());
+    desk.write(
+        "logging-cc",
+        format!(
+            "#!/bin/sh\necho >> {log}\nwhile [ -e {hold} ]; do sleep 0.01; done\nexec gcc \"$@\"\n"
+        ),
+    );
+    desk.make_executable("logging-cc");
+    let compiler = desk.path("logging-cc");
+    desk.write(
+        "table.toml",
+        format!("[c]\nbuild = [{compiler:?}, '-o', '{{program}}', '{{source}}']\n"),
+    );
+    desk.write("jill.c", starter("solution.c"));
+    desk
+}
+
+const LOGGED_RUN: &str = "run jill.c --only sample --languages table.toml --sandbox off -q";
+
+#[test]
+fn the_cache_is_keyed_by_source_flags_and_compiler() {
+    let desk = with_logging_compiler();
+    let builds = |options: &str| {
+        desk.judge(&format!("{LOGGED_RUN} {options}")).exits(0);
+        desk.read("log").len()
+    };
+    assert_eq!([builds(""), builds(""), builds("--sanitize")], [1, 1, 2]);
+    desk.write("jill.c", desk.read("jill.c") + "\n");
+    assert_eq!([builds(""), builds("")], [3, 3]);
+    desk.write("logging-cc", desk.read("logging-cc") + "\n");
+    assert_eq!(builds(""), 4);
+}
+
+#[test]
+fn the_cache_survives_a_killed_build_and_parallel_judges() {
+    let desk = with_logging_compiler();
+    desk.write("hold", "");
+    let mut judge = desk.judge_command(LOGGED_RUN).spawn().unwrap();
+    crate::support::wait_until("the compiler starts", || desk.path("log").exists());
+    judge.kill().unwrap();
+    judge.wait().unwrap();
+    crate::support::wait_until("the compiler is gone", || desk.processes().is_empty());
+    fs::remove_file(desk.path("hold")).unwrap();
+    let ran =
+        desk.shell(&format!(r#"for i in 1 2 3 4 5 6; do "$JUDGE" {LOGGED_RUN} & done; wait"#));
+    assert_eq!(ran.stdout.matches("Score 100/100").count(), 6, "{}", ran.stderr);
+}

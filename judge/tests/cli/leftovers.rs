@@ -1,0 +1,107 @@
+//! Nothing outlives the judge. Every desk checks that when it is dropped.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::support::{Desk, wait_until};
+
+#[test]
+fn racy_a_child_that_holds_the_pipes_is_ac_and_gone() {
+    Desk::with("if (!fork()) doze(); solve();").race("--idle-limit 100").is("AC");
+}
+
+#[test]
+fn none_of_200_children_survives() {
+    let desk = Desk::with(
+        "for (int i = 0; i < 200; i++)
+            if (!fork()) {
+                if (i % 2) setsid();
+                if (i % 4 == 1 && fork()) _exit(0);
+                doze();
+            }
+        solve();",
+    );
+    for sandbox in ["on", "off"] {
+        desk.sample(&format!("--sandbox {sandbox}")).is("AC");
+        assert!(desk.processes().is_empty());
+    }
+}
+
+#[test]
+fn a_program_that_keeps_forking_is_stopped() {
+    let desk = Desk::with("for (int i = 0; i < 1500; i++) if (!fork()) doze(); doze();");
+    for sandbox in ["on", "off"] {
+        desk.sample(&format!("--sandbox {sandbox} --memory-limit 4GiB"))
+            .is("MLE")
+            .has("message", "512 processes");
+    }
+}
+
+#[test]
+fn the_judge_dies_by_its_signal_and_takes_everything_with_it() {
+    let desk = Desk::with(
+        "for (int s = 1; s < 14; s++) signal(s, SIG_IGN); signal(SIGTERM, SIG_IGN); if (fork()) setsid(), fork(); doze();",
+    );
+    let is_jill = |process: &&std::path::PathBuf| {
+        std::fs::read_link(process.join("exe")).is_ok_and(|exe| exe.ends_with("jill"))
+    };
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP, Signal::KILL] {
+        for sandbox in ["on", "off"] {
+            // `env` undoes a `nohup` around the tests.
+            let mut command = desk.command("env");
+            command.arg("--default-signal").arg(crate::support::binary("cluedo-judge"));
+            command.args([
+                "run",
+                "jill",
+                "--jobs",
+                "2",
+                "--idle-limit",
+                "100",
+                "--sandbox",
+                sandbox,
+            ]);
+            let mut judge = command.stdout(Stdio::null()).spawn().unwrap();
+            wait_until("both tests have forked", || {
+                desk.processes().iter().filter(is_jill).count() == 6
+            });
+            kill_process(Pid::from_child(&judge), signal).unwrap();
+            assert_eq!(judge.wait().unwrap().signal(), Some(signal.as_raw()));
+            if signal == Signal::KILL {
+                wait_until("the supervisors have cleaned up", || desk.processes().is_empty());
+            }
+            assert!(desk.processes().is_empty() && desk.temporary_files().is_empty());
+        }
+    }
+}
+
+#[test]
+fn no_descriptor_leaks_from_one_test_to_the_next() {
+    let desk = Desk::with(r#"hear(); if (ask(1, 1, 1) == 1) say("oops\n");"#);
+    for number in 0..100 {
+        desk.write(&format!("tests/{number}.in"), ["1 1 1", "2 1 1", "1 2 1"][number % 3]);
+    }
+    let ran = desk.shell(
+        r#"ulimit -n 40; "$JUDGE" run jill --tests tests --keep-going --jobs 1 --transcript out"#,
+    );
+    assert_eq!(
+        ["AC", "PE", "WA"].map(|verdict| ran
+            .exits(1)
+            .stdout
+            .matches(&format!("{verdict}           1"))
+            .count()),
+        [34, 33, 33]
+    );
+}
+
+#[test]
+fn a_scratch_folder_goes_whatever_is_in_it() {
+    let desk = Desk::with(
+        r#"for (int i = 0; i < 50; i++) mkdir("deep", 0700), chdir("deep");
+        mkdir("locked", 0);
+        symlink("/", "root");
+        solve();"#,
+    );
+    desk.sample("").is("AC");
+}

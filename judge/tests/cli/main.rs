@@ -1,0 +1,24 @@
+//! The judge as its users meet it: the real binary, real compilers and real child processes.
+//!
+//! A test whose name starts with `racy_` has two sides that can end in either order.
+//! scripts/races.sh repeats those under load.
+
+mod bytes;
+mod command_line;
+mod endings;
+mod export;
+mod function_style;
+mod game;
+mod grade;
+mod hangs;
+mod hints;
+mod interactor;
+mod languages;
+mod leftovers;
+mod pipes;
+mod play;
+mod reports;
+mod resources;
+mod sandbox;
+mod support;
+mod verify;
