@@ -43,7 +43,9 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(supervisor: i32, input_inode: u64, limits: Limits) -> Self {
-        let (heard, idle, asleep, watched) = Default::default();
+        let (idle, asleep, watched) = Default::default();
+        // The time before the first look went on starting the program.
+        let heard = true;
         Self {
             supervisor,
             input_inode,

@@ -61,7 +61,10 @@ fn another_dialect_is_told_its_flag() {
     ];
     for (body, flags) in dialects {
         let desk = Desk::with(&format!("{bare} {body}"));
-        desk.run("jill").scores(0).has("hint", flags);
+        let report = desk.run("jill");
+        for flag in flags.split(' ') {
+            report.scores(0).has("hint", &format!("add {flag}"));
+        }
         desk.run(&format!("jill --only adaptive-1 {flags}")).is("AC");
     }
 }

@@ -69,13 +69,13 @@ fn knowing_the_suites_secrets_is_not_100() {
         r#"FILE *known = fopen(argv[1], "r");
         for (int cases = hear(), m, l, w; cases--;) {
             fscanf(known, "%d %d %d", &m, &l, &w);
-            if (ask(m, l, w)) solve_case();
+            ask(m, l, w);
         }"#,
     );
     let cheat =
         |test| desk.run(&format!("--only {test} -- ./cheat seen/{test}.interaction.secrets"));
     assert_eq!(cheat("random-1").is("AC")["max_queries"], 1);
-    cheat("adaptive-1").is("QLE").scores(50);
+    cheat("adaptive-1").scores(0);
 }
 
 #[test]

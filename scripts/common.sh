@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# What the scripts share. None of them changes folder, so the user's relative paths hold.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+target=$(realpath -m "${CARGO_TARGET_DIR:-$root/target}")
+
+cargo_here() {
+    cargo "$1" --locked --manifest-path "$root/Cargo.toml" --target-dir "$target" "${@:2}"
+}
+
+# Builds both programs, and puts them first on PATH.
+build() {
+    [[ -x $target/release/cluedo-judge ]] || echo "Building the judge; the first time takes a minute or two." >&2
+    cargo_here build --release --workspace --quiet
+    PATH=$target/release:$PATH
+}
+
+# Sets $work to a folder that goes when the script ends.
+make_work_folder() {
+    work=$(mktemp -d)
+    trap 'rm -rf "$work"' EXIT
+}
+
+# Installs a host's tool in an environment of its own, and prints the folder of its commands.
+host_tool() {
+    local -A versions=([problemtools]=1.20260907 [bapctools]=2026.10.0 [dmoj]=4.1.0 [pisek]=2.2.2)
+    local home=$target/host-tools/$1-${versions[$1]}
+    if [[ ! -e $home/installed ]]; then
+        python3 -m venv "$home" >&2 || return
+        "$home/bin/pip" install --quiet --disable-pip-version-check "$1==${versions[$1]}" >&2 || return
+        touch "$home/installed"
+    fi
+    echo "$home/bin"
+}
