@@ -9,7 +9,7 @@ use std::sync::{Mutex, mpsc};
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::sync::CancellationToken;
 
-use crate::process::Core;
+use crate::process::{Core, Retainer};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Pool {
@@ -42,6 +42,7 @@ impl Pool {
                 let (runtime, sender) = (runtime()?, sender.clone());
                 std::thread::Builder::new().spawn_scoped(scope, move || {
                     let _core = self.pin.then(Core::claim);
+                    let _retainer = Retainer::hold();
                     while !cancel.is_cancelled() {
                         let Some((index, item)) = next() else { break };
                         let result = runtime.block_on(work(&item, cancel));

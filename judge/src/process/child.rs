@@ -1,14 +1,11 @@
 //! The judge's handle on a supervised program. No call here can block for good: writes are
 //! queued, and every wait also hears the supervisor, the idleness watch and cancellation.
 
-use std::io::{self, IoSlice};
-use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::process::Stdio;
+use std::io;
+use std::os::fd::AsFd;
 use std::time::Duration;
 
 use rustix::io::{Errno, ioctl_fionread};
-use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::UnixStream;
 use tokio::net::unix::pipe::{Receiver, Sender};
@@ -16,8 +13,10 @@ use tokio::time::{Interval, MissedTickBehavior};
 use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::sync::CancellationToken;
 
+use super::roster::Supervisor;
+use super::turns::Turns;
 use super::watch::{self, Pipes, Watch};
-use super::{Breach, Exit, Message, Spec, Stall, Stderr, Usage, supervisor};
+use super::{Breach, Exit, Message, Spec, Stall, Stderr, Usage};
 use crate::text;
 
 /// With this much queued for a program that does not read, we stop reading from it too.
@@ -62,7 +61,6 @@ impl Outcome {
 }
 
 pub struct Child {
-    supervisor: tokio::process::Child,
     control: UnixStream,
     /// Set once the supervisor has begun its message, and so the whole tree is dead.
     is_over: bool,
@@ -71,6 +69,8 @@ pub struct Child {
     queued: BytesMut,
     close_when_sent: bool,
     stdout: Option<Receiver>,
+    /// Dropped once the program uses stderr, which must then be drained as it fills.
+    turns: Option<Turns>,
     stderr: Option<Receiver>,
     stderr_buffer: Vec<u8>,
     captured: Stderr,
@@ -78,6 +78,8 @@ pub struct Child {
     ticks: Interval,
     stall: Option<Stall>,
     cancel: CancellationToken,
+    /// Last, so that `control` is closed before this is dropped.
+    supervisor: Supervisor,
 }
 
 impl Child {
@@ -105,46 +107,42 @@ impl Child {
         let (stdout, their_stdout) = io::pipe()?;
         let (stderr, their_stderr) = io::pipe()?;
         let (control, their_control) = std::os::unix::net::UnixStream::pair()?;
+        control.set_nonblocking(true)?;
         let terminal = io::stderr();
         let their_stderr =
             if spec.limits.is_some() { their_stderr.as_fd() } else { terminal.as_fd() };
         let their_stdout = if join_output { their_stderr } else { their_stdout.as_fd() };
-        send_descriptors(&control, &[their_stdin.as_fd(), their_stdout, their_stderr])?;
-
-        // In a group of its own, so that it survives whatever kills the judge's.
-        let supervisor = tokio::process::Command::new("/proc/self/exe")
-            .arg0(supervisor::NAME)
-            .stdin(OwnedFd::from(their_control))
-            .stdout(Stdio::null())
-            .process_group(0)
-            .spawn()?;
-        control.set_nonblocking(true)?;
-        let mut control = UnixStream::from_std(control)?;
-        let request = serde_json::to_string(spec).map_err(io::Error::from)? + "\n";
-        control.write_all(request.as_bytes()).await?;
-
-        let root = supervisor.id().unwrap_or_default() as i32;
+        let theirs = [their_control.as_fd(), their_stdin.as_fd(), their_stdout, their_stderr];
         let input_inode = rustix::fs::fstat(&stdin).map_err(io::Error::from)?.st_ino;
         let mut ticks =
             tokio::time::interval_at(tokio::time::Instant::now() + watch::PERIOD, watch::PERIOD);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        Ok(Self {
-            supervisor,
-            control,
+        let mut child = Self {
+            control: UnixStream::from_std(control)?,
             is_over: false,
             message: Vec::new(),
             stdin: Some(Sender::from_owned_fd(stdin.into())?),
             queued: BytesMut::new(),
             close_when_sent: false,
+            // A live view shows stderr in step with the dialogue.
+            turns: Turns::on(&stdout)
+                .filter(|_| !tracing::enabled!(target: "stderr", tracing::Level::TRACE)),
             stdout: Some(Receiver::from_owned_fd(stdout.into())?),
             stderr: Some(Receiver::from_owned_fd(stderr.into())?),
             stderr_buffer: Vec::with_capacity(READ_BYTES),
             captured: Stderr::default(),
-            watch: spec.limits.map(|limits| Watch::new(root, input_inode, limits)),
+            watch: None,
             ticks,
             stall: None,
             cancel: cancel.clone(),
-        })
+            supervisor: Supervisor::engage(&theirs)?,
+        };
+        drop(their_control);
+        child.watch =
+            spec.limits.map(|limits| Watch::new(child.supervisor.pid(), input_inode, limits));
+        let request = serde_json::to_string(spec).map_err(io::Error::from)? + "\n";
+        child.control.write_all(request.as_bytes()).await?;
+        Ok(child)
     }
 
     /// Queues bytes for the program. If it has closed its input, they are dropped.
@@ -162,9 +160,17 @@ impl Child {
     /// Sends what is queued and waits for more output. `false` means that the program is gone and
     /// all that it wrote has been returned.
     pub async fn receive(&mut self, output: &mut BytesMut) -> Result<bool, Error> {
+        self.flush()?;
+        if self.queued.is_empty()
+            && !self.is_over
+            && self.turns.as_mut().is_some_and(|turns| turns.read(output))
+        {
+            self.watch.iter_mut().for_each(Watch::heard);
+            return Ok(true);
+        }
+        let before = output.len();
         output.reserve(READ_BYTES / 2);
         while !self.is_over {
-            self.flush()?;
             let has_room = self.queued.len() < MAX_QUEUED_BYTES;
             tokio::select! {
                 biased;
@@ -172,6 +178,9 @@ impl Child {
                 read = read(&mut self.stdout, output), if has_room => {
                     if read? {
                         self.watch.iter_mut().for_each(Watch::heard);
+                        if let Some(turns) = &mut self.turns {
+                            turns.heard(output.len() - before).await;
+                        }
                         return Ok(true);
                     }
                 }
@@ -185,6 +194,7 @@ impl Child {
                     self.is_over = true;
                 }
             }
+            self.flush()?;
         }
         Ok(read_leftovers(&self.stdout, |bytes| output.extend_from_slice(bytes))?)
     }
@@ -207,13 +217,11 @@ impl Child {
         }
         match serde_json::from_slice(&self.message) {
             // A program that exited by itself was not stalled, whatever it looked like.
-            Ok(Message::Ended { exit, breach, usage }) => Ok(Outcome {
-                exit,
-                breach,
-                usage,
-                stall: self.stall.filter(|_| exit.is_none()),
-                stderr: self.captured,
-            }),
+            Ok(Message::Ended { exit, breach, usage }) => {
+                self.supervisor.release();
+                let stall = self.stall.filter(|_| exit.is_none());
+                Ok(Outcome { exit, breach, usage, stall, stderr: self.captured })
+            }
             Ok(Message::CannotStart(cause)) => Err(Error::CannotStart(cause)),
             Ok(Message::Failed(cause)) => Err(Error::Supervision(cause)),
             Err(_) => Err(Error::Supervision("the supervisor process died".to_owned())),
@@ -224,7 +232,6 @@ impl Child {
         // This fails only if the supervisor has already left.
         let _ = self.control.shutdown().await;
         self.control.read_to_end(&mut self.message).await?;
-        self.supervisor.wait().await?;
         self.is_over = true;
         Ok(())
     }
@@ -272,18 +279,11 @@ impl Child {
     fn keep_stderr(&mut self) {
         if !self.stderr_buffer.is_empty() {
             tracing::trace!(target: "stderr", "{}", text::printable_lines(&self.stderr_buffer));
+            self.turns = None;
             self.captured.push(&self.stderr_buffer);
             self.stderr_buffer.clear();
         }
     }
-}
-
-fn send_descriptors(socket: impl AsFd, descriptors: &[BorrowedFd; 3]) -> io::Result<()> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
-    let mut ancillary = SendAncillaryBuffer::new(&mut space);
-    ancillary.push(SendAncillaryMessage::ScmRights(descriptors));
-    sendmsg(socket, &[IoSlice::new(&[0])], &mut ancillary, SendFlags::empty())?;
-    Ok(())
 }
 
 /// `false` at the end of the pipe, which is then forgotten. A forgotten pipe is never ready.

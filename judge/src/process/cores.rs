@@ -39,9 +39,21 @@ impl Core {
     }
 }
 
-/// Gives the supervisor the judge's cores back, so that it need not queue behind the program.
-pub(super) fn unpin() {
-    if let Ok(allowed) = sched_getaffinity(getppid()) {
-        let _ = sched_setaffinity(None, &allowed);
+/// The cores that a process was allowed.
+pub(super) struct Affinity(Option<CpuSet>);
+
+impl Affinity {
+    pub fn current() -> Self {
+        Self(sched_getaffinity(None).ok())
+    }
+
+    pub fn of_parent() -> Self {
+        Self(sched_getaffinity(getppid()).ok())
+    }
+
+    pub fn adopt(&self) {
+        if let Some(cores) = &self.0 {
+            let _ = sched_setaffinity(None, cores);
+        }
     }
 }

@@ -8,13 +8,13 @@ use std::process::Command;
 
 use anyhow::Context;
 use rustix::process::{
-    Pid, Resource, Rlimit, Signal, getrlimit, set_parent_process_death_signal, setrlimit, setsid,
+    Pid, Resource, Rlimit, Signal, getrlimit, set_parent_process_death_signal, setpgid, setrlimit,
 };
 
 use super::{Folder, Limits, MAX_TASKS, Message, Spec, sandbox, sys};
 use crate::text;
 
-/// The program leads a new session, so its pid also names its process group.
+/// The program leads a new process group, which its pid names.
 pub fn start(
     spec: &Spec,
     [stdin, stdout, stderr]: [OwnedFd; 3],
@@ -65,8 +65,12 @@ pub fn start(
 }
 
 fn prepare(spec: &Spec, scratch: Option<&Path>) -> anyhow::Result<()> {
-    // Out of reach of Ctrl-C, and without a terminal to write to.
-    setsid().context("cannot start a session")?;
+    // Out of reach of Ctrl-C. Not a new session, which the scheduler treats as a group of its own
+    // and so makes each round trip a tenth slower.
+    setpgid(None, None).context("cannot start a process group")?;
+    if let Ok(terminal) = fs::File::open("/dev/tty") {
+        sys::leave_terminal(&terminal).context("cannot leave the terminal")?;
+    }
     // In case the supervisor itself is killed.
     set_parent_process_death_signal(Some(Signal::KILL))
         .context("cannot tie the program to its supervisor")?;

@@ -17,12 +17,14 @@ mod cores;
 mod deadlock;
 mod launch;
 mod meter;
+mod roster;
 pub mod sandbox;
 mod scratch;
 pub mod signals;
 pub mod supervisor;
 mod sys;
 mod tree;
+mod turns;
 mod watch;
 
 use std::ffi::OsString;
@@ -34,6 +36,7 @@ pub use capture::Stderr;
 pub use child::{Child, Error, Outcome};
 pub use cores::Core;
 pub use meter::MAX_TASKS;
+pub use roster::Retainer;
 pub use sys::signal_name;
 pub use watch::Stall;
 

@@ -1,10 +1,11 @@
-//! The supervisor process. Its stdin is a socket: the judge sends three descriptors and a `Spec`,
-//! and gets one `Message` back. End of input, whether the judge asked or died, means "kill it".
+//! The supervisor process. Each job arrives on stdin as a socket and the program's three streams.
+//! On that socket the judge sends a `Spec` and gets one `Message` back. End of input there, whether
+//! the judge asked or died, means "kill it"; end of output means that all is cleaned up.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, IoSliceMut, Write};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -14,10 +15,11 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, set_child_subreaper};
 
+use super::cores::Affinity;
 use super::meter::Meter;
 use super::scratch::Scratch;
 use super::sys::{self, Wait};
-use super::{Breach, Exit, Message, Spec, cores, launch, tree};
+use super::{Breach, Exit, Message, Spec, launch, tree};
 
 /// The `argv[0]` that makes this executable a supervisor.
 pub const NAME: &str = "cluedo-supervisor";
@@ -30,24 +32,31 @@ const SAMPLES_PER_SCRATCH_CHECK: u32 = 4;
 const KILL_PATIENCE: Duration = Duration::from_secs(30);
 
 pub fn main() -> ExitCode {
-    let Ok(judge) = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from) else {
-        return ExitCode::FAILURE;
-    };
-    let mut scratch = None;
-    let message = supervise(&judge, &mut scratch)
-        .unwrap_or_else(|error| Message::Failed(format!("{error:#}")));
-    let told = serde_json::to_vec(&message)
-        .map_err(io::Error::from)
-        .and_then(|bytes| (&judge).write_all(&bytes));
-    if let Some(scratch) = &mut scratch {
-        scratch.keep &= told.is_ok();
+    let home = Affinity::current();
+    while let Some([judge, pipes @ ..]) = next_job() {
+        let (judge, mut scratch) = (UnixStream::from(judge), None);
+        let message = supervise(&judge, pipes, &mut scratch)
+            .unwrap_or_else(|error| Message::Failed(format!("{error:#}")));
+        let told = serde_json::to_vec(&message)
+            .map_err(io::Error::from)
+            .and_then(|bytes| (&judge).write_all(&bytes));
+        if let Some(mut scratch) = scratch {
+            scratch.keep &= told.is_ok();
+        }
+        home.adopt();
     }
     ExitCode::SUCCESS
 }
 
-fn supervise(judge: &UnixStream, scratch: &mut Option<Scratch>) -> anyhow::Result<Message> {
+fn supervise(
+    judge: &UnixStream,
+    pipes: [OwnedFd; 3],
+    scratch: &mut Option<Scratch>,
+) -> anyhow::Result<Message> {
     let signals = sys::signal_queue(&[libc::SIGCHLD, libc::SIGINT, libc::SIGTERM, libc::SIGHUP])?;
-    let (pipes, spec) = receive(judge).context("cannot read the judge's request")?;
+    let mut request = String::new();
+    BufReader::new(judge).read_line(&mut request)?;
+    let spec: Spec = serde_json::from_str(&request).context("cannot read the judge's request")?;
     set_child_subreaper(Some(getpid())).context("cannot adopt orphans")?;
     ensure!(
         std::fs::exists("/proc/thread-self/children")?,
@@ -68,7 +77,8 @@ fn supervise(judge: &UnixStream, scratch: &mut Option<Scratch>) -> anyhow::Resul
     };
     // The sandbox's rule for /proc/self is tied to an inode, which lasts only while it is in use.
     let _pinned = File::open(format!("/proc/{}", leader.as_raw_pid()));
-    cores::unpin();
+    // With the judge's cores, we need not queue behind the program.
+    Affinity::of_parent().adopt();
 
     let mut family = Family { leader, exit: None, meter, signals };
     let watched = family.watch(judge, &spec, scratch.as_ref());
@@ -81,17 +91,15 @@ fn supervise(judge: &UnixStream, scratch: &mut Option<Scratch>) -> anyhow::Resul
     Ok(Message::Ended { exit, breach, usage: family.meter.usage() })
 }
 
-fn receive(judge: &UnixStream) -> anyhow::Result<([OwnedFd; 3], Spec)> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+fn next_job() -> Option<[OwnedFd; 4]> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
     let mut ancillary = RecvAncillaryBuffer::new(&mut space);
-    recvmsg(judge, &mut [IoSliceMut::new(&mut [0])], &mut ancillary, RecvFlags::CMSG_CLOEXEC)?;
-    let pipes = match ancillary.drain().next() {
-        Some(RecvAncillaryMessage::ScmRights(pipes)) => pipes.collect(),
-        _ => Vec::new(),
+    recvmsg(io::stdin(), &mut [IoSliceMut::new(&mut [0])], &mut ancillary, RecvFlags::CMSG_CLOEXEC)
+        .ok()?;
+    let RecvAncillaryMessage::ScmRights(descriptors) = ancillary.drain().next()? else {
+        return None;
     };
-    let mut line = String::new();
-    BufReader::new(judge).read_line(&mut line)?;
-    Ok((pipes.try_into().ok().context("expected three descriptors")?, serde_json::from_str(&line)?))
+    descriptors.collect::<Vec<_>>().try_into().ok()
 }
 
 fn scratch_breach(

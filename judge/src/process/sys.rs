@@ -3,7 +3,7 @@
 
 use std::io;
 use std::mem::zeroed;
-use std::os::fd::{FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::ptr::{null, null_mut};
@@ -100,6 +100,50 @@ fn restore_default(signal: c_int) {
 pub fn reset_signals() -> io::Result<()> {
     (1..32).for_each(restore_default);
     set_signal_mask(&[]).map(drop)
+}
+
+/// While it lives, a blocking call on this thread fails with `EINTR` after at most one period.
+pub struct Alarm(libc::timer_t);
+
+impl Alarm {
+    pub fn every(period: Duration) -> io::Result<Self> {
+        // Harmless by default, and of use only to programs with sockets.
+        const SIGNAL: c_int = libc::SIGURG;
+        extern "C" fn wake(_: c_int) {}
+        let period =
+            libc::timespec { tv_sec: period.as_secs() as _, tv_nsec: period.subsec_nanos().into() };
+        // SAFETY: every pointer is to a local, for which all zeros are valid. The handler does
+        // nothing, and has no `SA_RESTART`.
+        unsafe {
+            let mut action: libc::sigaction = zeroed();
+            action.sa_sigaction = wake as *const () as usize;
+            checked(libc::sigaction(SIGNAL, &action, null_mut()))?;
+            libc::sigaddset(&mut action.sa_mask, SIGNAL);
+            checked(libc::sigprocmask(libc::SIG_UNBLOCK, &action.sa_mask, null_mut()))?;
+
+            let (mut event, mut timer): (libc::sigevent, _) = (zeroed(), null_mut());
+            event.sigev_notify = libc::SIGEV_THREAD_ID;
+            event.sigev_signo = SIGNAL;
+            event.sigev_notify_thread_id = libc::gettid();
+            checked(libc::timer_create(libc::CLOCK_MONOTONIC, &mut event, &mut timer))?;
+            let alarm = Self(timer);
+            let times = libc::itimerspec { it_interval: period, it_value: period };
+            checked(libc::timer_settime(timer, 0, &times, null_mut())).map(|_| alarm)
+        }
+    }
+}
+
+impl Drop for Alarm {
+    fn drop(&mut self) {
+        // SAFETY: the timer is ours, and is deleted once.
+        unsafe { libc::timer_delete(self.0) };
+    }
+}
+
+/// Stops `terminal` from being this process's controlling one.
+pub fn leave_terminal(terminal: &impl AsRawFd) -> io::Result<()> {
+    // SAFETY: this request takes no argument.
+    checked(unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCNOTTY) }).map(drop)
 }
 
 pub fn is_ignored(signal: c_int) -> bool {

@@ -1,0 +1,78 @@
+//! Supervisors, from the judge's side. Starting one takes longer than starting a small program, so
+//! a thread with many programs to run keeps its supervisor from one to the next.
+
+use std::cell::{Cell, RefCell};
+use std::io::{self, IoSlice};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
+
+use super::supervisor;
+
+thread_local! {
+    static IS_KEPT: Cell<bool> = const { Cell::new(false) };
+    static IDLE: RefCell<Option<Supervisor>> = const { RefCell::new(None) };
+}
+
+/// While this lives, its thread keeps an idle supervisor.
+pub struct Retainer(());
+
+impl Retainer {
+    pub fn hold() -> Self {
+        IS_KEPT.set(true);
+        Self(())
+    }
+}
+
+impl Drop for Retainer {
+    fn drop(&mut self) {
+        IS_KEPT.set(false);
+        IDLE.take();
+    }
+}
+
+/// Dropping it waits for it to leave, so its job's socket must be closed first.
+pub struct Supervisor {
+    process: std::process::Child,
+    jobs: UnixStream,
+}
+
+impl Supervisor {
+    /// Hands over a job: its socket, and the program's stdin, stdout and stderr.
+    pub fn engage(descriptors: &[BorrowedFd; 4]) -> io::Result<Self> {
+        let supervisor = IDLE.take().map_or_else(Self::start, Ok)?;
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+        let mut ancillary = SendAncillaryBuffer::new(&mut space);
+        ancillary.push(SendAncillaryMessage::ScmRights(descriptors));
+        sendmsg(&supervisor.jobs, &[IoSlice::new(&[0])], &mut ancillary, SendFlags::NOSIGNAL)?;
+        Ok(supervisor)
+    }
+
+    pub fn pid(&self) -> i32 {
+        self.process.id() as i32
+    }
+
+    /// Call once its job has ended well.
+    pub fn release(self) {
+        IDLE.set(Some(self).filter(|_| IS_KEPT.get()));
+    }
+
+    fn start() -> io::Result<Self> {
+        let (jobs, theirs) = UnixStream::pair()?;
+        let mut command = Command::new("/proc/self/exe");
+        command.arg0(supervisor::NAME).stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
+        // In a group of its own, so that it survives whatever kills the judge's.
+        Ok(Self { process: command.process_group(0).spawn()?, jobs })
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        let _ = self.jobs.shutdown(std::net::Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}
