@@ -13,6 +13,10 @@ pub const MAX_CASES: usize = 1_000_000;
 pub const MAX_SIZE: Bytes = Bytes::mib(64);
 const SETTINGS: [&str; 4] = ["jack", "seed", "limit", "format"];
 
+/// A row that starts with one of these is a lost case, not a comment.
+const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
+
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
 pub struct Error {
@@ -89,6 +93,9 @@ struct Parser {
 
 impl Parser {
     fn read(&mut self, line: &str, number: usize) -> Result<(), Cause> {
+        if cells(line).next().is_some_and(|cell| SPREADSHEET_ERRORS.contains(&cell)) {
+            return Err(Cause::NotACase(quote(line.as_bytes())));
+        }
         let line = line.split('#').next().unwrap_or_default().trim();
         if !line.contains(|c: char| c.is_alphanumeric() || c == '*') {
             return Ok(());
@@ -108,7 +115,7 @@ impl Parser {
                 let [m, l, w] = self
                     .columns
                     .unwrap_or([0, 1, 2])
-                    .map(|column| [a, b, c][column].parse().map_err(|_| not_a_case()));
+                    .map(|column| whole_number([a, b, c][column]).ok_or_else(not_a_case));
                 Some(
                     Theory::new(m?, l?, w?)
                         .map_err(|error| Cause::OutOfRange(error, quote(line.as_bytes())))?,
@@ -189,6 +196,12 @@ impl Parser {
 fn cells(line: &str) -> impl Iterator<Item = &str> {
     line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"'))
         .filter(|cell| !cell.is_empty())
+}
+
+/// Data tools write 2 as `2.0`.
+fn whole_number(cell: &str) -> Option<i64> {
+    let (whole, fraction) = cell.split_once('.').unwrap_or((cell, ""));
+    whole.parse().ok().filter(|_| matches!(fraction, "" | "0" | "00"))
 }
 
 /// The order in which a header names the three parts, by word or by initial.

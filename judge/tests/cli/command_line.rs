@@ -69,6 +69,14 @@ fn colour_is_for_terminals_and_honours_no_color() {
 }
 
 #[test]
+fn a_program_cannot_reach_the_judges_terminal() {
+    if has("script") {
+        let desk = Desk::with(r#"if (open("/dev/tty", O_WRONLY) < 0) solve();"#);
+        desk.shell(r#"script -qec '"$JUDGE" run --only sample -- ./jill' /dev/null"#).exits(0);
+    }
+}
+
+#[test]
 fn completions_are_valid_bash() {
     let ran =
         Desk::new().shell(r#"source <("$JUDGE" completions bash) && complete -p cluedo-judge"#);

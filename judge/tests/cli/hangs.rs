@@ -54,6 +54,14 @@ fn sleeping_for_ever_is_ile_at_the_idle_limit() {
 }
 
 #[test]
+fn falling_asleep_in_mid_dialogue_is_ile_even_with_the_judges_signals_blocked() {
+    let desk = Desk::with("hear(); for (int i = 0; i < 10; i++) ask(1, 1, 1); doze();");
+    let ran =
+        desk.shell(r#"env --block-signal=URG "$JUDGE" run jill --only sample --idle-limit 0.3"#);
+    ran.exits(1).says("idle for 0.3 s");
+}
+
+#[test]
 fn dawdling_under_the_idle_limit_meets_the_backstop() {
     let desk = Desk::with(r#"for (int i = 0; i < 6000; i++) usleep(20000), say("\n");"#);
     desk.sample("--time-limit 0.2 --idle-limit 1").is("TLE").has("message", "wall clock");

@@ -141,6 +141,34 @@ fn a_language_table_adds_and_overrides() {
     desk.judge("run jill.c --languages table.toml").exits(2).says("buidl");
 }
 
+#[test]
+fn the_manuals_language_table_works() {
+    if has("perl") && has("pypy3") {
+        let desk = Desk::new();
+        let manual = fs::read_to_string(repository("docs/languages.md")).unwrap();
+        desk.write(
+            "table.toml",
+            manual.split("```toml").nth(1).unwrap().split("```").next().unwrap(),
+        );
+        desk.write("jill.pl", r#"$| = 1; <STDIN>; print "? 2 3 4\n";"#);
+        desk.write("jill.py", "import __pypy__\nprint('? 2 3 4')");
+        for name in ["jill.pl", "jill.py"] {
+            desk.run(&format!("{name} --only sample --languages table.toml")).is("AC");
+        }
+    }
+}
+
+#[test]
+fn a_toolchain_in_the_users_home_works_in_the_sandbox() {
+    if has("node") {
+        let desk = Desk::new();
+        desk.write("jill.js", starter("solution.js"));
+        let script = r#"bin=$PWD/.nvm/versions/node/v1/bin; mkdir -p "$bin"; cp "$(node -p process.execPath)" "$bin"
+            export PATH=$bin:$PATH; "$JUDGE" doctor; "$JUDGE" run jill.js --only sample"#;
+        desk.shell(script).exits(0).says(".nvm/versions/node/v1/bin/node");
+    }
+}
+
 /// A compiler that logs its calls, and waits while the file `hold` exists.
 fn with_logging_compiler() -> Desk {
     let desk = Desk::new();

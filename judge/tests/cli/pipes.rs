@@ -52,3 +52,10 @@ fn a_flood_of_stderr_is_ac() {
     );
     desk.flood("").is("AC");
 }
+
+#[test]
+fn stderr_that_fills_in_mid_dialogue_is_drained() {
+    let desk =
+        Desk::with("for (int cases = hear(); cases--;) solve_case(), write(2, touch(MIB), MIB);");
+    desk.run("jill --only first-1").is("AC");
+}

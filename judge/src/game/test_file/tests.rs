@@ -23,6 +23,7 @@ fn layouts_that_people_save_read_as_the_clean_file() {
     let clean = parse("jack first\n2 3 4\n6 10 1\n").unwrap();
     for text in [
         "jack first\r\n2 3 4\r\n6 10 1",
+        "jack first\n2.0,3.0,4.0\n6.00,10.00,1.00",
         "jack first\r2 3 4\r6 10 1\r",
         "JACK = First  # a comment\n\n2\t3\t4 # another\n \n6\u{a0}10 1\n",
         "jack: first\n2\n2,3,4,\n,,\n6; 10; 1\n",
@@ -45,6 +46,7 @@ fn anything_else_is_refused_with_its_line_and_cause() {
         ("l 3 4\n1 1 1", "line 1: expected a secret"),
         ("2 3 4 : a b c d e\n1 1 1", "line 1: expected a secret"),
         ("1 1 1\nTotal", "line 2: expected a secret"),
+        ("1,1,1\n#N/A,3,4", "line 2: expected a secret"),
         ("1.5 1 1", "line 1: expected a secret"),
         ("1 1 1 : 4", "line 1: a scripted reply"),
         ("3\n1 1 1", "line 1: the count says 3 cases, but the file has 1"),
