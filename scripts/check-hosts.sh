@@ -69,7 +69,7 @@ check_icpc() {
     tools=$(host_tool bapctools)
     export_for icpc
     for command in validate run; do
-        try env -C "$package" TMPDIR="$work" "$tools/bt" "$command" -B
+        try env -C "$package" HOME="$work" TMPDIR="$work" "$tools/bt" "$command" -B
     done
     expect 'eliminate.cpp.* AC' 'brute_force.cpp.* WA'
     echo "icpc: bt validate and bt run pass"

@@ -46,7 +46,7 @@ def run() -> None:
     write_tests("cluedo/data/secret", 100)
     shell("mkdir -p cluedo/submissions/accepted && cp solution.c cluedo/submissions/accepted")
     ours = "cluedo-judge run jill --tests cluedo/data/secret"
-    bt = 'cd cluedo && "$BT" run -B submissions/accepted/solution.c'
+    bt = 'cd cluedo && HOME=$TMPDIR "$BT" run -B submissions/accepted/solution.c'
     commands = {
         "floor": "./floor ./jill",
         "run --jobs 1": f"{ours} --jobs 1",
@@ -55,7 +55,7 @@ def run() -> None:
         "bt run --jobs 1": f"{bt} --jobs 1",
         "bt run, all cores": f"{bt} --jobs {os.cpu_count()}",
     }
-    compare(commands, rounds=15)
+    compare(commands, rounds=21)
 
 
 def scale() -> None:
