@@ -1,6 +1,6 @@
 //! Each classic mistake gets its own hint, and can be repeated from the report.
 
-use crate::support::Desk;
+use crate::support::{Desk, has, repository};
 
 /// Also checks that the printed command and the saved file give the same verdict.
 #[track_caller]
@@ -103,4 +103,16 @@ fn nothing_is_saved_over_a_file_when_nothing_fails() {
     desk.write("bug.in", "1 1 1\n");
     desk.sample("--save-failure bug.in").is("AC");
     assert_eq!(desk.read("bug.in"), "1 1 1\n");
+}
+
+#[test]
+fn the_readme_shows_a_real_failure() {
+    if has("python3") {
+        let read = |path| std::fs::read_to_string(repository(path)).unwrap();
+        let (desk, example) = (Desk::new(), "contestant/examples/forgetful.py");
+        desk.write(example, read(example));
+        let readme = read("README.md");
+        let shown = readme.split("prints:\n\n```\n").nth(1).unwrap().split("```").next().unwrap();
+        desk.judge(&format!("run {example}")).exits(1).says(shown);
+    }
 }
