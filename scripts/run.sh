@@ -4,12 +4,14 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 build
+# By its path, which a failure's "repeat" line copies: the user's PATH need not have it.
+judge=$target/release/cluedo-judge
 
 options=()
 strategy=()
 while (($#)); do
     case $1 in
-        -- | [!-]*) exec cluedo-judge run "${options[@]}" "$@" "${strategy[@]}" ;;
+        -- | [!-]*) exec "$judge" run "${options[@]}" "$@" "${strategy[@]}" ;;
         --strategy=*) strategy+=("$1") ;;
         --strategy) strategy+=("${@:1:2}") && shift ;;
         --no-* | --*=* | --sanitize | --keep-going | --verbose | --quiet | --help | -[vqh] | -j?*) options+=("$1") ;;
@@ -17,4 +19,4 @@ while (($#)); do
     esac
     shift || break
 done
-exec cluedo-judge run "${options[@]}" -- "$target/release/cluedo-contestant" "${strategy[@]}"
+exec "$judge" run "${options[@]}" -- "$target/release/cluedo-contestant" "${strategy[@]}"

@@ -113,6 +113,7 @@ fn the_readme_shows_a_real_failure() {
         desk.write(example, read(example));
         let readme = read("README.md");
         let shown = readme.split("prints:\n\n```\n").nth(1).unwrap().split("```").next().unwrap();
-        desk.judge(&format!("run {example}")).exits(1).says(shown);
+        let installed = format!(r#"PATH=${{JUDGE%/*}}:$PATH; cluedo-judge run {example}"#);
+        desk.shell(&installed).exits(1).says(shown);
     }
 }

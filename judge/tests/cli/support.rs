@@ -27,7 +27,7 @@ pub fn has(tool: &str) -> bool {
     if !found {
         assert!(std::env::var_os("CI").is_none(), "CI needs {tool}");
         // Written directly, since the test harness hides a passing test's `eprintln!`.
-        writeln!(std::io::stderr(), "skipped: {tool} is not installed").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped: {tool} is not installed");
     }
     found
 }
