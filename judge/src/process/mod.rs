@@ -90,6 +90,8 @@ pub enum Breach {
     Memory(Bytes),
     Tasks,
     Scratch(Bytes),
+    /// A folder that cannot be listed could hold anything.
+    UnlistableScratch,
     Cpu(Duration),
 }
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::tree::Process;
-use super::{Folder, Spec};
+use super::{Breach, Folder, Spec};
 use crate::units::Bytes;
 
 /// What even an empty file is charged, so that the cap bounds their number too.
@@ -42,19 +42,20 @@ impl Scratch {
     }
 
     /// Counts the folder, and the files that `processes` have deleted but still hold open.
-    pub fn exceeds(&self, cap: Bytes, processes: &[Process]) -> bool {
+    pub fn breach(&self, cap: Bytes, processes: &[Process]) -> Option<Breach> {
         let mut total = 0;
         let mut over = |size: u64| {
             total += size.max(LEAST_CHARGE.0);
-            total > cap.0
+            (total > cap.0).then_some(Breach::Scratch(cap))
         };
-        let listed = WalkDir::new(&self.path).min_depth(1).into_iter().any(|entry| {
+        let listed = WalkDir::new(&self.path).min_depth(1).into_iter().find_map(|entry| {
             match entry.and_then(|entry| entry.metadata()) {
                 Ok(metadata) => over(metadata.len()),
-                // A folder that cannot be listed, being locked or too deep, could hold anything.
-                Err(error) => error.io_error().is_some_and(|error| {
-                    !matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
-                }),
+                Err(error) => match error.io_error()?.kind() {
+                    // The program is moving things about.
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => None,
+                    _ => Some(Breach::UnlistableScratch),
+                },
             }
         });
         let descriptors = processes
@@ -65,28 +66,40 @@ impl Scratch {
         let deleted = descriptors
             .filter_map(|entry| fs::metadata(entry.ok()?.path()).ok())
             .filter(|file| file.is_file() && file.nlink() == 0);
-        listed
-            || deleted
+        listed.or_else(|| {
+            deleted
                 .filter(|file| counted.insert((file.dev(), file.ino())))
-                .any(|file| over(file.len()))
+                .find_map(|file| over(file.len()))
+        })
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
         if !self.keep && fs::remove_dir_all(&self.path).is_err() {
-            unlock(&self.path);
+            let _ = flatten(&self.path);
             let _ = fs::remove_dir_all(&self.path);
         }
     }
 }
 
-/// A program may have made folders that even their owner cannot enter.
-fn unlock(folder: &Path) {
-    let _ = fs::set_permissions(folder, Permissions::from_mode(0o700));
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            unlock(&entry.path());
+/// Moves every folder to one level, and unlocks it. A program may have made folders that their
+/// owner cannot enter, or nested them so deep that removing them would run out of descriptors.
+fn flatten(root: &Path) -> io::Result<()> {
+    let unlock = |folder: &Path| fs::set_permissions(folder, Permissions::from_mode(0o700));
+    unlock(root)?;
+    let heap = tempfile::tempdir_in(root)?.keep();
+    let mut pending = vec![root.to_owned()];
+    while let Some(folder) = pending.pop() {
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            if entry.file_type()?.is_dir() && entry.path() != heap {
+                let moved = heap.join(entry.metadata()?.ino().to_string());
+                unlock(&entry.path())?;
+                fs::rename(entry.path(), &moved)?;
+                pending.push(moved);
+            }
         }
     }
+    Ok(())
 }

@@ -108,7 +108,7 @@ fn scratch_breach(
     processes: &[tree::Process],
 ) -> Option<Breach> {
     let cap = spec.sandbox.as_ref().and(spec.limits)?.scratch;
-    scratch?.exceeds(cap, processes).then_some(Breach::Scratch(cap))
+    scratch?.breach(cap, processes)
 }
 
 /// The program and all its descendants.

@@ -173,6 +173,7 @@ fn compile_error(outcome: &Outcome, source: &str, user_name: &str) -> Error {
             format!(": the compiler used more than {limit} of memory")
         }
         (Some(Breach::Scratch(limit)), _) => format!(": the compiler wrote more than {limit}"),
+        (Some(Breach::UnlistableScratch), _) => ": the build folder cannot be listed".to_owned(),
         (Some(Breach::Cpu(limit)), _) => {
             format!(": the compiler used more than {} of CPU time", seconds(limit))
         }

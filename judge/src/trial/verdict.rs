@@ -75,7 +75,9 @@ impl Cause {
             Self::Foul(Foul::TooMany { .. }) => Verdict::Qle,
             Self::Foul(_) => Verdict::Pe,
             // A fork bomb may reach either cap first, so they share a verdict.
-            Self::Breach(Breach::Memory(_) | Breach::Tasks | Breach::Scratch(_)) => Verdict::Mle,
+            Self::Breach(
+                Breach::Memory(_) | Breach::Tasks | Breach::Scratch(_) | Breach::UnlistableScratch,
+            ) => Verdict::Mle,
             Self::Breach(Breach::Cpu(_)) | Self::Stall(Stall::Backstop(_)) => Verdict::Tle,
             Self::Stall(_) => Verdict::Ile,
             Self::Crash(_) => Verdict::Re,
@@ -98,6 +100,9 @@ impl fmt::Display for Cause {
             }
             Self::Breach(Breach::Scratch(limit)) => {
                 write!(f, "the program's files took more than {limit}")
+            }
+            Self::Breach(Breach::UnlistableScratch) => {
+                f.write_str("the program's folders are too deep to measure, or locked")
             }
             Self::Breach(Breach::Cpu(limit)) => {
                 write!(f, "the program used more than {} of CPU time", seconds(*limit))

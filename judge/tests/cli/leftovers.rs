@@ -100,8 +100,20 @@ fn a_scratch_folder_goes_whatever_is_in_it() {
     let desk = Desk::with(
         r#"for (int i = 0; i < 50; i++) mkdir("deep", 0700), chdir("deep");
         mkdir("locked", 0);
+        umask(0777);
+        mkdir("masked", 0700);
         symlink("/", "root");
         solve();"#,
     );
     desk.sample("").is("AC");
+    desk.sample("--sandbox off").is("AC");
+}
+
+#[test]
+fn a_scratch_folder_too_deep_to_measure_or_to_hold_open() {
+    let desk = Desk::with(
+        r#"for (int i = 0; i < 3000; i++) mkdir("deep", 0700), chdir("deep"); solve();"#,
+    );
+    let script = r#"ulimit -n 256; "$JUDGE" run jill --only sample"#;
+    desk.shell(script).exits(1).says("MLE").says("too deep");
 }

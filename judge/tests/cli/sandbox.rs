@@ -86,6 +86,14 @@ fn the_scratch_folder_is_writable_and_capped() {
 }
 
 #[test]
+fn no_hiding_of_files_from_the_cap() {
+    let desk = Desk::new();
+    refused(&desk, r#"!mkdir("locked", 0300)"#);
+    refused(&desk, r#"!mkdirat(AT_FDCWD, "locked", 0600)"#);
+    refused(&desk, "umask(0400), umask(0) == 0400");
+}
+
+#[test]
 fn no_reading_of_tests_submissions_or_other_files() {
     let desk = Desk::new();
     desk.write("tests/1.in", "2 3 4\n");

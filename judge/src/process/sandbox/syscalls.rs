@@ -72,10 +72,12 @@ pub fn filter(layers: Layers) -> Vec<sock_filter> {
     }
     // Its flags are behind a pointer. The C library falls back to `clone`.
     filter.rule(SYS_clone3, &[fail(ENOSYS)]);
-    filter.rule(
-        SYS_clone,
-        &[load_argument(0), jump(BPF_JSET, NEW_NAMESPACES as u32, 0, 1), fail(EPERM), ALLOW],
-    );
+    filter.rule(SYS_clone, &on_bits(0, NEW_NAMESPACES as u32, 0, ALLOW, fail(EPERM)));
+    // A folder that its owner cannot list would hide its files from the cap on their size.
+    #[cfg(target_arch = "x86_64")]
+    filter.rule(SYS_mkdir, &on_bits(1, S_IRWXU, S_IRWXU, ALLOW, fail(EPERM)));
+    filter.rule(SYS_mkdirat, &on_bits(2, S_IRWXU, S_IRWXU, ALLOW, fail(EPERM)));
+    filter.rule(SYS_umask, &on_bits(0, S_IRWXU, 0, ALLOW, fail(0)));
     // Reserves disk space past the limit on file size.
     filter.rule(SYS_fallocate, &[fail(EOPNOTSUPP)]);
     // These pretend to succeed. The tree stays one process group, which one signal kills.
@@ -109,18 +111,10 @@ pub fn filter(layers: Layers) -> Vec<sock_filter> {
     }
     if layers.landlock < 3 {
         // Nor does it cover truncation, which opening a file for reading can ask for.
-        let flags = |index| {
-            [
-                load_argument(index),
-                statement(BPF_ALU | BPF_AND, (O_ACCMODE | O_TRUNC) as u32),
-                jump(BPF_JEQ, O_TRUNC as u32, 0, 1),
-                fail(EACCES),
-                ALLOW,
-            ]
-        };
+        let (mask, truncating) = ((O_ACCMODE | O_TRUNC) as u32, O_TRUNC as u32);
         #[cfg(target_arch = "x86_64")]
-        filter.rule(SYS_open, &flags(1));
-        filter.rule(SYS_openat, &flags(2));
+        filter.rule(SYS_open, &on_bits(1, mask, truncating, fail(EACCES), ALLOW));
+        filter.rule(SYS_openat, &on_bits(2, mask, truncating, fail(EACCES), ALLOW));
         filter.rule(SYS_openat2, &[fail(ENOSYS)]);
     }
     filter.finish()
@@ -173,6 +167,18 @@ impl Filter {
         self.0.push(ALLOW);
         self.0
     }
+}
+
+/// A rule's body, which tests whether the `mask` bits of an argument equal `value`.
+const fn on_bits(
+    index: usize,
+    mask: u32,
+    value: u32,
+    equal: sock_filter,
+    other: sock_filter,
+) -> [sock_filter; 5] {
+    let masked = statement(BPF_ALU | BPF_AND, mask);
+    [load_argument(index), masked, jump(BPF_JEQ, value, 0, 1), equal, other]
 }
 
 const fn statement(code: u32, k: u32) -> sock_filter {
