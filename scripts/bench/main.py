@@ -126,6 +126,8 @@ def verify() -> None:
     }
     compare(commands, rounds=5, warm_up=False)
     print(f"  judge: {watched(reference)[1]:.1f} MiB")
+    seconds, _ = watched("cluedo-judge verify --budget none solution.c")
+    print(f"  verify, solution.c, which flushes each line: {seconds:.0f} s")
 
 
 def main(wanted: list[str]) -> None:

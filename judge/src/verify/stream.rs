@@ -1,6 +1,8 @@
 //! Plays a batch in one process. Jack's replies are known beforehand, so they are sent ahead and
 //! the theories are checked as they stream back.
 
+use std::time::Duration;
+
 use cluedo_protocol::Reply;
 use tokio_util::bytes::BytesMut;
 use tokio_util::sync::CancellationToken;
@@ -12,6 +14,11 @@ use crate::process::{self, Child, Spec, Usage};
 
 /// About as many games as fit in a pipe.
 const AHEAD: u64 = 1500;
+
+/// A program that flushes each line would wake us for each one. After a read this short, we pause
+/// to let its output pile up.
+const TRICKLE_BYTES: usize = 512;
+const PAUSE: Duration = Duration::from_millis(1);
 
 /// A batch in which no theory was wasted.
 pub struct Clean {
@@ -85,9 +92,14 @@ pub async fn play(
         if !child.receive(&mut heard).await? {
             break;
         }
+        let trickles = heard.len() < TRICKLE_BYTES;
         if let Err(fault) = check(&mut heard, false, &mut checked) {
             child.finish().await?;
             return Ok(Err(fault));
+        }
+        if trickles && checked + 1 < batch.count {
+            // Not tokio's sleep, whose reactor would still wake for each line.
+            std::thread::sleep(PAUSE);
         }
     }
     let outcome = child.finish().await?;
