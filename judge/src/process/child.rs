@@ -117,6 +117,9 @@ impl Child {
         let mut ticks =
             tokio::time::interval_at(tokio::time::Instant::now() + watch::PERIOD, watch::PERIOD);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        // Joined output all comes that way, and a live view shows it in step with the dialogue.
+        let watches_stderr =
+            join_output || tracing::enabled!(target: "stderr", tracing::Level::TRACE);
         let mut child = Self {
             control: UnixStream::from_std(control)?,
             is_over: false,
@@ -124,9 +127,7 @@ impl Child {
             stdin: Some(Sender::from_owned_fd(stdin.into())?),
             queued: BytesMut::new(),
             close_when_sent: false,
-            // A live view shows stderr in step with the dialogue.
-            turns: Turns::on(&stdout)
-                .filter(|_| !tracing::enabled!(target: "stderr", tracing::Level::TRACE)),
+            turns: if watches_stderr { None } else { Turns::on(&stdout) },
             stdout: Some(Receiver::from_owned_fd(stdout.into())?),
             stderr: Some(Receiver::from_owned_fd(stderr.into())?),
             stderr_buffer: Vec::with_capacity(READ_BYTES),
