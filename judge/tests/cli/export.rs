@@ -1,6 +1,6 @@
 //! Packages. scripts/check-hosts.sh runs them under the hosts' own software.
 
-use crate::support::{Desk, has, repository};
+use crate::support::{Desk, has, repository_text};
 
 const HOSTS: [&str; 7] = ["kattis", "icpc", "domjudge", "cms", "dmoj", "polygon", "hydro"];
 
@@ -79,7 +79,7 @@ fn the_sample_is_what_the_packaged_solution_really_says() {
         .is("AC");
     assert_eq!(desk.read("out/1.interaction"), desk.read("p/data/sample/1.interaction"));
 
-    desk.write("mine.cpp", std::fs::read(repository("contestant/languages/function.cpp")).unwrap());
+    desk.write("mine.cpp", repository_text("contestant/languages/function.cpp"));
     desk.shell(
         "cd p/attachments && g++ -O2 -I. -include cluedo.h ../../mine.cpp grader.c -o ../../mine",
     )

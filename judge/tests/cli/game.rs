@@ -1,6 +1,6 @@
 //! Scoring, limits on theories, and the choice of tests.
 
-use crate::support::{Desk, binary, has, repository};
+use crate::support::{Desk, binary, code_block, has};
 
 fn reference(desk: &Desk, options: &str, strategy: &str) -> crate::support::Report {
     std::fs::copy(binary("cluedo-contestant"), desk.path("reference")).unwrap();
@@ -124,12 +124,11 @@ fn the_report_is_the_same_whatever_the_jobs() {
 
 #[test]
 fn the_contestants_in_the_protocol_manual_score_100() {
-    let manual = std::fs::read_to_string(repository("docs/protocol.md")).unwrap();
     let desk = Desk::new();
     for (fence, name, tool) in
         [("```python\n", "jill.py", "python3"), ("```sh\n", "jill.sh", "bash")]
     {
-        let source = manual.split(fence).nth(1).unwrap().split("```").next().unwrap();
+        let source = code_block("docs/protocol.md", fence);
         assert!(source.lines().count() <= 10);
         desk.write(name, source);
         if has(tool) {

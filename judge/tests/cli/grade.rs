@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::{Desk, has, repository, wait_until};
+use crate::support::{Desk, has, repository_text, wait_until};
 
 #[test]
 fn two_hundred_mixed_submissions_give_one_scoreboard_whatever_the_jobs() {
@@ -13,7 +13,7 @@ fn two_hundred_mixed_submissions_give_one_scoreboard_whatever_the_jobs() {
         return;
     }
     let desk = Desk::new();
-    let starter = |name| fs::read_to_string(repository(&format!("contestant/{name}"))).unwrap();
+    let starter = |name| repository_text(&format!("contestant/{name}"));
     let c = |body: &str| format!("{}\nint main() {{ {body} }}", include_str!("jill.h"));
     let kinds = [
         ("c", starter("languages/function.c"), "AC"),

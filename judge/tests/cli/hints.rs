@@ -1,6 +1,6 @@
 //! Each classic mistake gets its own hint, and can be repeated from the report.
 
-use crate::support::{Desk, has, repository};
+use crate::support::{Desk, code_block, has, repository_text};
 
 /// Also checks that the printed command and the saved file give the same verdict.
 #[track_caller]
@@ -108,12 +108,10 @@ fn nothing_is_saved_over_a_file_when_nothing_fails() {
 #[test]
 fn the_readme_shows_a_real_failure() {
     if has("python3") {
-        let read = |path| std::fs::read_to_string(repository(path)).unwrap();
         let (desk, example) = (Desk::new(), "contestant/examples/forgetful.py");
-        desk.write(example, read(example));
-        let readme = read("README.md");
-        let shown = readme.split("prints:\n\n```\n").nth(1).unwrap().split("```").next().unwrap();
+        desk.write(example, repository_text(example));
+        let shown = code_block("README.md", "prints:\n\n```\n");
         let installed = format!(r#"PATH=${{JUDGE%/*}}:$PATH; cluedo-judge run {example}"#);
-        desk.shell(&installed).exits(1).says(shown);
+        desk.shell(&installed).exits(1).says(&shown);
     }
 }

@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use crate::support::{Desk, has, repository};
+use crate::support::{Desk, code_block, has, repository, repository_text};
 
 fn starter(name: &str) -> String {
-    fs::read_to_string(repository(&format!("contestant/languages/{name}"))).unwrap()
+    repository_text(&format!("contestant/languages/{name}"))
 }
 
 macro_rules! starters_score_100_in_the_sandbox {
@@ -145,11 +145,7 @@ fn a_language_table_adds_and_overrides() {
 fn the_manuals_language_table_works() {
     if has("perl") && has("pypy3") {
         let desk = Desk::new();
-        let manual = fs::read_to_string(repository("docs/languages.md")).unwrap();
-        desk.write(
-            "table.toml",
-            manual.split("```toml").nth(1).unwrap().split("```").next().unwrap(),
-        );
+        desk.write("table.toml", code_block("docs/languages.md", "```toml"));
         desk.write("jill.pl", r#"$| = 1; <STDIN>; print "? 2 3 4\n";"#);
         desk.write("jill.py", "import __pypy__\nprint('? 2 3 4')");
         for name in ["jill.pl", "jill.py"] {

@@ -21,6 +21,15 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new("..").join(path).canonicalize().unwrap()
 }
 
+pub fn repository_text(path: &str) -> String {
+    fs::read_to_string(repository(path)).unwrap()
+}
+
+/// The code block that follows the first `opening` in a page of the manual.
+pub fn code_block(page: &str, opening: &str) -> String {
+    repository_text(page).split(opening).nth(1).unwrap().split("```").next().unwrap().to_owned()
+}
+
 /// Whether an optional tool is there. CI has them all.
 pub fn has(tool: &str) -> bool {
     let found = which::which(tool).is_ok();
