@@ -17,6 +17,7 @@ mod languages;
 mod leftovers;
 mod pipes;
 mod play;
+mod released;
 mod reports;
 mod resources;
 mod sandbox;

@@ -1,0 +1,77 @@
+//! What a release gave, every later one gives too. It may add fields, columns, flags and the end
+//! of a message, and nothing else. Never edit `released/expected` to make this pass.
+
+use serde_json::{Map, Value, json};
+
+use crate::support::{Desk, repository};
+
+/// Times and memory differ from run to run.
+fn is_measured(key: &str) -> bool {
+    key.ends_with("_ms") || key.ends_with("_kib") || key == "time"
+}
+
+#[track_caller]
+fn assert_kept(old: &Value, new: &Value, place: &str) {
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => {
+            for (key, old) in old {
+                let new = new.get(key).unwrap_or_else(|| panic!("{place}.{key} is gone"));
+                if !is_measured(key) {
+                    assert_kept(old, new, &format!("{place}.{key}"));
+                }
+            }
+        }
+        (Value::Array(old), Value::Array(new)) => {
+            assert_eq!(old.len(), new.len(), "{place}");
+            old.iter().zip(new).for_each(|(old, new)| assert_kept(old, new, place));
+        }
+        (Value::String(old), Value::String(new)) if place.ends_with("message") => {
+            assert!(new.starts_with(old), "{place}: {old:?} became {new:?}");
+        }
+        _ => assert_eq!(old, new, "{place}"),
+    }
+}
+
+/// Each cell is named by its place and its heading, since a script may go by either.
+fn from_csv(text: &str) -> Value {
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    let headings = reader.headers().unwrap().clone();
+    let row = |row: csv::StringRecord| {
+        let cells = headings.iter().zip(&row).enumerate();
+        cells.map(|(index, (heading, cell))| (format!("{index} {heading}"), json!(cell))).collect()
+    };
+    reader.into_records().map(|record| Value::Object(row(record.unwrap()))).collect()
+}
+
+fn from_xml(node: roxmltree::Node) -> Value {
+    let mut element: Map<_, _> =
+        node.attributes().map(|each| (each.name().to_owned(), json!(each.value()))).collect();
+    element.insert("text".into(), json!(node.text().unwrap_or_default().trim()));
+    for (index, child) in node.children().filter(roxmltree::Node::is_element).enumerate() {
+        element.insert(format!("{index} {}", child.tag_name().name()), from_xml(child));
+    }
+    element.into()
+}
+
+fn parse(name: &str, text: &str) -> Value {
+    match name.rsplit('.').next().unwrap() {
+        "json" => serde_json::from_str(text).unwrap(),
+        "csv" => from_csv(text),
+        "xml" => from_xml(roxmltree::Document::parse(text).unwrap().root_element()),
+        _ if name == "flags.txt" => text.lines().map(|flag| (flag, true)).collect(),
+        _ => json!(text),
+    }
+}
+
+#[test]
+fn reports_transcripts_flags_and_stored_files_are_as_released() {
+    let (desk, folder) = (Desk::new(), repository("judge/tests/released"));
+    desk.shell(&format!("cp -r {folder:?}/. . && PATH=${{JUDGE%/*}}:$PATH bash commands.sh"));
+    let names = desk.shell("ls expected").stdout;
+    assert_eq!(names.lines().count(), 30);
+    for name in names.lines() {
+        let [old, new] =
+            ["expected", "out"].map(|folder| parse(name, &desk.read(&format!("{folder}/{name}"))));
+        assert_kept(&old, &new, name);
+    }
+}

@@ -1,0 +1,1 @@
+void Solve() { Theory(7, 1, 1); }

@@ -1,0 +1,4 @@
+void Solve() {
+    int v[] = {0, 1, 1, 1}, r;
+    while ((r = Theory(v[1], v[2], v[3]))) v[r]++;
+}
