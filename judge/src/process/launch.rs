@@ -39,15 +39,13 @@ pub fn start(
     let (mut complaints, mut complain) =
         io::pipe().map_err(|error| Message::Failed(error.to_string()))?;
     let (child_spec, child_scratch) = (spec.clone(), scratch.map(PathBuf::from));
-    sys::before_exec(&mut command, move || {
+    // This drops our copies of the pipes, which would hide the program's end of output.
+    let spawned = sys::spawn_prepared(command, move || {
         prepare(&child_spec, child_scratch.as_deref()).or_else(|error| {
             write!(complain, "{error:#}")?;
             Err(io::ErrorKind::Other.into())
         })
     });
-    let spawned = command.spawn();
-    // Our copies of the pipes would hide the program's end of output from the judge.
-    drop(command);
     spawned.map(|child| Pid::from_child(&child)).map_err(|error| {
         let mut complaint = String::new();
         let _ = complaints.read_to_string(&mut complaint);

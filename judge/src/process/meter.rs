@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, setpriority_pgrp, setpriority_process};
+use rustix::process::{Pid, setpriority_pgrp};
 
 use super::tree::{self, Process};
 use super::{Breach, Limits, Usage, sys};
@@ -39,8 +39,6 @@ impl Meter {
         for process in tree::descendants(std::process::id() as i32) {
             if processes.len() == CROWD {
                 let _ = setpriority_pgrp(Some(group), 19);
-            } else if processes.len() > CROWD {
-                let _ = setpriority_process(Pid::from_raw(process.pid), 19);
             }
             tasks += process.threads.len();
             processes.push(process);

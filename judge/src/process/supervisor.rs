@@ -13,7 +13,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
-use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, set_child_subreaper};
+use rustix::process::{
+    Pid, Signal, getpgid, getpid, kill_process, kill_process_group, set_child_subreaper,
+};
 
 use super::cores::Affinity;
 use super::meter::Meter;
@@ -191,13 +193,16 @@ impl Family {
         let deadline = Instant::now() + KILL_PATIENCE;
         while self.reap() {
             ensure!(Instant::now() < deadline, "a process of the program cannot be killed");
-            // No fork can outrun a signal to the group. The walk finds those that have left it.
-            let _ = kill_process_group(self.leader, Signal::KILL);
-            for pid in tree::descendants(getpid().as_raw_pid())
-                .filter_map(|process| Pid::from_raw(process.pid))
-            {
-                let _ = kill_process_group(pid, Signal::KILL);
-                let _ = kill_process(pid, Signal::KILL);
+            // Only our own children are signalled: until we reap one, neither its pid nor its
+            // group's can pass to a stranger. Their children become ours for the next round.
+            for child in tree::own_children() {
+                let _ = kill_process(child, Signal::KILL);
+                // No fork can outrun a signal to the whole group.
+                if let Ok(group) = getpgid(Some(child))
+                    && [self.leader, child].contains(&group)
+                {
+                    let _ = kill_process_group(group, Signal::KILL);
+                }
             }
             let _ = poll(
                 &mut [PollFd::new(&self.signals, PollFlags::IN)],

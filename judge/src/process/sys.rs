@@ -5,7 +5,7 @@ use std::io;
 use std::mem::zeroed;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::process::{Child, Command};
 use std::ptr::{null, null_mut};
 use std::time::Duration;
 
@@ -18,13 +18,17 @@ fn checked<T: Into<i64> + Copy>(result: T) -> io::Result<T> {
     if result.into() < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }
 
-/// Runs `prepare` in the child, between `fork` and `exec`. For the supervisor only.
-pub fn before_exec(
-    command: &mut Command,
+/// Spawns `command`, and runs `prepare` in the child between `fork` and `exec`. Refuses in a
+/// process with several threads, whose child could inherit a held lock and hang when it allocates.
+pub fn spawn_prepared(
+    mut command: Command,
     prepare: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
-) {
-    // SAFETY: the supervisor has one thread, so its child inherits no held lock and may allocate.
-    unsafe { command.pre_exec(prepare) };
+) -> io::Result<Child> {
+    if std::fs::read_dir("/proc/self/task")?.count() != 1 {
+        return Err(io::Error::other("only a process with one thread may prepare a child"));
+    }
+    // SAFETY: this is the only thread, and it starts no other before the fork.
+    unsafe { command.pre_exec(prepare) }.spawn()
 }
 
 pub enum Wait {
@@ -221,4 +225,16 @@ pub fn install_seccomp(filter: &[libc::sock_filter]) -> io::Result<()> {
     // SAFETY: the kernel copies the filter, which outlives the call, and never writes to it.
     checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, 0, &program) })
         .map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_process_with_threads_may_not_prepare_a_child() {
+        let spawn = || spawn_prepared(Command::new("true"), || Ok(())).map(drop);
+        let error = std::thread::spawn(spawn).join().unwrap().unwrap_err();
+        assert!(error.to_string().contains("one thread"));
+    }
 }

@@ -6,6 +6,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::time::Duration;
 
+use rustix::process::Pid;
+
 use crate::units::Bytes;
 
 #[derive(Debug)]
@@ -26,6 +28,12 @@ pub fn descendants(root: i32) -> impl Iterator<Item = Process> {
         queue.extend(threads.iter().flat_map(|&thread| children(pid, thread)));
         Some(Process { pid, parent, threads })
     })
+}
+
+/// The children of this process, which must have one thread.
+pub fn own_children() -> impl Iterator<Item = Pid> {
+    let own = std::process::id() as i32;
+    children(own, own).filter_map(|(_, child)| Pid::from_raw(child))
 }
 
 fn children(pid: i32, thread: i32) -> impl Iterator<Item = (i32, i32)> {
