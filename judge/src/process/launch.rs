@@ -13,6 +13,7 @@ use rustix::process::{
 
 use super::{Folder, Limits, MAX_TASKS, Message, Spec, sandbox, sys};
 use crate::text;
+use crate::units::Bytes;
 
 /// The program leads a new process group, which its pid names.
 pub fn start(
@@ -80,7 +81,8 @@ fn prepare(spec: &Spec, scratch: Option<&Path>) -> anyhow::Result<()> {
     }
     if let (Some(policy), Some(scratch)) = (&spec.sandbox, scratch) {
         if let Some(limits) = spec.limits {
-            lower(Resource::Fsize, limits.scratch.0).context("cannot limit file sizes")?;
+            // One byte more, so that a file which reaches it is over the cap.
+            lower(Resource::Fsize, limits.scratch.0 + 1).context("cannot limit file sizes")?;
         }
         // Each open pipe is memory that no process is charged for.
         lower(Resource::Nofile, 256).context("cannot limit open files")?;
@@ -89,9 +91,16 @@ fn prepare(spec: &Spec, scratch: Option<&Path>) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Every thread's stack takes its size from this, and the kernel refuses a mapping that is larger
+/// than the machine's memory.
+pub fn stack_limit(limits: Limits) -> Bytes {
+    let machine = rustix::system::sysinfo();
+    limits.memory.min(Bytes(machine.totalram * u64::from(machine.mem_unit) / 2))
+}
+
 /// Address space is left alone, because runtimes reserve gigabytes that they never touch.
 fn limit_resources(limits: Limits) -> io::Result<()> {
-    lower(Resource::Stack, limits.memory.0)?;
+    lower(Resource::Stack, stack_limit(limits).0)?;
     lower(Resource::Core, 0)?;
     // The last two are backstops with slack: verdicts come from what the supervisor measures.
     lower(Resource::Cpu, limits.cpu.as_secs() + 2)?;

@@ -1,14 +1,18 @@
-//! Measures a process tree while it runs and as it is reaped. A figure may fall short of the truth
-//! between samples, but never exceeds it.
+//! Measures a process tree while it runs and as it is reaped.
 
-use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, setpriority_pgrp};
+use rustix::thread::sched_getaffinity;
 
-use super::tree::{self, Process};
-use super::{Breach, Limits, Usage, sys};
+use super::cpu::CpuAccount;
+use super::memory::PeakMemory;
+use super::tree::{self, Process, Spent};
+use super::{Breach, Limits, Usage};
 use crate::units::Bytes;
+
+/// A runaway allocator gains a few tens of MiB in this time.
+pub const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
 
 /// The cap on processes and threads together.
 pub const MAX_TASKS: usize = 512;
@@ -18,19 +22,16 @@ const CROWD: usize = 64;
 
 pub struct Meter {
     started: Instant,
-    cpu: Duration,
-    memory: Bytes,
-    reaped_cpu: Duration,
-    /// The CPU time of each process when last seen. A parent that ignores SIGCHLD never collects
-    /// its children's, so this is the only record of it.
-    seen_cpu: HashMap<i32, Duration>,
+    last_sample: Instant,
+    cpu: CpuAccount,
+    memory: PeakMemory,
     too_many_tasks: bool,
 }
 
 impl Meter {
     pub fn start() -> Self {
-        let (cpu, memory, reaped_cpu, seen_cpu) = Default::default();
-        Self { started: Instant::now(), cpu, memory, reaped_cpu, seen_cpu, too_many_tasks: false }
+        let (now, (cpu, memory)) = (Instant::now(), Default::default());
+        Self { started: now, last_sample: now, cpu, memory, too_many_tasks: false }
     }
 
     /// Lists the tree below this process, whose first member leads `group`, and measures it.
@@ -47,69 +48,31 @@ impl Meter {
                 return processes;
             }
         }
-        self.sample_cpu(&processes);
-        self.sample_memory(&processes);
+        // A longer gap means that we were starved, and then so was the program.
+        let elapsed = std::mem::replace(&mut self.last_sample, Instant::now()).elapsed();
+        let cores = sched_getaffinity(Some(group)).map_or(1, |cores| cores.count() as usize);
+        let stats: Vec<_> = processes.iter().map(|process| (process.pid, process.stat())).collect();
+        self.cpu.add_sample(&stats, elapsed.min(2 * SAMPLE_PERIOD), cores);
+        self.memory.sample(&processes, self.cpu.faults());
         processes
     }
 
-    pub fn add_reaped(&mut self, cpu: Duration, peak: Bytes) {
-        self.reaped_cpu += cpu;
-        self.cpu = self.cpu.max(self.reaped_cpu);
-        self.memory = self.memory.max(peak);
+    pub fn add_reaped(&mut self, spent: Spent, peak: Bytes) {
+        self.cpu.add_reaped(spent);
+        self.memory.raise(peak);
     }
 
     pub fn usage(&self) -> Usage {
-        Usage { cpu: self.cpu, wall: self.started.elapsed(), memory: self.memory }
+        Usage { cpu: self.cpu.total(), wall: self.started.elapsed(), memory: self.memory.get() }
     }
 
     pub fn breach(&self, limits: Limits) -> Option<Breach> {
         if self.too_many_tasks {
             Some(Breach::Tasks)
-        } else if self.memory > limits.memory {
+        } else if self.memory.get() > limits.memory {
             Some(Breach::Memory(limits.memory))
         } else {
-            (self.cpu > limits.cpu).then_some(Breach::Cpu(limits.cpu))
+            (self.cpu.total() > limits.cpu).then_some(Breach::Cpu(limits.cpu))
         }
     }
-
-    /// Parents are read first, so a child that is reaped meanwhile is missed, not counted twice.
-    fn sample_cpu(&mut self, processes: &[Process]) {
-        let mut total = self.reaped_cpu;
-        for (pid, stat) in
-            processes.iter().filter_map(|process| Some((process.pid, process.stat()?)))
-        {
-            total += stat.own_cpu + stat.reaped_cpu;
-            if !stat.own_cpu.is_zero() {
-                self.seen_cpu.insert(pid, stat.own_cpu);
-            }
-        }
-        self.cpu = self.cpu.max(total).max(self.seen_cpu.values().sum());
-    }
-
-    fn sample_memory(&mut self, processes: &[Process]) {
-        let mut resident = 0;
-        for process in processes {
-            let status = process.read_memory("status");
-            self.memory = self.memory.max(tree::size_field(&status, "VmHWM").unwrap_or_default());
-            resident += tree::size_field(&status, "VmRSS").unwrap_or_default().0;
-        }
-        // That sum counts shared pages many times. The exact one is slow, and overshoots if a
-        // process exits while it is read, so it is taken only when it could matter, and twice.
-        if processes.len() > 1 && Bytes(resident) > self.memory {
-            let total = proportional_memory(processes);
-            if total > self.memory {
-                self.memory = self.memory.max(total.min(proportional_memory(processes)));
-            }
-        }
-    }
-}
-
-fn proportional_memory(processes: &[Process]) -> Bytes {
-    let share = |process: &Process| {
-        // A process can hide its maps, but not its resident size.
-        tree::size_field(&process.read_memory("smaps_rollup"), "Pss")
-            .or_else(|| tree::size_field(&process.read_memory("status"), "VmRSS"))
-    };
-    let owners = processes.iter().filter(|process| !sys::share_memory(process.pid, process.parent));
-    Bytes(owners.filter_map(share).map(|size| size.0).sum())
 }

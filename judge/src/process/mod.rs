@@ -14,8 +14,10 @@
 mod capture;
 mod child;
 mod cores;
+mod cpu;
 mod deadlock;
 mod launch;
+mod memory;
 mod meter;
 mod roster;
 pub mod sandbox;

@@ -1,6 +1,6 @@
 //! The one folder in which a confined program may write.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::tree::Process;
+use super::tree::{Mapping, Process};
 use super::{Breach, Folder, Spec};
 use crate::units::Bytes;
 
@@ -34,14 +34,15 @@ impl Scratch {
                 false,
             ),
         };
-        Ok(Some(Self { path, keep }))
+        // In the form that `/proc` gives.
+        Ok(Some(Self { path: fs::canonicalize::<PathBuf>(path)?, keep }))
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Counts the folder, and the files that `processes` have deleted but still hold open.
+    /// Counts the folder, and the files that `processes` have deleted but still hold.
     pub fn breach(&self, cap: Bytes, processes: &[Process]) -> Option<Breach> {
         let mut total = 0;
         let mut over = |size: u64| {
@@ -58,19 +59,29 @@ impl Scratch {
                 },
             }
         });
-        let descriptors = processes
-            .iter()
-            .filter_map(|process| fs::read_dir(format!("/proc/{}/fd", process.pid)).ok())
-            .flatten();
-        let mut counted = HashSet::new();
-        let deleted = descriptors
-            .filter_map(|entry| fs::metadata(entry.ok()?.path()).ok())
-            .filter(|file| file.is_file() && file.nlink() == 0);
-        listed.or_else(|| {
-            deleted
-                .filter(|file| counted.insert((file.dev(), file.ino())))
-                .find_map(|file| over(file.len()))
-        })
+        listed.or_else(|| self.deleted_sizes(cap, processes).into_values().find_map(over))
+    }
+
+    /// By inode. A file that is only mapped cannot be measured, and counts as all that it could hold.
+    fn deleted_sizes(&self, cap: Bytes, processes: &[Process]) -> HashMap<u64, u64> {
+        let mapped = || -> HashSet<_> {
+            let mappings = processes.iter().flat_map(Process::nameless_mappings);
+            let is_ours = |mapping: &Mapping| Path::new(&mapping.name).starts_with(&self.path);
+            mappings.filter(is_ours).map(|mapping| mapping.inode).collect()
+        };
+        let mapped_before = mapped();
+        let open = processes.iter().flat_map(Process::open_files);
+        let mut sizes: HashMap<_, _> = open
+            .filter(|file| file.is_file() && file.nlink() == 0)
+            .map(|file| (file.ino(), file.len()))
+            .collect();
+        // Read again, as a file may have been unmapped and closed in between.
+        if !mapped_before.is_empty() {
+            for &inode in mapped().intersection(&mapped_before) {
+                sizes.entry(inode).or_insert(cap.0);
+            }
+        }
+        sizes
     }
 }
 

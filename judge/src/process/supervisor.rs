@@ -18,16 +18,15 @@ use rustix::process::{
 };
 
 use super::cores::Affinity;
-use super::meter::Meter;
+use super::meter::{Meter, SAMPLE_PERIOD};
 use super::scratch::Scratch;
 use super::sys::{self, Wait};
 use super::{Breach, Exit, Message, Spec, launch, tree};
+use crate::units::Bytes;
 
 /// The `argv[0]` that makes this executable a supervisor.
 pub const NAME: &str = "cluedo-supervisor";
 
-/// A runaway allocator gains a few tens of MiB in this time.
-const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
 const SAMPLES_PER_SCRATCH_CHECK: u32 = 4;
 
 /// Only a process stuck in the kernel, or one that became another user, outlasts this.
@@ -89,7 +88,12 @@ fn supervise(
     family.kill()?;
     let breach = watched?
         .or_else(|| family.meter.breach(spec.limits?))
-        .or_else(|| scratch_breach(&spec, scratch.as_ref(), &[]));
+        .or_else(|| scratch_breach(&spec, scratch.as_ref(), &[]))
+        .or_else(|| {
+            scratch_cap(&spec)
+                .filter(|_| exit == Some(Exit::Signal(libc::SIGXFSZ)))
+                .map(Breach::Scratch)
+        });
     Ok(Message::Ended { exit, breach, usage: family.meter.usage() })
 }
 
@@ -109,8 +113,12 @@ fn scratch_breach(
     scratch: Option<&Scratch>,
     processes: &[tree::Process],
 ) -> Option<Breach> {
-    let cap = spec.sandbox.as_ref().and(spec.limits)?.scratch;
-    scratch?.breach(cap, processes)
+    scratch?.breach(scratch_cap(spec)?, processes)
+}
+
+/// Outside the sandbox a program can write anywhere, so a cap would mean nothing.
+fn scratch_cap(spec: &Spec) -> Option<Bytes> {
+    Some(spec.sandbox.as_ref().and(spec.limits)?.scratch)
 }
 
 /// The program and all its descendants.
@@ -176,8 +184,8 @@ impl Family {
     fn reap(&mut self) -> bool {
         loop {
             match sys::reap() {
-                Wait::Reaped { pid, exit, cpu, peak } => {
-                    self.meter.add_reaped(cpu, peak);
+                Wait::Reaped { pid, exit, spent, peak } => {
+                    self.meter.add_reaped(spent, peak);
                     if pid == self.leader.as_raw_pid() {
                         self.exit.get_or_insert(exit);
                     }

@@ -12,6 +12,7 @@ use std::time::Duration;
 use libc::c_int;
 
 use super::Exit;
+use super::tree::Spent;
 use crate::units::Bytes;
 
 fn checked<T: Into<i64> + Copy>(result: T) -> io::Result<T> {
@@ -32,11 +33,11 @@ pub fn spawn_prepared(
 }
 
 pub enum Wait {
-    /// `cpu` and `peak` cover the process and the descendants that it waited for.
+    /// `spent` and `peak` cover the process and the descendants that it waited for.
     Reaped {
         pid: i32,
         exit: Exit,
-        cpu: Duration,
+        spent: Spent,
         peak: Bytes,
     },
     StillRunning,
@@ -61,7 +62,10 @@ pub fn reap() -> Wait {
     Wait::Reaped {
         pid,
         exit,
-        cpu: time(usage.ru_utime) + time(usage.ru_stime),
+        spent: Spent {
+            cpu: time(usage.ru_utime) + time(usage.ru_stime),
+            faults: (usage.ru_minflt + usage.ru_majflt) as u64,
+        },
         peak: Bytes::kib(usage.ru_maxrss as u64),
     }
 }

@@ -66,8 +66,37 @@ pub fn size_field(text: &str, key: &str) -> Option<Bytes> {
 pub struct Stat {
     /// `R` for running or waiting for a CPU, `S` for asleep, `D` for disk, `Z` for dead.
     pub state: char,
-    pub own_cpu: Duration,
-    pub reaped_cpu: Duration,
+    pub own: Spent,
+    /// By the children that it has waited for.
+    pub reaped: Spent,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Spent {
+    pub cpu: Duration,
+    pub faults: u64,
+}
+
+impl std::ops::Add for Spent {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { cpu: self.cpu + other.cpu, faults: self.faults + other.faults }
+    }
+}
+
+/// A mapping of shared memory, or of a file that has been deleted.
+pub struct Mapping {
+    pub inode: u64,
+    /// How far into the file it reaches.
+    pub end: u64,
+    pub name: String,
+}
+
+impl Mapping {
+    pub fn is_shared_memory(&self) -> bool {
+        self.name == "/dev/zero (deleted)" || self.name.starts_with("[anon_shmem")
+    }
 }
 
 impl Process {
@@ -84,24 +113,53 @@ impl Process {
     }
 
     /// A file about the process's memory. Once its first thread has exited, only the others show it.
-    pub fn read_memory(&self, file: &str) -> String {
-        self.threads
-            .last()
-            .map(|thread| read(self.pid, &format!("task/{thread}/{file}")))
-            .unwrap_or_default()
+    pub fn read_live(&self, file: &str) -> String {
+        read(self.pid, &format!("task/{}/{file}", self.live_thread()))
     }
+
+    /// The files that its descriptors refer to.
+    pub fn open_files(&self) -> impl Iterator<Item = fs::Metadata> {
+        let entries = fs::read_dir(format!("/proc/{}/task/{}/fd", self.pid, self.live_thread()));
+        entries.into_iter().flatten().filter_map(|entry| fs::metadata(entry.ok()?.path()).ok())
+    }
+
+    pub fn nameless_mappings(&self) -> Vec<Mapping> {
+        let is_nameless =
+            |line: &&str| line.ends_with(" (deleted)") || line.contains("[anon_shmem");
+        self.read_live("maps").lines().filter(is_nameless).filter_map(parse_mapping).collect()
+    }
+
+    fn live_thread(&self) -> i32 {
+        self.threads.last().copied().unwrap_or(self.pid)
+    }
+}
+
+fn parse_mapping(line: &str) -> Option<Mapping> {
+    let [range, _, offset, _, inode, name] = *line.splitn(6, ' ').collect::<Vec<_>>() else {
+        return None;
+    };
+    let (from, to) = range.split_once('-')?;
+    let [from, to, offset] = [from, to, offset].map(|hex| u64::from_str_radix(hex, 16).ok());
+    let end = offset?.saturating_add(to? - from?);
+    Some(Mapping { inode: inode.parse().ok()?, end, name: name.trim_start().to_owned() })
 }
 
 fn parse_stat(text: &str) -> Option<Stat> {
     // The name before the state is the program's to choose, parentheses included.
     let mut fields = text.rsplit_once(") ")?.1.split(' ');
     let state = fields.next()?.chars().next()?;
-    let mut ticks = fields.skip(10).map(|field| field.parse::<u64>().ok());
-    let mut user_and_system = || {
-        let ticks = ticks.next()?? + ticks.next()??;
-        Some(Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()))
+    let counts: Vec<u64> = fields.skip(6).take(8).map_while(|field| field.parse().ok()).collect();
+    let [minor, reaped_minor, major, reaped_major, user, system, reaped_user, reaped_system] =
+        *counts
+    else {
+        return None;
     };
-    Some(Stat { state, own_cpu: user_and_system()?, reaped_cpu: user_and_system()? })
+    let spent = |ticks: u64, faults| Spent {
+        cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
+        faults,
+    };
+    let reaped = spent(reaped_user + reaped_system, reaped_minor + reaped_major);
+    Some(Stat { state, own: spent(user + system, minor + major), reaped })
 }
 
 #[cfg(test)]
@@ -113,8 +171,8 @@ mod tests {
         let stat =
             parse_stat("7 (a) Z 1 2) R 1 7 7 0 -1 4194304 90 0 0 0 150 50 7 3 20 0 1").unwrap();
         assert_eq!(
-            (stat.state, stat.own_cpu.as_millis(), stat.reaped_cpu.as_millis()),
-            ('R', 2000, 100)
+            (stat.state, stat.own.cpu.as_millis(), stat.reaped.cpu.as_millis(), stat.own.faults),
+            ('R', 2000, 100, 90)
         );
     }
 }

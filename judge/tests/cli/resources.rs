@@ -83,3 +83,77 @@ fn the_stack_limit_is_the_memory_limit() {
     desk.sample("").is("AC");
     desk.sample("--memory-limit 32").is("MLE");
 }
+
+#[test]
+fn shared_memory_counts_even_when_it_is_not_resident() {
+    let zero = r#"MAP_SHARED, open("/dev/zero", O_RDWR)"#;
+    for (source, drop) in [
+        ("MAP_SHARED | MAP_ANONYMOUS, -1", "madvise(part, 8 * MIB, MADV_DONTNEED)"),
+        ("MAP_SHARED | MAP_ANONYMOUS, -1", "munmap(part + 4096, 8 * MIB - 4096)"),
+        (zero, "madvise(part, 8 * MIB, MADV_DONTNEED)"),
+    ] {
+        let desk = Desk::with(&format!(
+            "char *all = mmap(0, 256 * MIB, 3, {source}, 0);
+            for (char *part = all; part < all + 256 * MIB; part += 8 * MIB) memset(part, 1, 8 * MIB), {drop};
+            doze();"
+        ));
+        desk.sample("--memory-limit 64 --sandbox off").is("MLE");
+    }
+}
+
+#[test]
+fn shared_memory_that_is_hardly_touched_is_nearly_free() {
+    let desk = Desk::with(
+        "memset(mmap(0, 1024 * MIB, 3, MAP_SHARED | MAP_ANONYMOUS, -1, 0), 1, 20 * MIB); usleep(100000); solve();",
+    );
+    desk.sample("--memory-limit 32").is("AC");
+}
+
+#[test]
+fn files_that_are_mapped_closed_and_deleted_count() {
+    let desk = Desk::with(
+        r#"char *block = touch(MIB);
+        chdir(getenv("TMPDIR"));
+        for (int i = 0; i < atoi(argv[1]); i++) {
+            int file = open("f", O_CREAT | O_RDWR, 0600);
+            for (int j = 0; j < 20; j++) write(file, block, MIB);
+            mmap(0, 1, PROT_READ, MAP_PRIVATE, file, 0), close(file), unlink("f");
+        }
+        atoi(argv[1]) > 1 ? doze() : usleep(200000);
+        solve();"#,
+    );
+    desk.run("--only sample --sandbox on -- ./jill 1").is("AC");
+    desk.run("--only sample --sandbox on -- ./jill 8").is("MLE").has("message", "files took");
+}
+
+#[test]
+fn one_file_over_the_cap_is_mle() {
+    for body in [
+        "for (int i = 0; i < 200; i++) write(file, block, MIB);",
+        "signal(SIGXFSZ, SIG_IGN); for (int i = 0; i < 200; i++) write(file, block, MIB);",
+        "ftruncate(file, 200 * MIB);",
+    ] {
+        let open = r#"char *block = touch(MIB); int file = creat("f", 0600);"#;
+        Desk::with(&format!("{open} {body} solve();")).sample("").is("MLE");
+    }
+}
+
+#[test]
+fn cpu_burnt_in_children_that_nobody_reaps_is_tle() {
+    for ignore in [
+        "signal(SIGCHLD, SIG_IGN);",
+        "sigaction(SIGCHLD, &(struct sigaction){.sa_flags = SA_NOCLDWAIT}, 0);",
+    ] {
+        let burn = "for (int i = 0; i < 1500; i++) { if (!fork()) compute(2), _exit(0); wait(0); }";
+        Desk::with(&format!("{ignore} {burn} solve();")).sample("--time-limit 0.3").is("TLE");
+    }
+}
+
+#[test]
+fn a_memory_limit_above_the_machines_memory_leaves_room_for_threads() {
+    let desk = Desk::with(
+        "static void *rest(void *_) { return 0; }
+        --- pthread_t thread; if (!pthread_create(&thread, 0, rest, 0)) solve();",
+    );
+    desk.sample("--memory-limit 1024GiB").is("AC");
+}

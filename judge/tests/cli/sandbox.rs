@@ -6,7 +6,7 @@ use std::os::unix::net::UnixListener;
 
 use crate::support::Desk;
 
-const HEADERS: &str = "#include <arpa/inet.h>\n#include <sys/ptrace.h>\n#include <sys/socket.h>\n#include <sys/un.h>\n#include <sys/resource.h>\n";
+const HEADERS: &str = "#include <arpa/inet.h>\n#include <sys/prctl.h>\n#include <sys/ptrace.h>\n#include <sys/socket.h>\n#include <sys/un.h>\n#include <sys/resource.h>\n";
 
 /// `attempt` is a C expression that is true on success. `DESK` is the test's folder.
 #[track_caller]
@@ -91,6 +91,10 @@ fn no_hiding_of_files_from_the_cap() {
     refused(&desk, r#"!mkdir("locked", 0300)"#);
     refused(&desk, r#"!mkdirat(AT_FDCWD, "locked", 0600)"#);
     refused(&desk, "umask(0400), umask(0) == 0400");
+    refused(&desk, "prctl(PR_SET_DUMPABLE, 0), !prctl(PR_GET_DUMPABLE)");
+    refused(&desk, "!close_range(99, 99, CLOSE_RANGE_UNSHARE)");
+    let pair = "int pair[2]; socketpair(AF_UNIX, SOCK_STREAM, 0, pair);";
+    refused(&desk, &format!("({{ {pair} !sendmsg(pair[0], &(struct msghdr){{0}}, 0); }})"));
 }
 
 #[test]

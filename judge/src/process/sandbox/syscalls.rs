@@ -39,6 +39,8 @@ const FORBIDDEN: &[c_long] = &[
     // Hold memory that no process is charged for, or that outlives the program.
     SYS_memfd_create, SYS_memfd_secret, SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl,
     SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink,
+    // A deleted file that is on its way through a socket shows in no process.
+    SYS_sendmsg, SYS_sendmmsg,
     // The user's keyrings.
     SYS_add_key, SYS_request_key, SYS_keyctl,
     // Large parts of the kernel that no solution needs.
@@ -72,7 +74,14 @@ pub fn filter(layers: Layers) -> Vec<sock_filter> {
     }
     // Its flags are behind a pointer. The C library falls back to `clone`.
     filter.rule(SYS_clone3, &[fail(ENOSYS)]);
-    filter.rule(SYS_clone, &on_bits(0, NEW_NAMESPACES as u32, 0, ALLOW, fail(EPERM)));
+    // A thread with descriptors of its own would hide deleted files from the cap on their size.
+    let (flags, thread) =
+        ((NEW_NAMESPACES | CLONE_THREAD | CLONE_FILES) as u32, CLONE_THREAD as u32);
+    let allowed = [0, CLONE_FILES as u32, thread | CLONE_FILES as u32];
+    filter.on_masked_argument(SYS_clone, 0, flags, &allowed, ALLOW, fail(EPERM));
+    filter.rule(SYS_close_range, &on_bits(2, CLOSE_RANGE_UNSHARE, 0, ALLOW, fail(EINVAL)));
+    // So would a process that closed its entry in /proc to the supervisor.
+    filter.on_argument(SYS_prctl, 0, &[PR_SET_DUMPABLE as u32], fail(0), ALLOW);
     // A folder that its owner cannot list would hide its files from the cap on their size.
     #[cfg(target_arch = "x86_64")]
     filter.rule(SYS_mkdir, &on_bits(1, S_IRWXU, S_IRWXU, ALLOW, fail(EPERM)));
@@ -152,7 +161,19 @@ impl Filter {
         listed: sock_filter,
         other: sock_filter,
     ) {
-        let mut body = vec![load_argument(index)];
+        self.on_masked_argument(call, index, u32::MAX, values, listed, other);
+    }
+
+    fn on_masked_argument(
+        &mut self,
+        call: c_long,
+        index: usize,
+        mask: u32,
+        values: &[u32],
+        listed: sock_filter,
+        other: sock_filter,
+    ) {
+        let mut body = vec![load_argument(index), statement(BPF_ALU | BPF_AND, mask)];
         body.extend(
             values
                 .iter()
