@@ -70,6 +70,7 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
         // A device or a pipe must not be replaced.
         return fill(&File::options().write(true).open(path)?);
     }
+    check_not_read_only(path)?;
     let path = resolve(path);
     let permissions =
         existing.map_or(Permissions::from_mode(0o666), |existing| existing.permissions());
@@ -87,8 +88,20 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
     match fs::metadata(path) {
         Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         Ok(existing) if !existing.is_file() => Ok(()),
-        _ => tempfile::tempfile_in(parent(&resolve(path))).map(drop),
+        _ => check_not_read_only(path).and(tempfile::tempfile_in(parent(&resolve(path))).map(drop)),
     }
+}
+
+/// Renaming over a file needs no permission on it, and root needs none at all.
+pub fn check_not_read_only(path: &Path) -> io::Result<()> {
+    let is_locked = |file: fs::Metadata| {
+        file.permissions().readonly()
+            || rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_err()
+    };
+    if fs::metadata(path).is_ok_and(is_locked) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod assessment;
 mod cli;
+mod fault;
 mod files;
 mod game;
 mod host;

@@ -2,13 +2,13 @@
 //! its own, so that it can stay on one core with the program that it talks to.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
 
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::sync::CancellationToken;
 
+use crate::fault::{Blame, Result};
 use crate::process::{Core, Retainer};
 
 #[derive(Debug, Clone, Copy)]
@@ -17,8 +17,8 @@ pub struct Pool {
     pub pin: bool,
 }
 
-pub fn runtime() -> io::Result<Runtime> {
-    Builder::new_current_thread().enable_all().build()
+pub fn runtime() -> Result<Runtime> {
+    Builder::new_current_thread().enable_all().build().or_internal("start a runtime")
 }
 
 impl Pool {
@@ -30,7 +30,7 @@ impl Pool {
         cancel: &CancellationToken,
         work: impl AsyncFn(&I, &CancellationToken) -> T + Sync,
         mut take: impl FnMut(I, T) -> ControlFlow<()>,
-    ) -> io::Result<()> {
+    ) -> Result<()> {
         let workers = self.jobs.min(items.size_hint().1.unwrap_or(usize::MAX));
         let items = Mutex::new(items.enumerate());
         let next = || items.lock().ok()?.next();
@@ -40,15 +40,17 @@ impl Pool {
             let (sender, results) = mpsc::channel();
             for _ in 0..workers {
                 let (runtime, sender) = (runtime()?, sender.clone());
-                std::thread::Builder::new().spawn_scoped(scope, move || {
-                    let _core = self.pin.then(Core::claim);
-                    let _retainer = Retainer::hold();
-                    while !cancel.is_cancelled() {
-                        let Some((index, item)) = next() else { break };
-                        let result = runtime.block_on(work(&item, cancel));
-                        let _ = sender.send((index, (item, result)));
-                    }
-                })?;
+                std::thread::Builder::new()
+                    .spawn_scoped(scope, move || {
+                        let _core = self.pin.then(Core::claim);
+                        let _retainer = Retainer::hold();
+                        while !cancel.is_cancelled() {
+                            let Some((index, item)) = next() else { break };
+                            let result = runtime.block_on(work(&item, cancel));
+                            let _ = sender.send((index, (item, result)));
+                        }
+                    })
+                    .or_internal("start a thread")?;
             }
             drop(sender);
             let (mut early, mut due) = (BTreeMap::new(), 0);

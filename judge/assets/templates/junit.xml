@@ -7,6 +7,9 @@
       <property name="verdict" value="{{ report.verdict }}"/>
       <property name="score" value="{{ report.score }}"/>
       <property name="max_score" value="{{ report.max_score }}"/>
+      {%- if let Some(partial) = report.partial %}
+      <property name="partial" value="{{ partial }}"/>
+      {%- endif %}
     </properties>
     {%- for case in cases %}
     <testcase classname="{{ report.path }}" name="{{ case.name }}" time="{{ case.seconds }}">

@@ -6,8 +6,9 @@ use cluedo_protocol::{ParseError, Prefix, Request, Theory};
 use tokio_util::sync::CancellationToken;
 
 use super::Assessment;
+use crate::fault::Result;
 use crate::game::{Dialect, Foul, Habit, Rules, Subtask, Test};
-use crate::process::{self, Limits, Spec};
+use crate::process::{Limits, Spec};
 use crate::program::{Program, Style};
 use crate::trial::{Cause, Trial};
 
@@ -19,7 +20,7 @@ pub async fn hint(
     trial: &Trial,
     rules: Rules,
     cancel: &CancellationToken,
-) -> Result<Option<String>, process::Error> {
+) -> Result<Option<String>> {
     let (used, record) = (rules.dialect, &trial.record);
     let could_be_dialect = !matches!(trial.cause, None | Some(Cause::Judge(_) | Cause::Breach(_)));
     // No mismatch survives into a third case.
@@ -44,11 +45,7 @@ pub async fn hint(
     Ok(advice(used, spoken))
 }
 
-async fn speaks(
-    spec: &Spec,
-    dialect: Dialect,
-    cancel: &CancellationToken,
-) -> Result<bool, process::Error> {
+async fn speaks(spec: &Spec, dialect: Dialect, cancel: &CancellationToken) -> Result<bool> {
     let Some(limits) = spec.limits else { return Ok(false) };
     let limits =
         Limits { cpu: limits.cpu.min(PATIENCE), idle: limits.idle.min(PATIENCE), ..limits };

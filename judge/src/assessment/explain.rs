@@ -118,7 +118,7 @@ fn waste(case: &CaseLog, rules: Rules) -> Option<Waste> {
 
 /// The last lines; or, from a sanitizer, the first lines of its report, which name the place.
 fn stderr_excerpt(program: &Program, stderr: &[u8]) -> Option<String> {
-    let stderr = program.restore_names(text::printable_lines(stderr));
+    let stderr = program.restore_names(&text::printable_lines(stderr));
     let lines: Vec<_> = stderr.lines().collect();
     let report = lines.iter().position(|line| line.contains("ERROR: AddressSanitizer"));
     let shown = lines[report.unwrap_or(lines.len().saturating_sub(STDERR_LINES))..]

@@ -11,33 +11,46 @@ use std::fs;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use anyhow::Context;
 use tokio_util::sync::CancellationToken;
 
 pub use result::{Failure, Report, TestResult};
 pub use shrink::smallest_failing_test;
 
+use crate::fault::{Blame, Result};
 use crate::game::{Dialect, Rules, Scheme, Test};
 use crate::pool::{self, Pool};
 use crate::process::{self, sandbox::Layers};
-use crate::program::{Program, Style};
+use crate::program::{Builder, Program, Style};
 use crate::trial::{self, Transcript, Trial};
 use crate::{files, text};
 use tally::Tally;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Process(#[from] process::Error),
-    #[error("{0:#}")]
-    Setup(#[from] anyhow::Error),
-}
 
 pub struct NamedTest {
     pub name: String,
     pub test: Test,
     /// The options of `run` that select this test alone.
     pub selector: Vec<OsString>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Coverage {
+    /// So many of the problem's tests.
+    Part {
+        played: usize,
+        of: usize,
+    },
+    OwnTests,
+}
+
+impl std::fmt::Display for Coverage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Part { played, of } => {
+                write!(f, "only part of the suite: {played} of its {of} tests")
+            }
+            Self::OwnTests => write!(f, "only your own cases, not the whole suite"),
+        }
+    }
 }
 
 /// What every program is put through.
@@ -47,6 +60,8 @@ pub struct Plan {
     pub dialect: Dialect,
     pub seed: u64,
     pub keep_going: bool,
+    /// What was played, unless it is the whole of the built-in suite.
+    pub coverage: Option<Coverage>,
     pub sandbox: Option<Layers>,
 }
 
@@ -63,6 +78,7 @@ pub struct Assessment<'a> {
     pub plan: &'a Plan,
     pub entry: &'a Entry,
     pub program: &'a Program,
+    pub builder: &'a Builder,
 }
 
 impl Assessment<'_> {
@@ -72,7 +88,7 @@ impl Assessment<'_> {
         pool: Pool,
         cancel: &CancellationToken,
         mut announce: impl FnMut(&TestResult),
-    ) -> Result<Report, Error> {
+    ) -> Result<Report> {
         let mut tally = Tally::new(self);
         let mut error = None;
         let take = |test, played: Result<_, _>| {
@@ -87,13 +103,12 @@ impl Assessment<'_> {
             cancel,
             async |test, cancel| self.play(test, cancel).await,
             take,
-        )
-        .map_err(process::Error::from)?;
+        )?;
         error.map_or(Ok(()), Err)?;
-        pool::runtime().map_err(process::Error::from)?.block_on(tally.report(cancel))
+        pool::runtime()?.block_on(tally.report(cancel))
     }
 
-    pub async fn in_sequence(self, cancel: &CancellationToken) -> Result<Report, Error> {
+    pub async fn in_sequence(self, cancel: &CancellationToken) -> Result<Report> {
         let mut tally = Tally::new(self);
         for test in &self.plan.tests {
             let played = self.play(test, cancel).await?;
@@ -114,12 +129,12 @@ impl Assessment<'_> {
         self,
         test: &NamedTest,
         cancel: &CancellationToken,
-    ) -> Result<(Trial, Transcript), Error> {
+    ) -> Result<(Trial, Transcript)> {
         tracing::debug!("test {}", test.name);
         let mut transcript = match &self.entry.transcripts {
             Some(folder) => fs::create_dir_all(folder)
                 .and_then(|()| Transcript::drafted_in(folder))
-                .with_context(|| format!("cannot write in {}", text::name(folder)))?,
+                .or_setup(format!("cannot write in {}", text::name(folder)))?,
             None => Transcript::default(),
         };
         let trial =
@@ -133,12 +148,12 @@ impl Assessment<'_> {
         tally: &mut Tally<'t>,
         test: &'t NamedTest,
         (trial, transcript): (Trial, Transcript),
-    ) -> Result<ControlFlow<()>, Error> {
+    ) -> Result<ControlFlow<()>> {
         if let Some(folder) = &self.entry.transcripts {
             let path = folder.join(format!("{}.interaction", test.name));
             fs::create_dir_all(files::parent(&path))
                 .and_then(|()| transcript.save(&path))
-                .with_context(|| format!("cannot write {}", text::name(&path)))?;
+                .or_setup(format!("cannot write {}", text::name(&path)))?;
         }
         Ok(tally.add(test, trial))
     }
@@ -149,7 +164,7 @@ impl Assessment<'_> {
         test: &Test,
         rules: Rules,
         cancel: &CancellationToken,
-    ) -> Result<Trial, process::Error> {
+    ) -> Result<Trial> {
         let _unlogged = tracing::dispatcher::set_default(&tracing::Dispatch::none());
         trial::play(spec, test, rules, &mut Transcript::default(), cancel).await
     }

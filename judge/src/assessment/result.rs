@@ -5,6 +5,7 @@ use cluedo_protocol::Part;
 use serde::Serialize;
 
 use super::{Entry, Plan};
+use crate::fault::{CompileError, Fault, Result};
 use crate::game::{CaseLog, Histogram, Subtask, Waste};
 use crate::program::Style;
 use crate::trial::Verdict;
@@ -30,10 +31,15 @@ pub struct Report {
     pub subtasks: Vec<SubtaskResult>,
     pub tests: Vec<TestResult>,
     pub skipped_tests: usize,
+    /// Set if the score is not that of the whole suite.
+    pub partial: Option<String>,
     pub histogram: Histogram,
     pub sandbox: Vec<&'static str>,
     #[serde(skip)]
     pub asks_after_zero: bool,
+    /// The file could not even be tried.
+    #[serde(skip)]
+    pub is_refusal: bool,
 }
 
 #[derive(Serialize)]
@@ -114,23 +120,26 @@ impl Report {
             subtasks,
             tests: Vec::new(),
             skipped_tests: plan.tests.len(),
+            partial: plan.coverage.map(|coverage| coverage.to_string()),
             histogram: Histogram::new(),
             sandbox: plan.sandbox.map(|layers| layers.names()).unwrap_or_default(),
             asks_after_zero: false,
+            is_refusal: false,
         }
     }
 
-    /// CE or JE, before any test.
-    pub fn unplayed(
-        plan: &Plan,
-        entry: &Entry,
-        verdict: Verdict,
-        message: String,
-        diagnostics: String,
-    ) -> Self {
-        let diagnostics = Some(diagnostics).filter(|text| !text.is_empty());
+    /// The report of a fault that has a verdict: CE or JE. Any other fault is passed on.
+    pub fn of_fault(plan: &Plan, entry: &Entry, fault: Fault) -> Result<Self> {
+        let message = crate::text::printable_lines(fault.to_string().as_bytes());
+        let (verdict, error) = match fault {
+            Fault::Solution(error) => (Verdict::Ce, *error),
+            Fault::Judge(_) => (Verdict::Je, CompileError::default()),
+            Fault::Setup(_) | Fault::Interrupted => return Err(fault),
+        };
+        let CompileError { diagnostics, hint, language, is_refusal, .. } = error;
         let reproduce = Some(crate::text::command(entry.command.concat()));
-        Self { message, diagnostics, reproduce, ..Self::new(plan, entry, verdict, |_| verdict) }
+        let unplayed = Self::new(plan, entry, verdict, |_| verdict);
+        Ok(Self { message, diagnostics, hint, language, is_refusal, reproduce, ..unplayed })
     }
 
     /// The tightest limit on theories.

@@ -4,15 +4,15 @@ use cluedo_protocol::Reply;
 use tokio_util::sync::CancellationToken;
 
 use super::{Assessment, Report};
+use crate::fault::Result;
 use crate::game::{CaseLog, Habit, Test};
-use crate::process;
 
 /// `None` if the report has no failing case. Each candidate is played, never assumed to fail.
 pub async fn smallest_failing_test(
     assessment: Assessment<'_>,
     report: &Report,
     cancel: &CancellationToken,
-) -> Result<Option<Test>, process::Error> {
+) -> Result<Option<Test>> {
     let Some(failure) = &report.failure else { return Ok(None) };
     let Some(whole) = assessment.plan.tests.iter().find(|test| test.name == failure.test) else {
         return Ok(None);

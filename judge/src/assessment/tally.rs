@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 
 use tokio_util::sync::CancellationToken;
 
-use super::{Assessment, Error, NamedTest, Report, TestResult, dialect, explain};
+use super::{Assessment, NamedTest, Report, TestResult, dialect, explain};
+use crate::fault::{Fault, Result};
 use crate::game::{Histogram, Subtask};
+use crate::text;
 use crate::trial::{Trial, Verdict};
-use crate::{process, text};
 
 pub struct Tally<'a> {
     assessment: Assessment<'a>,
@@ -64,11 +65,18 @@ impl<'a> Tally<'a> {
         self.results.last().expect("a test was just added")
     }
 
-    pub async fn report(self, cancel: &CancellationToken) -> Result<Report, Error> {
+    pub async fn report(self, cancel: &CancellationToken) -> Result<Report> {
         if cancel.is_cancelled() {
-            return Err(process::Error::Cancelled.into());
+            return Err(Fault::Interrupted);
         }
-        let Assessment { plan, entry, program } = self.assessment;
+        let Assessment { plan, entry, program, builder } = self.assessment;
+        if self
+            .results
+            .first()
+            .is_some_and(|first| matches!(first.verdict, Verdict::Re | Verdict::Pe | Verdict::Wa))
+        {
+            builder.check_runtime(program, cancel).await?;
+        }
         let rules = self.assessment.rules();
         let decisive = self.fatal.as_ref().or(self.over.as_ref());
         let verdict = decisive.map_or(Verdict::Ac, |(_, trial)| trial.verdict());
@@ -101,7 +109,7 @@ impl<'a> Tally<'a> {
             );
         }
         Ok(Report {
-            language: program.language.clone(),
+            language: program.language.as_ref().map(|language| language.name.clone()),
             style: Some(program.style),
             skipped_tests: plan.tests.len() - self.results.len(),
             tests: self.results,

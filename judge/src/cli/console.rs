@@ -1,12 +1,14 @@
 //! What a person reads. Colour and progress appear on a terminal only.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
+use std::sync::OnceLock;
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::logging;
+use crate::fault::{Fault, Result};
 
 #[derive(Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Output")]
@@ -17,6 +19,13 @@ pub struct Verbosity {
     /// Print only the result's last line
     #[arg(short, long)]
     pub quiet: bool,
+}
+
+/// The first write that failed. The work goes on, since its reports may still be wanted.
+static FAILED_WRITE: OnceLock<Fault> = OnceLock::new();
+
+pub fn check_all_written() -> Result<()> {
+    FAILED_WRITE.get().cloned().map_or(Ok(()), Err)
 }
 
 pub struct Console {
@@ -60,12 +69,15 @@ impl Console {
     /// A reader who has left, as `head` does, changes nothing: the exit code still tells.
     pub fn say(&self, text: impl Display) {
         let line = format!("{text}\n");
-        let _ = self.progress.suspend(|| {
+        let written = self.progress.suspend(|| {
             if self.on_stderr {
                 anstream::stderr().write_all(line.as_bytes())
             } else {
                 anstream::stdout().write_all(line.as_bytes())
             }
         });
+        if let Some(error) = written.err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
+            FAILED_WRITE.get_or_init(|| Fault::setup(error).about("cannot print the result"));
+        }
     }
 }

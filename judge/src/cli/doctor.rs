@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::anyhow;
 use clap::Args;
 use tokio_util::sync::CancellationToken;
 
+use super::Status;
 use super::console::{Console, Verbosity};
 use super::options::DEFAULT_LIMITS;
-use super::{Status, Stop};
+use crate::fault::{Blame, Result, require};
 use crate::process::Child;
 use crate::process::sandbox::Layers;
 use crate::program::{Builder, Languages, Settings};
@@ -22,9 +22,9 @@ pub struct Arguments {
     languages: Option<PathBuf>,
 }
 
-pub fn main(arguments: Arguments) -> Result<Status, Stop> {
+pub fn main(arguments: Arguments) -> Result<Status> {
     let console = Console::open(Verbosity::default(), false);
-    let layers = Layers::detect();
+    let (layers, runtime, cancel) = (Layers::detect(), pool::runtime()?, &CancellationToken::new());
     let builder = Builder::new(Settings {
         languages: Languages::load(arguments.languages.as_deref())?,
         language: None,
@@ -44,7 +44,7 @@ pub fn main(arguments: Arguments) -> Result<Status, Stop> {
 
     console.say(paint(BOLD, "Languages"));
     for language in builder.settings.languages.all() {
-        match builder.tools(language) {
+        match runtime.block_on(builder.tools(language, cancel)) {
             Ok(tools) => row(
                 &language.id,
                 GOOD,
@@ -65,17 +65,15 @@ pub fn main(arguments: Arguments) -> Result<Status, Stop> {
     for gap in layers.gaps() {
         console.say(format!("  {gap}; `grade` needs --sandbox off"));
     }
-    let program = builder.command("true".as_ref(), &[]).map_err(anyhow::Error::from)?;
-    match pool::runtime()?.block_on(Child::run(&program.spec, &CancellationToken::new())) {
-        Ok(outcome) if outcome.is_clean() => row("a confined run", GOOD, "ok", ""),
-        Ok(outcome) => {
-            return Err(anyhow!(
-                "`true` failed in the sandbox: {}",
-                text::printable_lines(&outcome.stderr.tail)
-            )
-            .into());
-        }
-        Err(error) => return Err(anyhow!("no program can be run: {error}").into()),
-    }
+    let outcome = runtime.block_on(async {
+        Child::run(&builder.command("true".as_ref(), &[], cancel).await?.spec, cancel).await
+    });
+    let outcome = outcome.or_setup("no program can be run")?;
+    require!(
+        outcome.is_clean(),
+        "`true` failed in the sandbox: {}",
+        text::printable_lines(&outcome.stderr.tail)
+    );
+    row("a confined run", GOOD, "ok", "");
     Ok(Status::Success)
 }

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::Status;
 use super::console::{Console, Verbosity};
 use super::options::DEFAULT_LIMITS;
 use super::selection::parse_subtask;
-use super::{Status, Stop};
+use crate::fault::Result;
 use crate::game::Subtask;
 use crate::host::{self, Host};
 use crate::process::signals::Interrupt;
@@ -26,12 +27,12 @@ pub struct Arguments {
     /// The seed of the tests
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Replace the package that is there
+    /// Replace the package that is there; other files stay
     #[arg(long)]
     force: bool,
 }
 
-pub fn main(Arguments { host, output, subtask, seed, force }: Arguments) -> Result<Status, Stop> {
+pub fn main(Arguments { host, output, subtask, seed, force }: Arguments) -> Result<Status> {
     let console = Console::open(Verbosity::default(), false);
     host::check_destination(&output, force)?;
     // A signal waits until the package is whole, or not begun.
@@ -46,5 +47,10 @@ pub fn main(Arguments { host, output, subtask, seed, force }: Arguments) -> Resu
         text::count(tree.len(), "file"),
         text::name(&output)
     ));
+    if let [first, rest @ ..] = &*tree.strangers(&output) {
+        let others =
+            if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+        console.say(format!("kept {}{others}, which it did not write", text::name(first)));
+    }
     Ok(Status::Success)
 }

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, anyhow};
 use clap::Args;
 use tokio_util::sync::CancellationToken;
 
@@ -13,10 +12,11 @@ use super::console::{Console, Verbosity};
 use super::options::ProgramOptions;
 use super::outputs::{self, Reports};
 use super::selection::Selection;
-use super::{Status, Stop, subject};
-use crate::assessment::{self, Assessment, Entry, Plan, Report};
-use crate::process::{self, signals::Interrupt};
-use crate::program::{self, Builder};
+use super::{Status, subject};
+use crate::assessment::{Assessment, Entry, Plan, Report};
+use crate::fault::{Blame, Fault, Result};
+use crate::process::signals::Interrupt;
+use crate::program::{self, Builder, Kind};
 use crate::report::{LeftOut, Results, Scoreboard, terminal};
 use crate::trial::Verdict;
 use crate::{files, text};
@@ -44,11 +44,13 @@ enum Fate {
 
 pub fn main(
     Arguments { paths, selection, options, reports, verbosity }: Arguments,
-) -> Result<Status, Stop> {
+) -> Result<Status> {
     let mut console = Console::open(verbosity, reports.paths().any(outputs::is_stdout));
     let settings = options.settings(true)?;
     if let Some(gap) = settings.sandbox.iter().flat_map(|layers| layers.gaps()).next() {
-        return Err(anyhow!("{gap}; to grade unconfined all the same, add --sandbox off").into());
+        return Err(Fault::Setup(format!(
+            "{gap}; to grade unconfined all the same, add --sandbox off"
+        )));
     }
     let (plan, test_files) = selection.plan(options.dialect(), settings.sandbox)?;
     let mut board = Scoreboard {
@@ -59,14 +61,10 @@ pub fn main(
     };
     let candidates = list(&paths, &mut board.skipped)?;
     let builder = Builder::new(settings);
-    // Last week's report may lie among the submissions, and may be replaced.
-    let at_risk: HashSet<_> = reports.paths().map(files::resolve).collect();
-    let submissions = candidates
-        .iter()
-        .filter(|path| at_risk.contains(&files::resolve(path)) && builder.is_program(path));
     outputs::check(
         reports.paths(),
-        submissions.chain(&test_files).chain(&options.languages).map(PathBuf::as_path),
+        paths.iter().chain(&test_files).chain(&options.languages).map(PathBuf::as_path),
+        &builder.settings,
     )?;
     reports.make_transcript_folder()?;
     let mut run_command = options.run_command();
@@ -103,27 +101,24 @@ pub fn main(
         },
     )?;
     board.unjudged.extend(
-        candidates[reached..]
-            .iter()
-            .map(|path| left_out(path, process::Error::Cancelled.to_string())),
+        candidates[reached..].iter().map(|path| left_out(path, Fault::Interrupted.to_string())),
     );
     drop(builder);
 
     let written = reports.write(Results::Grade(&board));
     console.conclude(&format!("{}\n{}", terminal::scoreboard(&board), terminal::totals(&board)));
-    let status =
-        written.map_err(Stop::from).and_then(|()| status(&board)).unwrap_or_else(Stop::report);
+    let status = written.and_then(|()| status(&board)).unwrap_or_else(super::status::report);
     interrupt.honour();
     Ok(status)
 }
 
-fn status(board: &Scoreboard) -> Result<Status, Stop> {
+fn status(board: &Scoreboard) -> Result<Status> {
     if board.submissions.iter().any(|report| report.verdict == Verdict::Je) {
         Ok(Status::JudgeFailed)
     } else if !board.unjudged.is_empty() {
         Ok(Status::BadCall)
     } else if board.submissions.is_empty() {
-        Err(anyhow!("no submissions were found").into())
+        Err(Fault::setup("no submissions were found"))
     } else {
         Ok(Status::Success)
     }
@@ -136,44 +131,30 @@ async fn judge(
     entry: &Entry,
     cancel: &CancellationToken,
 ) -> Fate {
-    let unplayed = |verdict, message, diagnostics| {
-        Fate::Judged(Report::unplayed(plan, entry, verdict, message, diagnostics).into())
+    let judged = async {
+        if let Kind::NotAProgram(reason) = program::identify(path, &builder.settings)? {
+            return Ok(Fate::Skipped(reason.to_owned()));
+        }
+        let program = &builder.file(path, cancel).await?;
+        Ok(Fate::Judged(
+            Assessment { plan, entry, program, builder }.in_sequence(cancel).await?.into(),
+        ))
     };
-    let error = match builder.file(path, cancel).await {
-        Ok(program) => {
-            match (Assessment { plan, entry, program: &program }).in_sequence(cancel).await {
-                Ok(report) => return Fate::Judged(report.into()),
-                Err(assessment::Error::Setup(error)) => error.into(),
-                Err(assessment::Error::Process(error)) => error.into(),
-            }
-        }
-        Err(error) => error,
-    };
-    match error {
-        program::Error::NotAProgram(reason) => Fate::Skipped(reason),
-        program::Error::Compile { message, diagnostics } => {
-            unplayed(Verdict::Ce, message, diagnostics)
-        }
-        program::Error::Refused(message)
-        | program::Error::Process(process::Error::CannotStart(message)) => {
-            unplayed(Verdict::Ce, message, String::new())
-        }
-        program::Error::Process(process::Error::Supervision(cause)) => {
-            unplayed(Verdict::Je, format!("the judge failed: {cause}"), String::new())
-        }
-        error => Fate::Unjudged(error.to_string()),
-    }
+    judged.await.unwrap_or_else(|fault| match Report::of_fault(plan, entry, fault) {
+        Ok(report) => Fate::Judged(report.into()),
+        Err(fault) => Fate::Unjudged(fault.to_string()),
+    })
 }
 
 /// Every file once, in a fixed order.
-fn list(paths: &[PathBuf], skipped: &mut Vec<LeftOut>) -> anyhow::Result<Vec<PathBuf>> {
+fn list(paths: &[PathBuf], skipped: &mut Vec<LeftOut>) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in paths {
-        if !path.metadata().with_context(|| text::name(path))?.is_dir() {
+        if !path.metadata().or_setup(text::name(path))?.is_dir() {
             found.push(path.clone());
             continue;
         }
-        for entry in files::walk(path).with_context(|| text::name(path))? {
+        for entry in files::walk(path).or_setup(text::name(path))? {
             if entry.path_is_symlink() {
                 // It could lead to another student's work, or to any file of the coach's.
                 skipped.push(left_out(

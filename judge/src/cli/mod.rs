@@ -15,12 +15,14 @@ mod selection;
 mod status;
 mod subject;
 mod verify;
+mod work;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
+use crate::fault::Result;
+
 pub use status::Status;
-use status::Stop;
 
 /// A judge for Cluedo (IOI 2010): runs a solution, plays Jack against it, and explains the score
 #[derive(Parser)]
@@ -68,10 +70,12 @@ pub fn main() -> Status {
         Command::Doctor(arguments) => doctor::main(arguments),
         Command::Completions { shell } => completions(shell),
     };
-    result.unwrap_or_else(Stop::report)
+    result
+        .and_then(|status| console::check_all_written().map(|()| status))
+        .unwrap_or_else(status::report)
 }
 
-fn completions(shell: Shell) -> Result<Status, Stop> {
+fn completions(shell: Shell) -> Result<Status> {
     // The generator panics if it cannot write, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);

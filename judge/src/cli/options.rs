@@ -6,10 +6,10 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context;
 use clap::{Args, ValueEnum};
 use cluedo_protocol::Prefix;
 
+use crate::fault::{Blame, Result};
 use crate::game::Dialect;
 use crate::pool::Pool;
 use crate::process::Limits;
@@ -98,11 +98,11 @@ impl ProgramOptions {
         }
     }
 
-    pub fn settings(&self, confine_by_default: bool) -> anyhow::Result<Settings> {
+    pub fn settings(&self, confine_by_default: bool) -> Result<Settings> {
         let languages = Languages::load(self.languages.as_deref())?;
         self.lang.as_deref().map(|name| languages.named(name)).transpose()?;
         let resolved = |path: &PathBuf| {
-            path.canonicalize().with_context(|| format!("--allow-read {}", text::name(path)))
+            path.canonicalize().or_setup(format!("--allow-read {}", text::name(path)))
         };
         let limits = Limits {
             cpu: self.time_limit.unwrap_or(DEFAULT_LIMITS.cpu),

@@ -6,10 +6,12 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
 use clap::Args;
 
+use super::work;
+use crate::fault::{Blame, Result, refuse, require};
 use crate::game::{Test, test_file};
+use crate::program::Settings;
 use crate::report::{Format, Results};
 use crate::{files, text};
 
@@ -38,14 +40,14 @@ impl Reports {
         self.wanted().map(|(_, path)| path)
     }
 
-    pub fn make_transcript_folder(&self) -> anyhow::Result<()> {
+    pub fn make_transcript_folder(&self) -> Result<()> {
         let Some(folder) = &self.transcript else { return Ok(()) };
         fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make the folder {}", text::name(folder)))
+            .or_setup(format!("cannot make the folder {}", text::name(folder)))
     }
 
     /// Tries every report, even after one has failed.
-    pub fn write(&self, results: Results) -> anyhow::Result<()> {
+    pub fn write(&self, results: Results) -> Result<()> {
         let written: Vec<_> = self
             .wanted()
             .map(|(format, path)| write(path, |out| results.write(format, out)))
@@ -71,46 +73,48 @@ pub fn is_stdout(path: &Path) -> bool {
 pub fn check<'a, 'b>(
     outputs: impl Iterator<Item = &'a Path>,
     inputs: impl Iterator<Item = &'b Path>,
-) -> anyhow::Result<()> {
+    settings: &Settings,
+) -> Result<()> {
     let inputs: HashSet<_> = inputs.map(files::resolve).collect();
     let (mut claimed, mut stdout_is_claimed) = (HashSet::new(), false);
     for path in outputs.filter(|&path| path != Path::new("/dev/null")) {
         if is_stdout(path) {
-            ensure!(
+            require!(
                 !std::mem::replace(&mut stdout_is_claimed, true),
                 "only one output can go to stdout"
             );
             continue;
         }
         let (name, resolved) = (text::name(path), files::resolve(path));
-        ensure!(!inputs.contains(&resolved), "{name} is an input, and an output would replace it");
-        ensure!(claimed.insert(resolved), "{name} is named for two outputs");
-        files::check_writable(path).with_context(|| format!("cannot write {name}"))?;
+        require!(!inputs.contains(&resolved), "{name} is an input, and an output would replace it");
+        if let Some(kind) = work::kind_of(path, settings) {
+            refuse!(
+                "{name} is {kind}, and no output replaces one; is the output's own name missing?"
+            );
+        }
+        require!(claimed.insert(resolved), "{name} is named for two outputs");
+        files::check_writable(path).or_setup(format!("cannot write {name}"))?;
     }
     Ok(())
 }
 
-pub fn write(
-    path: &Path,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> anyhow::Result<()> {
+pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     if !is_stdout(path) {
-        return files::write(path, fill)
-            .with_context(|| format!("cannot write {}", text::name(path)));
+        return files::write(path, fill).or_setup(format!("cannot write {}", text::name(path)));
     }
     // Filled first, since some formats' errors hide whether the reader merely left.
     let mut bytes = Vec::new();
-    fill(&mut bytes)?;
+    fill(&mut bytes).or_internal("make a report")?;
     let mut stdout = BufWriter::new(io::stdout().lock());
     match stdout.write_all(&bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(error).context("cannot write to stdout")
+            Err(error).or_setup("cannot write to stdout")
         }
         _ => Ok(()),
     }
 }
 
 /// Writes the test of `--save-failure`, under a comment that says what it shows.
-pub fn save_failure(path: &Path, test: &Test, message: &str) -> anyhow::Result<()> {
+pub fn save_failure(path: &Path, test: &Test, message: &str) -> Result<()> {
     write(path, |out| write!(out, "# Cut from {message}\n{}", test_file::print(test)))
 }

@@ -4,13 +4,13 @@ mod guess;
 
 use std::io::{self, BufRead, Read, Write};
 
-use anyhow::{Context, anyhow};
 use clap::{Args, ValueEnum};
 use cluedo_protocol::{MAX_LINE_BYTES, Part, Reply, Request, Theory};
 
+use super::Status;
 use super::console::{Console, Verbosity};
 use super::selection::{Secret, parse_secret};
-use super::{Status, Stop};
+use crate::fault::{Blame, Fault, Result};
 use crate::game::{CaseLog, Habit, Notepad, Referee, Rng, Rules, Subtask, Test, named};
 use crate::report::terminal::{BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::text::count;
@@ -41,7 +41,7 @@ enum Opponent {
     Adaptive,
 }
 
-pub fn main(arguments: Arguments) -> Result<Status, Stop> {
+pub fn main(arguments: Arguments) -> Result<Status> {
     let console = Console::open(Verbosity::default(), false);
     let test = deal(arguments)?;
     let mut referee = Referee::new(&test, Rules::strict(Subtask::EASY.limit));
@@ -78,13 +78,15 @@ pub fn main(arguments: Arguments) -> Result<Status, Stop> {
     Ok(status)
 }
 
-fn deal(Arguments { jack, secret, seed }: Arguments) -> anyhow::Result<Test> {
+fn deal(Arguments { jack, secret, seed }: Arguments) -> Result<Test> {
     let seed = seed.unwrap_or_else(|| {
         std::time::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros().into()
     });
     let mut test = match (jack, secret) {
         (Opponent::Adaptive, Some(_)) => {
-            return Err(anyhow!("the adaptive Jack has no fixed secret; drop --secret"));
+            return Err(Fault::Setup(
+                "the adaptive Jack has no fixed secret; drop --secret".to_owned(),
+            ));
         }
         (Opponent::Adaptive, None) => Test::new(Habit::Random, seed, [None]),
         (_, Some(secret)) => secret.case,
@@ -104,7 +106,7 @@ fn deal(Arguments { jack, secret, seed }: Arguments) -> anyhow::Result<Test> {
 }
 
 /// Asks until it gets a theory. `None` if the player leaves.
-fn ask(console: &Console, number: u32) -> anyhow::Result<Option<Theory>> {
+fn ask(console: &Console, number: u32) -> Result<Option<Theory>> {
     loop {
         let mut prompt = anstream::stdout();
         let _ = write!(prompt, "{}", paint(BOLD, format!("theory {number}> ")))
@@ -114,9 +116,9 @@ fn ask(console: &Console, number: u32) -> anyhow::Result<Option<Theory>> {
             .lock()
             .take(MAX_LINE_BYTES as u64)
             .read_until(b'\n', &mut line)
-            .context("cannot read the keyboard")?;
+            .or_setup("cannot read the keyboard")?;
         if line.len() == MAX_LINE_BYTES && !line.ends_with(b"\n") {
-            return Err(anyhow!("a line is longer than {MAX_LINE_BYTES} bytes"));
+            return Err(Fault::Setup(format!("a line is longer than {MAX_LINE_BYTES} bytes")));
         }
         match String::from_utf8_lossy(&line).trim().to_lowercase().as_str() {
             "" if !line.is_empty() => {}

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use clap::Args;
 use tokio_util::sync::CancellationToken;
 
+use super::Status;
 use super::console::{Console, Verbosity};
 use super::options::ProgramOptions;
 use super::outputs::{self, Reports};
 use super::selection::Selection;
 use super::subject::Subject;
-use super::{Status, Stop};
 use crate::assessment::{Assessment, Report, smallest_failing_test};
+use crate::fault::Result;
 use crate::game::Test;
 use crate::process::signals::Interrupt;
 use crate::program::Builder;
@@ -35,7 +36,7 @@ pub struct Arguments {
     verbosity: Verbosity,
 }
 
-pub fn main(arguments: Arguments) -> Result<Status, Stop> {
+pub fn main(arguments: Arguments) -> Result<Status> {
     let Arguments { subject, selection, options, reports, save_failure, verbosity } = &arguments;
     let wanted = reports.paths().chain(save_failure.as_deref());
     let mut console = Console::open(*verbosity, wanted.clone().any(outputs::is_stdout));
@@ -44,6 +45,7 @@ pub fn main(arguments: Arguments) -> Result<Status, Stop> {
     outputs::check(
         wanted,
         subject.inputs().chain(test_files.iter().chain(&options.languages).map(PathBuf::as_path)),
+        &settings,
     )?;
     reports.make_transcript_folder()?;
     let mut run_command = options.run_command();
@@ -51,21 +53,17 @@ pub fn main(arguments: Arguments) -> Result<Status, Stop> {
     let entry = subject.entry(run_command, reports.transcript.clone());
 
     let interrupt = Interrupt::listen()?;
-    let judged = (|| {
-        let builder = Builder::new(settings);
-        match subject.build(&builder, &plan, &entry, &interrupt.cancel)? {
-            Ok(program) => judge(
-                Assessment { plan: &plan, entry: &entry, program: &program },
-                &arguments,
-                &mut console,
-                &interrupt.cancel,
-            ),
-            Err(report) => Ok((report, None)),
-        }
-    })();
+    let builder = Builder::new(settings);
+    let judged = subject.build(&builder, &interrupt.cancel).and_then(|program| {
+        let assessment =
+            Assessment { plan: &plan, entry: &entry, program: &program, builder: &builder };
+        judge(assessment, &arguments, &mut console, &interrupt.cancel)
+    });
+    drop(builder);
     console.progress.finish_and_clear();
     interrupt.honour();
-    let (report, failing_test) = judged?;
+    let (report, failing_test) =
+        judged.or_else(|fault| Ok((Report::of_fault(&plan, &entry, fault)?, None)))?;
 
     if let (Some(path), Some(test)) = (save_failure, &failing_test) {
         outputs::save_failure(path, test, &report.message)?;
@@ -77,7 +75,7 @@ pub fn main(arguments: Arguments) -> Result<Status, Stop> {
     }
     console.conclude(&terminal::summary(&report));
     reports.write(Results::Run(&report))?;
-    Ok(report.verdict.into())
+    Ok(if report.is_refusal { Status::BadCall } else { report.verdict.into() })
 }
 
 fn judge(
@@ -85,7 +83,7 @@ fn judge(
     arguments: &Arguments,
     console: &mut Console,
     cancel: &CancellationToken,
-) -> Result<(Report, Option<Test>), Stop> {
+) -> Result<(Report, Option<Test>)> {
     let tests = &assessment.plan.tests;
     let width = terminal::column_width(tests.iter().map(|test| &test.name));
     let mut heading = Some(terminal::test_heading(width));

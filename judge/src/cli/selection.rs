@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
 use clap::Args;
 
 use super::options::Words;
-use crate::assessment::{NamedTest, Plan};
+use crate::assessment::{Coverage, NamedTest, Plan};
+use crate::fault::{Blame, Fault, Result, require};
 use crate::game::{Dialect, Habit, Scheme, Subtask, Test, suite, test_file};
 use crate::process::sandbox::Layers;
 use crate::{files, text};
@@ -70,16 +70,12 @@ pub fn parse_secret(text: &str) -> Result<Secret, String> {
 
 impl Selection {
     /// Also returns the files that were read.
-    pub fn plan(
-        &self,
-        dialect: Dialect,
-        sandbox: Option<Layers>,
-    ) -> anyhow::Result<(Plan, Vec<PathBuf>)> {
+    pub fn plan(&self, dialect: Dialect, sandbox: Option<Layers>) -> Result<(Plan, Vec<PathBuf>)> {
         let files = test_files(&self.tests)?;
         let seed = self.seed.unwrap_or_default();
         let mut tests = Vec::new();
         for (name, path) in &files {
-            let mut test = read(path).with_context(|| text::name(path))?;
+            let mut test = read(path).or_setup(text::name(path))?;
             test.habit = self.jack.unwrap_or(test.habit);
             test.seed = self.seed.unwrap_or(test.seed);
             tests.push(named(name, test, "--tests", [path]));
@@ -96,14 +92,15 @@ impl Selection {
                 self.secret.iter().map(|secret| &secret.typed),
             ));
         }
-        if tests.is_empty() {
+        let is_built_in = tests.is_empty();
+        if is_built_in {
             tests = built_in(seed, self.jack);
         }
         make_names_unique(&mut tests);
         if let Some(prefix) = &self.only {
             let names: Vec<_> = tests.iter().take(20).map(|test| test.name.clone()).collect();
             tests.retain(|test| test.name.starts_with(prefix));
-            ensure!(
+            require!(
                 !tests.is_empty(),
                 "no test's name starts with {}; there are {}",
                 text::quote(prefix.as_bytes()),
@@ -114,7 +111,14 @@ impl Selection {
             .subtask
             .or(self.max_queries.map(Subtask::with_limit))
             .map_or(Scheme::Both, Scheme::Only);
-        let plan = Plan { tests, scheme, dialect, seed, keep_going: self.keep_going, sandbox };
+        let (played, of) = (tests.len(), suite::TESTS);
+        let coverage = if is_built_in {
+            (played < of).then_some(Coverage::Part { played, of })
+        } else {
+            Some(Coverage::OwnTests)
+        };
+        let plan =
+            Plan { tests, coverage, scheme, dialect, seed, keep_going: self.keep_going, sandbox };
         Ok((plan, files.into_iter().map(|(_, path)| path).collect()))
     }
 
@@ -145,12 +149,14 @@ fn named(
     NamedTest { name: name.to_owned(), test, selector: selector.0 }
 }
 
-fn read(path: &Path) -> anyhow::Result<Test> {
-    Ok(test_file::parse(&files::read_text(File::open(path)?, test_file::MAX_SIZE)?)?)
+fn read(path: &Path) -> Result<Test> {
+    File::open(path)
+        .map_err(Fault::setup)
+        .and_then(|file| test_file::read(file).map_err(Fault::setup))
 }
 
 /// Each file with its name: its path below the folder that was given, less `.in`.
-fn test_files(paths: &[PathBuf]) -> anyhow::Result<Vec<(String, PathBuf)>> {
+fn test_files(paths: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
     let mut found = Vec::new();
     let mut add = |path: PathBuf, folder: &Path| {
         let name = text::name(
@@ -163,13 +169,13 @@ fn test_files(paths: &[PathBuf]) -> anyhow::Result<Vec<(String, PathBuf)>> {
             add(path.clone(), files::parent(path));
             continue;
         }
-        let entries = files::walk(path).with_context(|| text::name(path))?;
+        let entries = files::walk(path).or_setup(text::name(path))?;
         let tests: Vec<_> = entries
             .into_iter()
             .map(|entry| entry.into_path())
             .filter(|path| is_test(path))
             .collect();
-        ensure!(!tests.is_empty(), "{}: the folder holds no test files", text::name(path));
+        require!(!tests.is_empty(), "{}: the folder holds no test files", text::name(path));
         tests.into_iter().for_each(|test| add(test, path));
     }
     Ok(found)

@@ -1,11 +1,12 @@
 //! How the judge ends: its exit codes, and the errors that lead to them.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
+use crate::fault::Fault;
 use crate::report::terminal::{BAD, paint};
+use crate::text;
 use crate::trial::Verdict;
-use crate::{assessment, process, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -41,52 +42,12 @@ impl From<Verdict> for Status {
     }
 }
 
-/// Why a subcommand has no result.
-#[derive(Debug)]
-pub enum Stop {
-    BadCall(anyhow::Error),
-    JudgeFailed(String),
-}
-
-impl Stop {
-    pub fn report(self) -> Status {
-        let (status, message) = match self {
-            Self::BadCall(error) => (Status::BadCall, format!("{error:#}")),
-            Self::JudgeFailed(cause) => (Status::JudgeFailed, format!("the judge failed: {cause}")),
-        };
-        let message = text::printable_lines(message.as_bytes());
-        let _ = writeln!(anstream::stderr(), "{} {message}", paint(BAD, "error:"));
-        status
-    }
-}
-
-impl From<anyhow::Error> for Stop {
-    fn from(error: anyhow::Error) -> Self {
-        Self::BadCall(error)
-    }
-}
-
-/// An I/O error about a user's file always gets its context, and so arrives as an `anyhow::Error`.
-impl From<io::Error> for Stop {
-    fn from(error: io::Error) -> Self {
-        Self::JudgeFailed(error.to_string())
-    }
-}
-
-impl From<process::Error> for Stop {
-    fn from(error: process::Error) -> Self {
-        match error {
-            process::Error::CannotStart(_) => Self::BadCall(error.into()),
-            _ => Self::JudgeFailed(error.to_string()),
-        }
-    }
-}
-
-impl From<assessment::Error> for Stop {
-    fn from(error: assessment::Error) -> Self {
-        match error {
-            assessment::Error::Process(error) => error.into(),
-            assessment::Error::Setup(error) => error.into(),
-        }
+/// Prints why a subcommand has no result.
+pub fn report(fault: Fault) -> Status {
+    let message = text::printable_lines(fault.to_string().as_bytes());
+    let _ = writeln!(anstream::stderr(), "{} {message}", paint(BAD, "error:"));
+    match fault {
+        Fault::Solution(_) | Fault::Setup(_) => Status::BadCall,
+        Fault::Judge(_) | Fault::Interrupted => Status::JudgeFailed,
     }
 }

@@ -3,15 +3,13 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::anyhow;
 use clap::Args;
 use tokio_util::sync::CancellationToken;
 
-use super::Stop;
 use super::options::Words;
-use crate::assessment::{Entry, Plan, Report};
-use crate::program::{self, Builder, Program};
-use crate::trial::Verdict;
+use crate::assessment::Entry;
+use crate::fault::Result;
+use crate::program::{Builder, Program};
 use crate::{pool, text};
 
 #[derive(Args)]
@@ -41,30 +39,16 @@ impl Subject {
         }
     }
 
-    /// The inner `Err` is the CE report.
-    pub fn build(
-        &self,
-        builder: &Builder,
-        plan: &Plan,
-        entry: &Entry,
-        cancel: &CancellationToken,
-    ) -> Result<Result<Program, Report>, Stop> {
+    pub fn build(&self, builder: &Builder, cancel: &CancellationToken) -> Result<Program> {
         for gap in builder.settings.sandbox.iter().flat_map(|layers| layers.gaps()) {
             tracing::warn!("{gap}");
         }
-        let built = match &self.file {
-            Some(path) => pool::runtime()?.block_on(builder.file(path, cancel)),
-            None => builder.command(&self.command[0], &self.command[1..]),
-        };
-        match built {
-            Ok(program) => Ok(Ok(program)),
-            Err(program::Error::Compile { message, diagnostics }) => {
-                Ok(Err(Report::unplayed(plan, entry, Verdict::Ce, message, diagnostics)))
+        pool::runtime()?.block_on(async {
+            match &self.file {
+                Some(path) => builder.file(path, cancel).await,
+                None => builder.command(&self.command[0], &self.command[1..], cancel).await,
             }
-            Err(program::Error::Process(error)) => Err(error.into()),
-            Err(error) if self.file.is_some() => Err(anyhow!("{}: {error}", entry.name).into()),
-            Err(error) => Err(anyhow!("{error}").into()),
-        }
+        })
     }
 }
 

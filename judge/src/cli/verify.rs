@@ -8,11 +8,12 @@ use clap::Args;
 use super::console::{Console, Verbosity};
 use super::options::ProgramOptions;
 use super::subject::Subject;
-use super::{Status, Stop, outputs, selection};
-use crate::assessment::{Assessment, Plan};
+use super::{Status, outputs, selection};
+use crate::assessment::{Assessment, Plan, Report};
+use crate::fault::{Fault, Result};
 use crate::game::{Scheme, Subtask};
 use crate::process::signals::Interrupt;
-use crate::program::Builder;
+use crate::program::{Builder, Settings};
 use crate::report::{self, terminal};
 use crate::trial::Verdict;
 use crate::verify::{self, Doubt, Outcome, Refutation, Verification, Verifier};
@@ -55,15 +56,16 @@ fn parse_budget(text: &str) -> Result<Budget, &'static str> {
     }
 }
 
-pub fn main(arguments: Arguments) -> Result<Status, Stop> {
+pub fn main(arguments: Arguments) -> Result<Status> {
     let Arguments { subject, options, json, save_failure, .. } = &arguments;
     let wanted = json.iter().chain(save_failure).map(PathBuf::as_path);
     let verbosity = Verbosity { verbose: false, quiet: arguments.quiet };
     let mut console = Console::open(verbosity, wanted.clone().any(outputs::is_stdout));
-    outputs::check(wanted, subject.inputs().chain(options.languages.as_deref()))?;
+    let settings = options.settings(subject.file.is_some())?;
+    outputs::check(wanted, subject.inputs().chain(options.languages.as_deref()), &settings)?;
 
     let interrupt = Interrupt::listen()?;
-    let found = examine(&arguments, &mut console, &interrupt);
+    let found = examine(&arguments, settings, &mut console, &interrupt);
     console.progress.finish_and_clear();
     if !interrupt.was_ctrl_c() {
         interrupt.honour();
@@ -73,7 +75,7 @@ pub fn main(arguments: Arguments) -> Result<Status, Stop> {
         found => found?,
     };
     if found.report.as_ref().is_some_and(|report| report.verdict == Verdict::Je) {
-        return Err(Stop::JudgeFailed(found.message));
+        return Err(Fault::Judge(found.message));
     }
 
     if let (Some(path), Some(test)) = (save_failure, &found.failing_test) {
@@ -88,6 +90,7 @@ pub fn main(arguments: Arguments) -> Result<Status, Stop> {
     json.iter().try_for_each(|path| outputs::write(path, |out| report::json(&found, out)))?;
     Ok(match found.outcome {
         Outcome::Proved => Status::Success,
+        Outcome::Refuted if found.report.is_some_and(|report| report.is_refusal) => Status::BadCall,
         Outcome::Refuted => Status::LostPoints,
         Outcome::Undecided => Status::Undecided,
     })
@@ -95,11 +98,11 @@ pub fn main(arguments: Arguments) -> Result<Status, Stop> {
 
 fn examine(
     arguments: &Arguments,
+    settings: Settings,
     console: &mut Console,
     interrupt: &Interrupt,
-) -> Result<Verification, Stop> {
+) -> Result<Verification> {
     let Arguments { subject, options, budget, max_cases, .. } = arguments;
-    let settings = options.settings(subject.file.is_some())?;
     let seed = arguments.seed.unwrap_or_default();
     let plan = Plan {
         tests: selection::built_in(seed, None),
@@ -107,6 +110,7 @@ fn examine(
         dialect: options.dialect(),
         seed,
         keep_going: false,
+        coverage: None,
         sandbox: settings.sandbox,
     };
     let mut run_command = options.run_command();
@@ -115,13 +119,17 @@ fn examine(
     let entry = subject.entry(run_command, None);
 
     let builder = Builder::new(settings);
-    let program = match subject.build(&builder, &plan, &entry, &interrupt.cancel)? {
+    let program = match subject.build(&builder, &interrupt.cancel) {
         Ok(program) => program,
-        Err(report) => return Ok(Verification::refuted(0, Refutation { report, test: None })),
+        Err(fault) => {
+            let report = Report::of_fault(&plan, &entry, fault)?;
+            return Ok(Verification::refuted(0, Refutation { report, test: None }));
+        }
     };
     console.show_progress(verify::total_games(), "{human_pos} of {human_len} games, {eta} left");
-    let assessment = Assessment { plan: &plan, entry: &entry, program: &program };
+    let assessment =
+        Assessment { plan: &plan, entry: &entry, program: &program, builder: &builder };
     let verifier =
         Verifier { assessment, pool: options.pool(false), budget: budget.0, max_cases: *max_cases };
-    Ok(verifier.verify(&interrupt.cancel, |games| console.progress.set_position(games))?)
+    verifier.verify(&interrupt.cancel, |games| console.progress.set_position(games))
 }

@@ -7,6 +7,9 @@ use super::{CASES_PER_TEST, Habit, Test};
 
 const TESTS_PER_GROUP: usize = 4;
 
+/// The sample, and a group for each Jack.
+pub const TESTS: usize = 1 + 4 * TESTS_PER_GROUP;
+
 /// The tests and their names. `only` drops the other two fixed Jacks, and plays the sample too.
 pub fn built_in(seed: u64, only: Option<Habit>) -> Vec<(String, Test)> {
     let mut rng = Rng::new(seed);

@@ -1,6 +1,7 @@
 //! The test file, format 1. Generous about layout, and never guesses at a value.
 
 use std::fmt::Write;
+use std::io::{BufReader, Read};
 
 use clap::ValueEnum;
 use cluedo_protocol::{Part, RangeError, Reply, Theory};
@@ -10,7 +11,10 @@ use crate::text::quote;
 use crate::units::Bytes;
 
 pub const MAX_CASES: usize = 1_000_000;
-pub const MAX_SIZE: Bytes = Bytes::mib(64);
+const MAX_SIZE: Bytes = Bytes::mib(64);
+
+/// This much of a line tells what it is. Only a script may go on for longer.
+const HEAD_BYTES: usize = 64 << 10;
 const SETTINGS: [&str; 4] = ["jack", "seed", "limit", "format"];
 
 /// A row that starts with one of these is a lost case, not a comment.
@@ -44,15 +48,45 @@ pub enum Cause {
     TooManyCases,
     #[error("the file has no cases")]
     Empty,
+    #[error("the file is over the limit of {MAX_SIZE}")]
+    TooLarge,
+    #[error("{0}")]
+    Unreadable(String),
 }
 
 pub fn parse(text: &str) -> Result<Test, Error> {
-    let mut parser = Parser::default();
-    let mut line = 1;
-    for (text, number) in text.lines().flat_map(|line| line.split('\r')).zip(1..) {
-        line = number;
-        parser.read(text, line).map_err(|cause| Error { line, cause })?;
+    read(text.as_bytes())
+}
+
+/// Holds one line at a time, so a wrong file is refused before much of it is in memory.
+pub fn read(file: impl Read) -> Result<Test, Error> {
+    let mut file = file.take(MAX_SIZE.0 + 1);
+    let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(&mut file);
+    let (mut parser, mut text, mut line, mut previous) = (Parser::default(), Vec::new(), 1, 0);
+    for byte in BufReader::new(decoded).bytes() {
+        let byte =
+            byte.map_err(|error| Error { line, cause: Cause::Unreadable(error.to_string()) })?;
+        match (std::mem::replace(&mut previous, byte), byte) {
+            (b'\r', b'\n') => {}
+            (_, b'\r' | b'\n') => {
+                parser
+                    .read(&String::from_utf8_lossy(&text), line)
+                    .map_err(|cause| Error { line, cause })?;
+                text.clear();
+                line += 1;
+            }
+            _ if text.len() == HEAD_BYTES
+                && is_too_many_numbers(&String::from_utf8_lossy(&text)) =>
+            {
+                return Err(Error { line, cause: Cause::NotACase(quote(&text)) });
+            }
+            _ => text.push(byte),
+        }
     }
+    if file.limit() == 0 {
+        return Err(Error { line, cause: Cause::TooLarge });
+    }
+    parser.read(&String::from_utf8_lossy(&text), line).map_err(|cause| Error { line, cause })?;
     match (parser.count, parser.test.len()) {
         (_, 0) => Err(Error { line, cause: Cause::Empty }),
         (Some((line, stated)), found) if stated != found => {
@@ -101,11 +135,13 @@ impl Parser {
             return Ok(());
         }
         if line.contains(char::is_alphabetic) {
-            return self.read_words(line);
+            return self.read_words(
+                line.char_indices().nth(HEAD_BYTES).map_or(line, |(end, _)| &line[..end]),
+            );
         }
         let (secret, script) = line.split_once(':').unwrap_or((line, ""));
         let not_a_case = || Cause::NotACase(quote(line.as_bytes()));
-        let secret = match *cells(secret).collect::<Vec<_>>() {
+        let secret = match *cells(secret).take(4).collect::<Vec<_>>() {
             ["*"] => None,
             [count] if self.test.len() == 0 && self.count.is_none() && script.is_empty() => {
                 self.count = Some((number, count.parse().map_err(|_| not_a_case())?));
@@ -191,6 +227,11 @@ impl Parser {
         }
         Ok(())
     }
+}
+
+fn is_too_many_numbers(head: &str) -> bool {
+    let secret = head.split([':', '#']).next().unwrap_or_default();
+    cells(secret).take(4).filter(|cell| whole_number(cell).is_some()).count() == 4
 }
 
 fn cells(line: &str) -> impl Iterator<Item = &str> {

@@ -5,13 +5,13 @@ use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
 use askama::filters::{Html, escape};
 use clap::ValueEnum;
 
 use super::dialogue::{self, Outcome, Ruling};
+use crate::fault::{Blame, Fault, Result, refuse};
 use crate::game::{Test, test_file};
-use crate::{files, text};
+use crate::text;
 
 /// Every host reads this exit code as the interactor's own failure.
 const OUR_FAULT: u8 = 3;
@@ -36,28 +36,28 @@ impl Convention {
         };
         code.unwrap_or_else(|error| {
             let prefix = if matches!(self, Self::Testlib) { "FAIL " } else { "" };
-            let _ = writeln!(io::stderr(), "{prefix}{}", ascii(&format!("{error:#}")));
+            let _ = writeln!(io::stderr(), "{prefix}{}", ascii(&format!("{error}")));
             OUR_FAULT
         })
     }
 }
 
-fn kattis(arguments: &[PathBuf]) -> anyhow::Result<u8> {
+fn kattis(arguments: &[PathBuf]) -> Result<u8> {
     let [input, _answer, feedback, ..] = arguments else {
-        bail!("expected the arguments INPUT ANSWER FEEDBACK_DIR")
+        refuse!("expected the arguments INPUT ANSWER FEEDBACK_DIR")
     };
     let Ruling { outcome, message } = over_stdio(input);
     write(&feedback.join("judgemessage.txt"), &message)?;
     if outcome == Outcome::OurFault {
-        bail!(message);
+        return Err(Fault::Setup(message));
     }
     write(&feedback.join("teammessage.txt"), &message)?;
     Ok(if outcome == Outcome::Accepted { 42 } else { 43 })
 }
 
-fn testlib(arguments: &[PathBuf]) -> anyhow::Result<u8> {
+fn testlib(arguments: &[PathBuf]) -> Result<u8> {
     let [input, output, rest @ ..] = arguments else {
-        bail!("expected the arguments INPUT OUTPUT [ANSWER [REPORT [-appes]]]")
+        refuse!("expected the arguments INPUT OUTPUT [ANSWER [REPORT [-appes]]]")
     };
     let Ruling { outcome, message } = over_stdio(input);
     let message = ascii(&message);
@@ -75,7 +75,7 @@ fn testlib(arguments: &[PathBuf]) -> anyhow::Result<u8> {
     match rest {
         [_answer, report] => write(report, &message)?,
         [_answer, report, _appes] => {
-            let message = escape(&message, Html)?;
+            let message = escape(&message, Html).map_err(Fault::setup)?;
             write(
                 report,
                 &format!(
@@ -89,39 +89,39 @@ fn testlib(arguments: &[PathBuf]) -> anyhow::Result<u8> {
     Ok(code)
 }
 
-fn cms(arguments: &[PathBuf]) -> anyhow::Result<u8> {
+fn cms(arguments: &[PathBuf]) -> Result<u8> {
     let [from, to, ..] = arguments else {
-        bail!("expected the arguments FIFO_FROM_USER FIFO_TO_USER")
+        refuse!("expected the arguments FIFO_FROM_USER FIFO_TO_USER")
     };
     let test = read_test(io::stdin())?;
     // The sandbox opens the contestant's input first, so the other order would deadlock.
-    let to = File::options().write(true).open(to).with_context(|| text::name(to))?;
-    let from = File::open(from).with_context(|| text::name(from))?;
-    let Ruling { outcome, message } = dialogue::hold(&test, from, to)?;
+    let to = File::options().write(true).open(to).or_setup(text::name(to))?;
+    let from = File::open(from).or_setup(text::name(from))?;
+    let Ruling { outcome, message } = dialogue::hold(&test, from, to).map_err(Fault::setup)?;
     let _ = writeln!(io::stderr(), "{}", ascii(&message));
-    writeln!(io::stdout(), "{}", if outcome == Outcome::Accepted { "1.0" } else { "0.0" })?;
+    writeln!(io::stdout(), "{}", if outcome == Outcome::Accepted { "1.0" } else { "0.0" })
+        .map_err(Fault::setup)?;
     Ok(0)
 }
 
 fn over_stdio(input: &Path) -> Ruling {
     let ruling = || {
-        let test = read_test(File::open(input).with_context(|| text::name(input))?)?;
+        let test = read_test(File::open(input).or_setup(text::name(input))?)?;
         // Moved off descriptor 1, so that dropping it closes the contestant's input.
-        let to = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-        rustix::stdio::dup2_stdout(File::create("/dev/null")?)?;
-        anyhow::Ok(dialogue::hold(&test, io::stdin(), to)?)
+        let to = File::from(io::stdout().as_fd().try_clone_to_owned().map_err(Fault::setup)?);
+        File::create("/dev/null")
+            .and_then(|null| Ok(rustix::stdio::dup2_stdout(null)?))
+            .map_err(Fault::setup)?;
+        dialogue::hold(&test, io::stdin(), to).map_err(Fault::setup)
     };
-    ruling().unwrap_or_else(|error| Ruling {
-        outcome: Outcome::OurFault,
-        message: format!("{error:#}"),
-    })
+    ruling()
+        .unwrap_or_else(|error| Ruling { outcome: Outcome::OurFault, message: format!("{error}") })
 }
 
 /// Some hosts show any message to the contestant, so the bad line itself is not quoted.
-fn read_test(file: impl Read) -> anyhow::Result<Test> {
-    let text = files::read_text(file, test_file::MAX_SIZE).context("cannot read the test file")?;
-    test_file::parse(&text).or_else(|error| {
-        bail!(
+fn read_test(file: impl Read) -> Result<Test> {
+    test_file::read(file).or_else(|error| {
+        refuse!(
             "the test file is wrong at line {}; `cluedo-judge run --tests` gives the cause",
             error.line
         )
@@ -129,9 +129,8 @@ fn read_test(file: impl Read) -> anyhow::Result<Test> {
 }
 
 /// Written in place, since the host may have made the file and hold it open.
-fn write(path: &Path, line: &str) -> anyhow::Result<()> {
-    fs::write(path, format!("{line}\n"))
-        .with_context(|| format!("cannot write {}", text::name(path)))
+fn write(path: &Path, line: &str) -> Result<()> {
+    fs::write(path, format!("{line}\n")).or_setup(format!("cannot write {}", text::name(path)))
 }
 
 /// Hosts disagree about encodings, and CMS refuses control characters.

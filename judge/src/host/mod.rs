@@ -10,11 +10,11 @@ mod pdf;
 mod statement;
 mod tree;
 
-use anyhow::ensure;
 use clap::ValueEnum;
 
 pub use tree::{Tree, check_destination};
 
+use crate::fault::{Result, require};
 use crate::game::Subtask;
 use crate::process::Limits;
 use package::Package;
@@ -38,14 +38,9 @@ pub enum Host {
 }
 
 /// The same arguments give the same bytes.
-pub fn export(
-    host: Host,
-    subtask: Option<Subtask>,
-    seed: u64,
-    limits: Limits,
-) -> anyhow::Result<Tree> {
+pub fn export(host: Host, subtask: Option<Subtask>, seed: u64, limits: Limits) -> Result<Tree> {
     let is_pass_fail = matches!(host, Host::Icpc | Host::Domjudge);
-    ensure!(
+    require!(
         is_pass_fail || subtask.is_none(),
         "--subtask is for icpc and domjudge; this package scores both subtasks"
     );

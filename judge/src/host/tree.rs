@@ -1,15 +1,20 @@
 //! A package's files in memory, and their way to a folder or a zip: whole, or not at all.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Cursor, Write};
 use std::os::unix::fs::OpenOptionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use sha2::{Digest, Sha256};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
+use crate::fault::{Blame, Result, require};
 use crate::{files, text};
+
+const NOTES: &str = "UPLOAD.md";
+const LIST_HEADING: &str =
+    "<!-- The files of this export, so that the next can tell them from yours:";
 
 #[derive(Default)]
 pub struct Tree(BTreeMap<String, Entry>);
@@ -40,14 +45,31 @@ impl Tree {
         self.0.len()
     }
 
-    /// In a folder that exists, only the package's own top-level names are replaced.
-    pub fn write(&self, path: &Path) -> anyhow::Result<()> {
+    /// Adds the notes, which end with a list of all the other files.
+    pub fn add_notes(&mut self, notes: &str) {
+        let list: String =
+            self.0.iter().map(|(name, entry)| listed(name, &entry.bytes) + "\n").collect();
+        self.add(NOTES, format!("{notes}\n{LIST_HEADING}\n{list}-->\n"));
+    }
+
+    /// The files in `folder` that are not part of this package.
+    pub fn strangers(&self, folder: &Path) -> Vec<PathBuf> {
+        let all =
+            files::walk(folder).unwrap_or_default().into_iter().map(|entry| entry.into_path());
+        let is_ours =
+            |path: &Path| Some(self.0.contains_key(path.strip_prefix(folder).ok()?.to_str()?));
+        all.filter(|path| is_ours(path) != Some(true)).collect()
+    }
+
+    /// In a folder that exists, other files stay, but for those that an earlier export wrote and
+    /// nobody has changed since.
+    pub fn write(&self, path: &Path) -> Result<()> {
         let written = if is_zip(path) {
             files::write(path, |out| out.write_all(&self.zip()?))
         } else {
             self.write_folder(path)
         };
-        written.with_context(|| format!("cannot write {}", text::name(path)))
+        written.or_setup(format!("cannot write {}", text::name(path)))
     }
 
     fn zip(&self) -> io::Result<Vec<u8>> {
@@ -79,13 +101,27 @@ impl Tree {
         }
         fs::create_dir(&old)?;
         let mut moves = Vec::new();
-        for entry in fs::read_dir(&new)? {
-            let name = entry?.file_name();
-            let place = path.join(&name);
-            moves
-                .extend(place.symlink_metadata().is_ok().then(|| (place.clone(), old.join(&name))));
-            moves.push((new.join(&name), place));
+        for (name, number) in self.0.keys().zip(0u32..) {
+            let place = path.join(name);
+            if place.is_dir() {
+                return Err(io::Error::other(format!("the folder {name} is in the way")));
+            }
+            files::check_not_read_only(&place)
+                .map_err(|error| io::Error::other(format!("{name}: {error}")))?;
+            fs::create_dir_all(files::parent(&place))?;
+            moves.extend(
+                place
+                    .symlink_metadata()
+                    .is_ok()
+                    .then(|| (place.clone(), old.join(number.to_string()))),
+            );
+            moves.push((new.join(name), place));
         }
+        moves.extend(
+            self.outdated(path)
+                .zip(0u32..)
+                .map(|(file, number)| (file, old.join(format!("-{number}")))),
+        );
         for (done, (from, to)) in moves.iter().enumerate() {
             if let Err(error) = fs::rename(from, to) {
                 // Put back what was there. Should even that fail, it must not be deleted.
@@ -97,6 +133,25 @@ impl Tree {
         }
         Ok(())
     }
+
+    fn outdated(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
+        let notes = fs::read_to_string(folder.join(NOTES)).unwrap_or_default();
+        let earlier: HashSet<_> = notes.lines().map(str::to_owned).collect();
+        let line = move |path: &Path| {
+            let name = path.strip_prefix(folder).ok()?.to_str()?;
+            let is_named = notes.contains(name) && path.is_file();
+            Some(listed(name, &is_named.then(|| fs::read(path))?.ok()?))
+        };
+        self.strangers(folder)
+            .into_iter()
+            .filter(move |path| line(path).is_some_and(|line| earlier.contains(&line)))
+    }
+}
+
+fn listed(name: &str, bytes: &[u8]) -> String {
+    let digest: String =
+        Sha256::digest(bytes).iter().take(8).map(|byte| format!("{byte:02x}")).collect();
+    format!("{digest} {name}")
 }
 
 impl Entry {
@@ -105,20 +160,20 @@ impl Entry {
     }
 }
 
-pub fn check_destination(path: &Path, force: bool) -> anyhow::Result<()> {
+pub fn check_destination(path: &Path, force: bool) -> Result<()> {
     let name = text::name(path);
-    ensure!(
+    require!(
         files::parent(path).is_dir(),
         "cannot write {name}: there is no folder {}",
         text::name(files::parent(path))
     );
     if path.symlink_metadata().is_ok() {
-        ensure!(
+        require!(
             path.is_dir() != is_zip(path),
             "{name} is in the way: a package is a folder, or a file whose name ends in .zip"
         );
         let is_empty_folder = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
-        ensure!(force || is_empty_folder, "{name} exists; --force replaces the package in it");
+        require!(force || is_empty_folder, "{name} exists; --force replaces the package in it");
     }
     Ok(())
 }

@@ -16,7 +16,8 @@ use tokio_util::sync::CancellationToken;
 use super::roster::Supervisor;
 use super::turns::Turns;
 use super::watch::{self, Pipes, Watch};
-use super::{Breach, Exit, Message, Spec, Stall, Stderr, Usage};
+use super::{Breach, Ending, Exit, Spec, Stall, Stderr, Usage};
+use crate::fault::{Blame, Fault, Result};
 use crate::text;
 
 /// With this much queued for a program that does not read, we stop reading from it too.
@@ -26,22 +27,7 @@ const READ_BYTES: usize = 64 << 10;
 /// How long a dismissed program has to read our last line and leave.
 const GRACE: Duration = Duration::from_millis(50);
 
-/// Never the program's own fault.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("{0}")]
-    CannotStart(String),
-    #[error("{0}")]
-    Supervision(String),
-    #[error("interrupted")]
-    Cancelled,
-}
-
-impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Self {
-        Self::Supervision(format!("cannot supervise the program: {error}"))
-    }
-}
+const SUPERVISE: &str = "supervise a program";
 
 /// How a program ended.
 #[derive(Debug, Clone, Default)]
@@ -78,31 +64,36 @@ pub struct Child {
     ticks: Interval,
     stall: Option<Stall>,
     cancel: CancellationToken,
+    is_cancelled: bool,
     /// Last, so that `control` is closed before this is dropped.
     supervisor: Supervisor,
 }
 
 impl Child {
-    pub async fn spawn(spec: &Spec, cancel: &CancellationToken) -> Result<Self, Error> {
+    pub async fn spawn(spec: &Spec, cancel: &CancellationToken) -> Result<Self> {
         Self::start(spec, false, cancel).await
     }
 
     /// Runs a program to its end, with no input and with its stdout joined to its stderr.
-    pub async fn run(spec: &Spec, cancel: &CancellationToken) -> Result<Outcome, Error> {
+    pub async fn run(spec: &Spec, cancel: &CancellationToken) -> Result<Outcome> {
         let mut child = Self::start(spec, true, cancel).await?;
         child.close_input();
         while child.receive(&mut BytesMut::new()).await? {}
         child.finish().await
     }
 
-    async fn start(
+    async fn start(spec: &Spec, join_output: bool, cancel: &CancellationToken) -> Result<Self> {
+        if cancel.is_cancelled() {
+            return Err(Fault::Interrupted);
+        }
+        Self::connect(spec, join_output, cancel).await.or_internal("start a program")
+    }
+
+    async fn connect(
         spec: &Spec,
         join_output: bool,
         cancel: &CancellationToken,
-    ) -> Result<Self, Error> {
-        if cancel.is_cancelled() {
-            return Err(Error::Cancelled);
-        }
+    ) -> io::Result<Self> {
         let (their_stdin, stdin) = io::pipe()?;
         let (stdout, their_stdout) = io::pipe()?;
         let (stderr, their_stderr) = io::pipe()?;
@@ -136,6 +127,7 @@ impl Child {
             ticks,
             stall: None,
             cancel: cancel.clone(),
+            is_cancelled: false,
             supervisor: Supervisor::engage(&theirs)?,
         };
         drop(their_control);
@@ -160,7 +152,12 @@ impl Child {
 
     /// Sends what is queued and waits for more output. `false` means that the program is gone and
     /// all that it wrote has been returned.
-    pub async fn receive(&mut self, output: &mut BytesMut) -> Result<bool, Error> {
+    pub async fn receive(&mut self, output: &mut BytesMut) -> Result<bool> {
+        let has_more = self.exchange(output).await.or_internal(SUPERVISE)?;
+        if self.is_cancelled { Err(Fault::Interrupted) } else { Ok(has_more) }
+    }
+
+    async fn exchange(&mut self, output: &mut BytesMut) -> io::Result<bool> {
         self.flush()?;
         if self.queued.is_empty()
             && !self.is_over
@@ -197,12 +194,12 @@ impl Child {
             }
             self.flush()?;
         }
-        Ok(read_leftovers(&self.stdout, |bytes| output.extend_from_slice(bytes))?)
+        read_leftovers(&self.stdout, |bytes| output.extend_from_slice(bytes))
     }
 
     /// Sends what is queued, gives the program a moment to leave, and then ends it.
-    pub async fn dismiss(mut self) -> Result<Outcome, Error> {
-        self.flush()?;
+    pub async fn dismiss(mut self) -> Result<Outcome> {
+        self.flush().or_internal(SUPERVISE)?;
         self.stdin = None;
         if !self.is_over {
             let _ = tokio::time::timeout(GRACE, self.control.read_buf(&mut self.message)).await;
@@ -211,22 +208,19 @@ impl Child {
     }
 
     /// Kills whatever is left, and waits until the supervisor has cleaned up.
-    pub async fn finish(mut self) -> Result<Outcome, Error> {
-        self.stop().await?;
-        while read_leftovers(&self.stderr, |bytes| self.stderr_buffer.extend_from_slice(bytes))? {
+    pub async fn finish(mut self) -> Result<Outcome> {
+        self.stop().await.or_internal(SUPERVISE)?;
+        while read_leftovers(&self.stderr, |bytes| self.stderr_buffer.extend_from_slice(bytes))
+            .or_internal(SUPERVISE)?
+        {
             self.keep_stderr();
         }
-        match serde_json::from_slice(&self.message) {
-            // A program that exited by itself was not stalled, whatever it looked like.
-            Ok(Message::Ended { exit, breach, usage }) => {
-                self.supervisor.release();
-                let stall = self.stall.filter(|_| exit.is_none());
-                Ok(Outcome { exit, breach, usage, stall, stderr: self.captured })
-            }
-            Ok(Message::CannotStart(cause)) => Err(Error::CannotStart(cause)),
-            Ok(Message::Failed(cause)) => Err(Error::Supervision(cause)),
-            Err(_) => Err(Error::Supervision("the supervisor process died".to_owned())),
-        }
+        let Ending { exit, breach, usage } = serde_json::from_slice(&self.message)
+            .unwrap_or_else(|_| Err(Fault::Judge("the supervisor process died".to_owned())))?;
+        self.supervisor.release();
+        // A program that exited by itself was not stalled, whatever it looked like.
+        let stall = self.stall.filter(|_| exit.is_none());
+        Ok(Outcome { exit, breach, usage, stall, stderr: self.captured })
     }
 
     async fn stop(&mut self) -> io::Result<()> {
@@ -256,10 +250,10 @@ impl Child {
     }
 
     /// Checks for cancellation and idleness. Doing so on a timer keeps both out of the round trip.
-    async fn look_in(&mut self, reading: bool) -> Result<(), Error> {
+    async fn look_in(&mut self, reading: bool) -> io::Result<()> {
         if self.cancel.is_cancelled() {
-            self.stop().await?;
-            return Err(Error::Cancelled);
+            self.is_cancelled = true;
+            return self.stop().await;
         }
         let holds_bytes = |pipe: &Option<Receiver>| {
             pipe.as_ref().is_some_and(|pipe| ioctl_fionread(pipe) != Ok(0))

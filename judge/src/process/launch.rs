@@ -1,17 +1,17 @@
 //! Starts the program from the supervisor: the ordered steps between `fork` and `exec`.
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io;
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Context;
 use rustix::process::{
     Pid, Resource, Rlimit, Signal, getrlimit, set_parent_process_death_signal, setpgid, setrlimit,
 };
 
-use super::{Folder, Limits, MAX_TASKS, Message, Spec, sandbox, sys};
+use super::{Folder, Limits, MAX_TASKS, Spec, machine, sandbox, sys, tree};
+use crate::fault::{Blame, Fault, Result};
 use crate::text;
 use crate::units::Bytes;
 
@@ -20,7 +20,7 @@ pub fn start(
     spec: &Spec,
     [stdin, stdout, stderr]: [OwnedFd; 3],
     scratch: Option<&Path>,
-) -> Result<Pid, Message> {
+) -> Result<Pid> {
     let mut command = Command::new(&spec.program);
     command.args(&spec.args).stdin(stdin).stdout(stdout).stderr(stderr);
     if spec.sandbox.is_some() {
@@ -32,61 +32,71 @@ pub fn start(
     command
         .envs(scratch.map(|scratch| ("TMPDIR", scratch)))
         .envs(spec.env.iter().map(|(key, value)| (key, value)));
-    if let (Some(scratch), Folder::Scratch | Folder::Lent(_)) = (scratch, &spec.folder) {
-        command.current_dir(scratch);
+    match (&spec.folder, scratch) {
+        (Folder::Root, _) => _ = command.current_dir("/"),
+        (Folder::Scratch | Folder::Lent(_), Some(scratch)) => _ = command.current_dir(scratch),
+        _ => {}
     }
 
     // `spawn` brings back only an errno. This pipe tells our own failure from a failed `exec`.
-    let (mut complaints, mut complain) =
-        io::pipe().map_err(|error| Message::Failed(error.to_string()))?;
+    let (complaints, mut complain) = io::pipe().or_internal("start a program")?;
     let (child_spec, child_scratch) = (spec.clone(), scratch.map(PathBuf::from));
     // This drops our copies of the pipes, which would hide the program's end of output.
     let spawned = sys::spawn_prepared(command, move || {
-        prepare(&child_spec, child_scratch.as_deref()).or_else(|error| {
-            write!(complain, "{error:#}")?;
+        prepare(&child_spec, child_scratch.as_deref()).or_else(|fault| {
+            serde_json::to_writer(&mut complain, &fault)?;
             Err(io::ErrorKind::Other.into())
         })
     });
     spawned.map(|child| Pid::from_child(&child)).map_err(|error| {
-        let mut complaint = String::new();
-        let _ = complaints.read_to_string(&mut complaint);
-        if !complaint.is_empty() {
-            Message::Failed(complaint)
-        } else if matches!(
-            error.raw_os_error(),
-            Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE)
-        ) {
-            Message::Failed(format!("cannot start a process: {error}"))
-        } else {
-            Message::CannotStart(format!("cannot run {}: {error}", text::name(&spec.program)))
-        }
+        serde_json::from_reader(complaints).unwrap_or_else(|_| cannot_start(spec, error))
     })
 }
 
-fn prepare(spec: &Spec, scratch: Option<&Path>) -> anyhow::Result<()> {
+fn cannot_start(spec: &Spec, error: io::Error) -> Fault {
+    let (program, name) = (Path::new(&spec.program), text::name(&spec.program));
+    let cause = format!("cannot run {name}: {error}");
+    match error.raw_os_error() {
+        Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE) | None => {
+            Fault::internal("start a program", error)
+        }
+        Some(libc::EACCES) if machine::is_noexec(program) => {
+            Fault::Setup(format!("cannot run {name}: its disk is mounted `noexec`"))
+        }
+        // The file is damaged, or made for another kind of machine.
+        Some(libc::ENOEXEC | libc::ENOENT | libc::ELIBBAD | libc::EINVAL)
+            if spec.is_submitted && program.exists() =>
+        {
+            Fault::refusal(cause)
+        }
+        _ => Fault::Setup(cause),
+    }
+}
+
+fn prepare(spec: &Spec, scratch: Option<&Path>) -> Result<()> {
     // Out of reach of Ctrl-C. Not a new session, which the scheduler treats as a group of its own
     // and so makes each round trip a tenth slower.
-    setpgid(None, None).context("cannot start a process group")?;
+    setpgid(None, None).or_internal("start a process group")?;
     if let Ok(terminal) = fs::File::open("/dev/tty") {
-        sys::leave_terminal(&terminal).context("cannot leave the terminal")?;
+        sys::leave_terminal(&terminal).or_internal("leave the terminal")?;
     }
     // In case the supervisor itself is killed.
     set_parent_process_death_signal(Some(Signal::KILL))
-        .context("cannot tie the program to its supervisor")?;
-    sys::reset_signals().context("cannot reset signals")?;
+        .or_internal("tie the program to its supervisor")?;
+    sys::reset_signals().or_internal("reset signals")?;
     // If the machine runs out of memory, the program should be the one to go.
     let _ = fs::write("/proc/self/oom_score_adj", "1000");
     if let Some(limits) = spec.limits {
-        limit_resources(limits).context("cannot set resource limits")?;
+        limit_resources(limits).or_internal("set resource limits")?;
     }
     if let (Some(policy), Some(scratch)) = (&spec.sandbox, scratch) {
         if let Some(limits) = spec.limits {
             // One byte more, so that a file which reaches it is over the cap.
-            lower(Resource::Fsize, limits.scratch.0 + 1).context("cannot limit file sizes")?;
+            lower(Resource::Fsize, limits.scratch.0 + 1).or_internal("limit file sizes")?;
         }
         // Each open pipe is memory that no process is charged for.
-        lower(Resource::Nofile, 256).context("cannot limit open files")?;
-        sandbox::enter(policy, scratch).context("cannot enter the sandbox")?;
+        lower(Resource::Nofile, 256).or_internal("limit open files")?;
+        sandbox::enter(policy, scratch)?;
     }
     Ok(())
 }
@@ -105,8 +115,7 @@ fn limit_resources(limits: Limits) -> io::Result<()> {
     // The last two are backstops with slack: verdicts come from what the supervisor measures.
     lower(Resource::Cpu, limits.cpu.as_secs() + 2)?;
     // This limit counts all of the user's tasks, so it starts from the number that exist now.
-    let load = fs::read_to_string("/proc/loadavg")?;
-    match load.split(['/', ' ']).nth(4).and_then(|tasks| tasks.parse::<u64>().ok()) {
+    match tree::all_tasks() {
         Some(tasks) => lower(Resource::Nproc, tasks + 8 * MAX_TASKS as u64),
         None => Ok(()),
     }

@@ -17,6 +17,7 @@ mod cores;
 mod cpu;
 mod deadlock;
 mod launch;
+pub mod machine;
 mod memory;
 mod meter;
 mod roster;
@@ -35,7 +36,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use capture::Stderr;
-pub use child::{Child, Error, Outcome};
+pub use child::{Child, Outcome};
 pub use cores::Core;
 pub use meter::MAX_TASKS;
 pub use roster::Retainer;
@@ -54,6 +55,8 @@ pub struct Spec {
     /// `None` lifts every limit and leaves stderr with the terminal, for a debugger.
     pub limits: Option<Limits>,
     pub sandbox: Option<sandbox::Policy>,
+    /// `program` is the solution itself, so a file that is no valid executable is its fault.
+    pub is_submitted: bool,
 }
 
 /// Where the program starts.
@@ -62,6 +65,7 @@ pub enum Folder {
     /// The judge's own folder.
     #[default]
     Current,
+    Root,
     /// An empty one, removed afterwards.
     Scratch,
     /// A scratch folder that the caller made and will harvest. It is removed if the judge dies.
@@ -104,15 +108,11 @@ pub struct Usage {
     pub memory: Bytes,
 }
 
-/// The supervisor's one message to the judge.
+/// What the supervisor tells the judge once the whole tree is gone.
 #[derive(Debug, Serialize, Deserialize)]
-enum Message {
-    /// The whole tree is gone. `exit` is `None` if the program was killed before it could exit.
-    Ended {
-        exit: Option<Exit>,
-        breach: Option<Breach>,
-        usage: Usage,
-    },
-    CannotStart(String),
-    Failed(String),
+struct Ending {
+    /// `None` if the program was killed before it could exit.
+    exit: Option<Exit>,
+    breach: Option<Breach>,
+    usage: Usage,
 }

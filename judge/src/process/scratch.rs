@@ -23,7 +23,7 @@ pub struct Scratch {
 impl Scratch {
     pub fn for_spec(spec: &Spec) -> io::Result<Option<Self>> {
         let (path, keep) = match &spec.folder {
-            Folder::Current if spec.sandbox.is_none() => return Ok(None),
+            Folder::Current | Folder::Root if spec.sandbox.is_none() => return Ok(None),
             Folder::Lent(path) => (path.into(), true),
             _ => (
                 tempfile::Builder::new()

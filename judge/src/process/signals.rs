@@ -9,7 +9,8 @@ use std::time::Duration;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
-use super::sys;
+use super::{machine, sys};
+use crate::fault::{Blame, Result};
 
 /// How long the judge may take to wind up. Supervisors clean up with or without it.
 const WIND_UP: Duration = Duration::from_secs(10);
@@ -22,11 +23,17 @@ pub struct Interrupt {
 
 impl Interrupt {
     /// Listens on a thread of its own, since the main one may be stuck writing to a full pipe.
-    pub fn listen() -> io::Result<Self> {
+    pub fn listen() -> Result<Self> {
+        // tokio panics if it runs out of descriptors here.
+        machine::check_descriptors()?;
+        Self::start().or_internal("listen for signals")
+    }
+
+    fn start() -> io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let mut listeners = Vec::new();
         for number in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-            // `nohup` means it.
+            // `nohup` ignores SIGHUP so that we survive it.
             if number != libc::SIGHUP || !sys::is_ignored(number) {
                 let _inside = runtime.enter();
                 listeners.push((number, signal(SignalKind::from_raw(number))?));

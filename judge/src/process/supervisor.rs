@@ -1,5 +1,5 @@
 //! The supervisor process. Each job arrives on stdin as a socket and the program's three streams.
-//! On that socket the judge sends a `Spec` and gets one `Message` back. End of input there, whether
+//! On that socket the judge sends a `Spec` and gets an `Ending` or a `Fault` back. End of input there, whether
 //! the judge asked or died, means "kill it"; end of output means that all is cleaned up.
 
 use std::fs::File;
@@ -10,7 +10,6 @@ use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
 use rustix::process::{
@@ -21,7 +20,8 @@ use super::cores::Affinity;
 use super::meter::{Meter, SAMPLE_PERIOD};
 use super::scratch::Scratch;
 use super::sys::{self, Wait};
-use super::{Breach, Exit, Message, Spec, launch, tree};
+use super::{Breach, Ending, Exit, Spec, launch, tree};
+use crate::fault::{Blame, Fault, Result, require};
 use crate::units::Bytes;
 
 /// The `argv[0]` that makes this executable a supervisor.
@@ -36,8 +36,7 @@ pub fn main() -> ExitCode {
     let home = Affinity::current();
     while let Some([judge, pipes @ ..]) = next_job() {
         let (judge, mut scratch) = (UnixStream::from(judge), None);
-        let message = supervise(&judge, pipes, &mut scratch)
-            .unwrap_or_else(|error| Message::Failed(format!("{error:#}")));
+        let message = supervise(&judge, pipes, &mut scratch);
         let told = serde_json::to_vec(&message)
             .map_err(io::Error::from)
             .and_then(|bytes| (&judge).write_all(&bytes));
@@ -53,29 +52,20 @@ fn supervise(
     judge: &UnixStream,
     pipes: [OwnedFd; 3],
     scratch: &mut Option<Scratch>,
-) -> anyhow::Result<Message> {
-    let signals = sys::signal_queue(&[libc::SIGCHLD, libc::SIGINT, libc::SIGTERM, libc::SIGHUP])?;
+) -> Result<Ending> {
+    let signals = sys::signal_queue(&[libc::SIGCHLD, libc::SIGINT, libc::SIGTERM, libc::SIGHUP])
+        .or_internal("listen for signals")?;
     let mut request = String::new();
-    BufReader::new(judge).read_line(&mut request)?;
-    let spec: Spec = serde_json::from_str(&request).context("cannot read the judge's request")?;
-    set_child_subreaper(Some(getpid())).context("cannot adopt orphans")?;
-    ensure!(
-        std::fs::exists("/proc/thread-self/children")?,
+    BufReader::new(judge).read_line(&mut request).or_internal("read a request")?;
+    let spec: Spec = serde_json::from_str(&request).or_internal("read the judge's request")?;
+    set_child_subreaper(Some(getpid())).or_internal("adopt orphans")?;
+    require!(
+        std::path::Path::new("/proc/thread-self/children").exists(),
         "the kernel lacks CONFIG_PROC_CHILDREN"
     );
-    *scratch = match Scratch::for_spec(&spec) {
-        Ok(scratch) => scratch,
-        Err(error) => {
-            return Ok(Message::CannotStart(format!(
-                "cannot make a scratch folder; check TMPDIR: {error}"
-            )));
-        }
-    };
+    *scratch = Scratch::for_spec(&spec).or_setup("cannot make a scratch folder; check TMPDIR")?;
     let meter = Meter::start();
-    let leader = match launch::start(&spec, pipes, scratch.as_ref().map(Scratch::path)) {
-        Ok(leader) => leader,
-        Err(message) => return Ok(message),
-    };
+    let leader = launch::start(&spec, pipes, scratch.as_ref().map(Scratch::path))?;
     // The sandbox's rule for /proc/self is tied to an inode, which lasts only while it is in use.
     let _pinned = File::open(format!("/proc/{}", leader.as_raw_pid()));
     // With the judge's cores, we need not queue behind the program.
@@ -86,7 +76,8 @@ fn supervise(
     // The cause is recorded before the kill, which would overwrite the exit status.
     let exit = family.exit;
     family.kill()?;
-    let breach = watched?
+    let breach = watched
+        .or_internal("watch a program")?
         .or_else(|| family.meter.breach(spec.limits?))
         .or_else(|| scratch_breach(&spec, scratch.as_ref(), &[]))
         .or_else(|| {
@@ -94,7 +85,7 @@ fn supervise(
                 .filter(|_| exit == Some(Exit::Signal(libc::SIGXFSZ)))
                 .map(Breach::Scratch)
         });
-    Ok(Message::Ended { exit, breach, usage: family.meter.usage() })
+    Ok(Ending { exit, breach, usage: family.meter.usage() })
 }
 
 fn next_job() -> Option<[OwnedFd; 4]> {
@@ -136,17 +127,19 @@ impl Family {
         judge: &UnixStream,
         spec: &Spec,
         scratch: Option<&Scratch>,
-    ) -> anyhow::Result<Option<Breach>> {
+    ) -> io::Result<Option<Breach>> {
         let mut samples = 0u32;
         let mut next_sample = Instant::now() + SAMPLE_PERIOD;
         loop {
-            let timeout =
-                Timespec::try_from(next_sample.saturating_duration_since(Instant::now()))?;
+            let timeout = Timespec::try_from(next_sample.saturating_duration_since(Instant::now()))
+                .map_err(io::Error::other)?;
             let mut events =
                 [PollFd::new(judge, PollFlags::IN), PollFd::new(&self.signals, PollFlags::IN)];
             rustix::io::retry_on_intr(|| poll(&mut events, Some(&timeout)))?;
             let [stop, signalled] = events.map(|event| !event.revents().is_empty());
-            ensure!(!(signalled && self.take_signals()), "the supervisor was told to terminate");
+            if signalled && self.take_signals() {
+                return Err(io::Error::other("the supervisor was told to terminate"));
+            }
             self.reap();
             if stop || self.exit.is_some() {
                 return Ok(None);
@@ -197,10 +190,12 @@ impl Family {
     }
 
     /// Orphans become our children, so having none left means that the whole tree is gone.
-    fn kill(&mut self) -> anyhow::Result<()> {
+    fn kill(&mut self) -> Result<()> {
         let deadline = Instant::now() + KILL_PATIENCE;
         while self.reap() {
-            ensure!(Instant::now() < deadline, "a process of the program cannot be killed");
+            if Instant::now() > deadline {
+                return Err(Fault::Judge("a process of the program cannot be killed".into()));
+            }
             // Only our own children are signalled: until we reap one, neither its pid nor its
             // group's can pass to a stranger. Their children become ours for the next round.
             for child in tree::own_children() {
@@ -214,7 +209,7 @@ impl Family {
             }
             let _ = poll(
                 &mut [PollFd::new(&self.signals, PollFlags::IN)],
-                Some(&Timespec::try_from(SAMPLE_PERIOD)?),
+                Timespec::try_from(SAMPLE_PERIOD).ok().as_ref(),
             );
             self.take_signals();
         }

@@ -30,6 +30,11 @@ pub fn descendants(root: i32) -> impl Iterator<Item = Process> {
     })
 }
 
+/// How many threads the machine has. `None` where `/proc` shows processes only.
+pub fn all_tasks() -> Option<u64> {
+    fs::read_to_string("/proc/loadavg").ok()?.split(['/', ' ']).nth(4)?.parse().ok()
+}
+
 /// The children of this process, which must have one thread.
 pub fn own_children() -> impl Iterator<Item = Pid> {
     let own = std::process::id() as i32;

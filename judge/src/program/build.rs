@@ -1,206 +1,164 @@
-//! Builds one source. The compiler sees only a copy, under a name of our choosing, so the user's
-//! file name can neither break a tool nor pass for a flag.
+//! Builds a source into a program, and tells a source that is wrong from a toolchain that is.
 
 use std::ffi::OsString;
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::time::Duration;
 
-use anyhow::{Context, anyhow};
 use tokio_util::sync::CancellationToken;
 
-use super::cache::Cache;
-use super::grader::Recipe;
+use super::compile::Caching;
+use super::recipe::Recipe;
 use super::toolchain::{self, Tool};
-use super::{Builder, Error, Language, Program, java};
-use crate::process::{Breach, Child, Exit, Folder, Limits, Outcome, Spec, signal_name};
+use super::{Builder, Language, Program, Source, Stubs, diagnostics};
+use crate::fault::{CompileError, Fault, Result, refuse, require};
+use crate::process::{Child, Exit, Folder, sandbox};
 use crate::text;
-use crate::units::{Bytes, seconds};
-
-const COMPILER_LIMITS: Limits = Limits {
-    cpu: Duration::from_secs(30),
-    memory: Bytes::mib(1024),
-    idle: Duration::from_secs(5),
-    scratch: Bytes::mib(512),
-};
-
-const EXECUTABLE: &str = "program";
 
 /// The leak checker needs `ptrace`, and a leak is no fault here. Freed memory is held back only
 /// briefly, or it would count against the memory limit.
 const SANITIZER_OPTIONS: (&str, &str) =
     ("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=16:print_legend=0");
 
-/// The values of the table's placeholders.
-struct Words {
-    source: String,
-    classes: java::Classes,
-    stack: Bytes,
-}
-
-impl Words {
-    fn fill(&self, word: &str, folder: &Path) -> OsString {
-        let word = word
-            .replace("{source}", &format!("{{dir}}/{}", self.source))
-            .replace("{program}", &format!("{{dir}}/{EXECUTABLE}"))
-            .replace("{public_class}", &self.classes.public)
-            .replace("{main_class}", &self.classes.main)
-            .replace("{stack_kib}", &self.stack.as_kib().to_string());
-        word.split("{dir}").map(OsString::from).collect::<Vec<_>>().join(folder.as_os_str())
-    }
-}
-
-pub async fn from_source(
-    builder: &Builder,
-    language: &Language,
-    text: &str,
-    user_name: &str,
-    cancel: &CancellationToken,
-) -> Result<Program, Error> {
-    let settings = &builder.settings;
-    if settings.sanitize && language.sanitize.is_empty() {
-        return Err(anyhow!("--sanitize is for C and C++, and this is {}", language.name).into());
-    }
-    let names_classes =
-        language.source.iter().chain(&language.run).any(|word| word.contains("_class}"));
-    let classes = if names_classes { java::classes(text) } else { java::Classes::default() };
-    let source = match (&language.source, language.extensions.first()) {
-        (Some(name), _) => name.replace("{public_class}", &classes.public),
-        (None, Some(extension)) => format!("submission.{extension}"),
-        (None, None) => "submission".to_owned(),
-    };
-    let mut recipe = Recipe::new(language, text, source, settings.style)?;
-    if settings.sanitize {
-        recipe.flags.extend(language.sanitize.iter().cloned());
-    }
-    // The JVM refuses a stack over 1 GiB. Without limits, the system's usual 8 MiB applies.
-    let stack = settings.limits.map_or(Bytes::mib(7), |limits| limits.memory.min(Bytes::mib(1024)));
-    let words = Words { source: recipe.entry.clone(), classes, stack };
-
-    let resolve = |command: &[String]| {
-        let installed = command.first().filter(|word| !word.contains('{'));
-        installed.map(|word| toolchain::resolve(word, language, &builder.cache)).transpose()
-    };
-    let (compiler, runner) = (resolve(&language.build)?, resolve(&language.run)?);
-    // What a build may read is part of its key: it could have copied that into its output.
-    let reach = (
-        settings.sandbox,
-        settings.allow_read.iter().map(|path| toolchain::stamp(path)).collect::<Vec<_>>(),
-    );
-    let key = format!(
-        "{:?}",
-        (&recipe, language, compiler.as_ref().map(|tool| toolchain::stamp(&tool.path)), reach)
-    );
-    let entry = builder.cache.entry(&key)?;
-    let mut env: Vec<_> =
-        language.env.iter().map(|(key, value)| (key.clone(), value.into())).collect();
-
-    if Cache::holds(&entry) {
-        tracing::debug!("using the cached build in {}", text::name(&entry));
-    } else {
-        let draft = builder.cache.draft()?;
-        for (name, contents) in &recipe.files {
-            fs::write(draft.path().join(&**name), contents.as_bytes())
-                .context("cannot copy the source")?;
-        }
-        if let Some(compiler) = compiler {
-            let args: Vec<_> = language.build[1..]
-                .iter()
-                .chain(&recipe.flags)
-                .map(|word| words.fill(word, Path::new(".")))
-                .collect();
-            tracing::debug!("building: {} {}", text::name(&compiler.path), text::command(&args));
-            let (folder, sandbox) =
-                (Folder::Lent(draft.path().into()), builder.policy(compiler.readable));
-            let spec = Spec {
-                program: compiler.path.into(),
-                args,
-                env: env.clone(),
-                folder,
-                limits: Some(COMPILER_LIMITS),
-                sandbox,
-            };
-            let outcome = Child::run(&spec, cancel).await?;
-            if !outcome.is_clean() {
-                return Err(compile_error(&outcome, recipe.source(), user_name));
+impl Builder {
+    pub async fn build(
+        &self,
+        source: &Source,
+        stubs: &Stubs,
+        cancel: &CancellationToken,
+    ) -> Result<Program> {
+        let language = &source.language;
+        require!(
+            !self.settings.sanitize || !language.sanitize.is_empty(),
+            "--sanitize is for C and C++, and this is {}",
+            language.name
+        );
+        match self.build_unchecked(source, stubs, Caching::On, cancel).await {
+            Err(Fault::Solution(error)) => {
+                self.check_toolchain(language, Caching::Off, cancel).await?;
+                Err(Fault::Solution(
+                    CompileError { language: Some(language.name.clone()), ..*error }.into(),
+                ))
             }
-            tidy(draft.path()).context("cannot finish the build")?;
+            built => built,
         }
-        if runner.is_none() && !Path::new(&words.fill(&language.run[0], draft.path())).is_file() {
-            return Err(Error::Compile {
-                message: format!("{user_name} has no main program"),
-                diagnostics: String::new(),
-            });
-        }
-        Cache::commit(draft, &entry)?;
     }
 
-    let mut tool =
-        runner.unwrap_or_else(|| Tool::alone(words.fill(&language.run[0], &entry).into()));
-    tool.readable.push(entry.clone());
-    let args: Vec<_> = language.run[1..].iter().map(|word| words.fill(word, &entry)).collect();
-    if settings.sanitize {
-        env.push((SANITIZER_OPTIONS.0.into(), SANITIZER_OPTIONS.1.into()));
+    /// Call before a program is blamed for failing at the start: its runtime may be broken.
+    pub async fn check_runtime(&self, program: &Program, cancel: &CancellationToken) -> Result<()> {
+        let Some(language) = &program.language else { return Ok(()) };
+        self.check_toolchain(language, Caching::On, cancel).await
     }
-    Ok(Program {
-        spec: Spec { env, ..builder.plain(tool, &args, Folder::Scratch).spec },
-        language: Some(language.name.clone()),
-        style: recipe.style,
-        has_own_theory: recipe.has_own_theory,
-        alias: Some((recipe.source().to_owned(), user_name.to_owned())),
-    })
-}
 
-/// Drops the compiler's own caches, and sets the run bit, which the sandbox does not let it do.
-fn tidy(folder: &Path) -> std::io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        if entry.file_name() == EXECUTABLE && entry.file_type()?.is_file() {
-            fs::set_permissions(entry.path(), Permissions::from_mode(0o700))?;
-        } else if entry.file_name().as_encoded_bytes().starts_with(b".")
-            && entry.file_type()?.is_dir()
+    /// Builds and runs the language's empty program, which only a fault of the set-up can stop.
+    async fn check_toolchain(
+        &self,
+        language: &Language,
+        caching: Caching,
+        cancel: &CancellationToken,
+    ) -> Result<()> {
+        let key = (language.id.clone(), caching == Caching::On);
+        let working = || self.working.lock().expect("no holder of the lock can panic");
+        let Some(empty) = language.empty.as_ref().filter(|_| !working().contains(&key)) else {
+            return Ok(());
+        };
+        let source =
+            Source::new(language.clone(), "an empty program".into(), empty.as_bytes().into());
+        let broken = format!("{} does not work on this machine", language.name);
+        let program = match self.build_unchecked(&source, &Stubs::default(), caching, cancel).await
         {
-            fs::remove_dir_all(entry.path())?;
-        }
+            Err(Fault::Solution(error)) => {
+                refuse!("{broken}: {}\n{}", error.message, error.diagnostics.unwrap_or_default())
+            }
+            built => built?,
+        };
+        let outcome = Child::run(&program.spec, cancel).await.map_err(|fault| match fault {
+            Fault::Solution(error) => Fault::setup(error.message).about(&broken),
+            other => other,
+        })?;
+        // It is the user's to choose limits that are too tight for a language.
+        let has_crashed =
+            outcome.breach.is_none() && outcome.exit.is_some_and(|exit| exit != Exit::Code(0));
+        require!(
+            !has_crashed,
+            "{broken}: an empty program fails\n{}",
+            diagnostics::output(&outcome)
+        );
+        working().insert(key);
+        Ok(())
     }
-    Ok(())
-}
 
-fn compile_error(outcome: &Outcome, source: &str, user_name: &str) -> Error {
-    let cause = match (outcome.breach, outcome.exit) {
-        (Some(Breach::Memory(limit)), _) => {
-            format!(": the compiler used more than {limit} of memory")
+    async fn build_unchecked(
+        &self,
+        source: &Source,
+        stubs: &Stubs,
+        caching: Caching,
+        cancel: &CancellationToken,
+    ) -> Result<Program> {
+        let language = &source.language;
+        let mut recipe = Recipe::new(source, stubs);
+        let mut env: Vec<(_, OsString)> =
+            language.env.iter().map(|(name, value)| (name.clone(), value.into())).collect();
+        if self.settings.sanitize {
+            recipe.flags.extend(language.sanitize.iter().map(OsString::from));
+            env.push((SANITIZER_OPTIONS.0.into(), SANITIZER_OPTIONS.1.into()));
         }
-        (Some(Breach::Scratch(limit)), _) => format!(": the compiler wrote more than {limit}"),
-        (Some(Breach::UnlistableScratch), _) => ": the build folder cannot be listed".to_owned(),
-        (Some(Breach::Cpu(limit)), _) => {
-            format!(": the compiler used more than {} of CPU time", seconds(limit))
-        }
-        (Some(Breach::Tasks), _) => ": the compiler started too many processes".to_owned(),
-        (None, None) => ": the compiler hung".to_owned(),
-        (None, Some(Exit::Signal(signal))) => {
-            format!(": the compiler died of {}", signal_name(signal))
-        }
-        (None, Some(Exit::Code(_))) => String::new(),
-    };
-    let diagnostics = text::printable_lines(&outcome.stderr.head);
-    let more = if outcome.stderr.is_cut { "\n..." } else { "" };
-    Error::Compile {
-        message: format!("{user_name} did not build{cause}"),
-        diagnostics: rename(&diagnostics, source, user_name) + more,
+        // Found first, so that a missing one is reported before a long build.
+        let runner = self.runner(source, cancel).await?;
+        let entry = self.compile(&recipe, caching, cancel).await?;
+        let mut words = recipe.values(&entry.files(), self.settings.limits).fill_all(&language.run);
+        let first = words.remove(0);
+        words.splice(..0, source.shebang.iter().skip(1).map(OsString::from));
+        let mut tool = match runner {
+            Some(tool) => tool,
+            None if Path::new(&first).is_file() => Tool::alone(first.into()),
+            None => return Err(Fault::solution(format!("{} has no main program", source.name))),
+        };
+        tool.readable.push(entry.files());
+        let mut program = self.plain(tool, &words, Folder::Scratch);
+        program.spec.env = env;
+        Ok(Program {
+            language: Some(language.clone()),
+            style: stubs.style,
+            has_own_theory: stubs.has_own_theory,
+            alias: recipe.alias,
+            _files: Some(entry),
+            ..program
+        })
     }
-}
 
-/// Replaces the name of our copy, and any folders before it, with the user's name for the file.
-pub fn rename(text: &str, ours: &str, theirs: &str) -> String {
-    let mut renamed = String::new();
-    let mut rest = text;
-    while let Some((before, after)) = rest.split_once(ours) {
-        let is_path = |c: char| !c.is_whitespace() && !"\"'`(".contains(c);
-        renamed += if before.ends_with('/') { before.trim_end_matches(is_path) } else { before };
-        renamed += theirs;
-        rest = after;
+    /// The installed tool that runs a program; `None` if what was built runs by itself.
+    async fn runner(&self, source: &Source, cancel: &CancellationToken) -> Result<Option<Tool>> {
+        let language = &source.language;
+        match (source.shebang.first(), &language.run[0]) {
+            (Some(word), _) => self.interpreter(word, language, cancel).await.map(Some),
+            (None, built) if built.contains('{') => Ok(None),
+            (None, word) => self.tool(word.as_ref(), language, cancel).await.map(Some),
+        }
     }
-    renamed + rest
+
+    /// A `#!` line is the submission's to write, so it may only choose among installed programs.
+    async fn interpreter(
+        &self,
+        word: &str,
+        language: &Language,
+        cancel: &CancellationToken,
+    ) -> Result<Tool> {
+        let not_installed = || {
+            let word = text::quote(word.as_bytes());
+            Fault::solution(format!(
+                "the `#!` line names {word}, which is not an installed program"
+            ))
+        };
+        let is_relative = word.contains('/') && !word.starts_with('/');
+        if self.settings.sandbox.is_some() && (is_relative || word.contains('{')) {
+            return Err(not_installed());
+        }
+        let path = toolchain::find_tool(word.as_ref(), language)?;
+        if path.file_name().and_then(|name| which::which(name).ok()).as_ref() == Some(&path) {
+            return self.toolchains.locate(path, language, &self.cache, cancel).await;
+        }
+        match self.policy([]) {
+            Some(policy) if !sandbox::allows_reading(&policy, &path) => Err(not_installed()),
+            _ => Ok(Tool { path, readable: Vec::new() }),
+        }
+    }
 }

@@ -1,12 +1,11 @@
 //! The function interface of 2010: recognising a source that uses it, and what to build it with.
 
-use std::borrow::Cow;
+use std::ffi::OsString;
 
-use anyhow::bail;
-use serde::{Deserialize, Serialize};
-
-use super::Language;
+use super::language::Grader;
 use super::tokens::{defines_function, preprocess};
+use super::{Source, Stubs, Style};
+use crate::fault::{Result, require};
 
 pub const C_FILES: [(&str, &str); 3] = [
     ("cluedo.h", include_str!("../../assets/graders/cluedo.h")),
@@ -26,102 +25,49 @@ const C_FLAGS: [&str; 5] =
 /// After `#define int long long`, a solution's own `Theory` prototype would clash with ours.
 const C_FILES_WITHOUT_PROTOTYPE: [(&str, &str); 3] = [C_FILES[0], ("grader.h", ""), C_FILES[2]];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Style {
-    Stdio,
-    Function,
-}
-
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Grader {
-    C,
-    Pascal,
-}
-
-/// All that goes into one build.
-#[derive(Debug)]
-pub(super) struct Recipe<'a> {
-    pub style: Style,
-    pub has_own_theory: bool,
-    /// Names and contents, the user's source first.
-    pub files: Vec<(Cow<'a, str>, &'a str)>,
-    /// The file that the build command names.
-    pub entry: String,
-    pub flags: Vec<String>,
-}
-
-impl<'a> Recipe<'a> {
-    pub fn new(
-        language: &Language,
-        text: &'a str,
-        name: String,
-        style: Option<Style>,
-    ) -> anyhow::Result<Self> {
-        let files = vec![(name.clone().into(), text)];
-        let mut recipe = Self {
-            style: Style::Stdio,
-            has_own_theory: false,
-            files,
-            entry: name,
-            flags: Vec::new(),
-        };
-        match language.grader {
-            Some(Grader::C) => recipe.add_c(language, text, style),
-            Some(Grader::Pascal)
-                if style.map_or(is_pascal_unit(text), |style| style == Style::Function) =>
-            {
-                recipe.style = Style::Function;
-                recipe.files[0].0 = "cluedo.pas".into();
-                recipe.entry = PASCAL_FILES[0].0.to_owned();
-                recipe.add(&PASCAL_FILES);
+/// `style` is the user's choice, if there is one.
+pub fn stubs(source: &Source, style: Option<Style>) -> Result<Stubs> {
+    let mut stubs = Stubs::default();
+    match source.language.grader {
+        Some(Grader::C) => add_c(&mut stubs, source, style),
+        Some(Grader::Pascal) => {
+            if style.map_or(is_pascal_unit(&source.text()), |style| style == Style::Function) {
+                stubs.style = Style::Function;
+                stubs.solution_name = Some("cluedo.pas".into());
+                stubs.entry = Some(PASCAL_FILES[0].0.into());
+                stubs.add(&PASCAL_FILES);
             }
-            None if style == Some(Style::Function) => bail!(
-                "the function interface is for C, C++ and Pascal, and this is {}",
-                language.name
-            ),
-            _ => {}
         }
-        Ok(recipe)
+        None => require!(
+            style != Some(Style::Function),
+            "the function interface is for C, C++ and Pascal, and this is {}",
+            source.language.name
+        ),
     }
+    Ok(stubs)
+}
 
-    /// The name of our copy of the user's source.
-    pub fn source(&self) -> &str {
-        &self.files[0].0
+fn add_c(stubs: &mut Stubs, source: &Source, style: Option<Style>) {
+    let text = source.text();
+    let source = preprocess(&text, source.language.predefined_macros());
+    let has = |tokens: &[&str]| source.code.windows(tokens.len()).any(|window| window == tokens);
+
+    let (main, solve) =
+        (defines_function(&source.code, "main"), defines_function(&source.code, "Solve"));
+    stubs.has_own_theory = defines_function(&source.code, "Theory")
+        || has(&["Theory", "="])
+        || source.macros.contains("Theory");
+    let uses_theory = has(&["Theory", "("]);
+    let is_function =
+        if main { solve && uses_theory && !stubs.has_own_theory } else { solve || uses_theory };
+    stubs.style = style.unwrap_or(if is_function { Style::Function } else { Style::Stdio });
+
+    stubs.flags.push("-I.".into());
+    if stubs.style == Style::Function {
+        stubs.flags.extend(C_FLAGS.map(OsString::from));
     }
-
-    fn add(&mut self, files: &[(&'a str, &'a str)]) {
-        self.files.extend(files.iter().map(|&(name, text)| (name.into(), text)));
-    }
-
-    fn add_c(&mut self, language: &Language, text: &str, style: Option<Style>) {
-        let flags =
-            language.build.iter().filter_map(|word| word.strip_prefix("-D")?.split('=').next());
-        let compiler = ["__GNUC__", "__linux__", "__unix__"]
-            .into_iter()
-            .chain((language.id != "c").then_some("__cplusplus"));
-        let source = preprocess(text, flags.chain(compiler));
-        let has =
-            |tokens: &[&str]| source.code.windows(tokens.len()).any(|window| window == tokens);
-
-        let (main, solve) =
-            (defines_function(&source.code, "main"), defines_function(&source.code, "Solve"));
-        self.has_own_theory = defines_function(&source.code, "Theory")
-            || has(&["Theory", "="])
-            || source.macros.contains("Theory");
-        let uses_theory = has(&["Theory", "("]);
-        let is_function =
-            if main { solve && uses_theory && !self.has_own_theory } else { solve || uses_theory };
-        self.style = style.unwrap_or(if is_function { Style::Function } else { Style::Stdio });
-
-        self.flags.push("-I.".into());
-        if self.style == Style::Function {
-            self.flags.extend(C_FLAGS.map(String::from));
-        }
-        let own_prototype = source.macros.contains("int") && has(&["int", "Theory", "("]);
-        self.add(if own_prototype { &C_FILES_WITHOUT_PROTOTYPE } else { &C_FILES });
-    }
+    let own_prototype = source.macros.contains("int") && has(&["int", "Theory", "("]);
+    stubs.add(if own_prototype { &C_FILES_WITHOUT_PROTOTYPE } else { &C_FILES });
 }
 
 fn is_pascal_unit(mut text: &str) -> bool {

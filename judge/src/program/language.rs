@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::grader::Grader;
+use crate::fault::{Blame, Fault, Result, refuse, require};
 use crate::units::Bytes;
 use crate::{files, text};
 
@@ -30,21 +29,31 @@ pub struct Language {
     pub locate: Vec<String>,
     pub read: Vec<String>,
     pub env: BTreeMap<String, String>,
+    /// A source that does nothing.
+    pub empty: Option<String>,
+    /// Whether a `#!` line chooses the interpreter, since the extension does not say which it is.
+    pub obeys_shebang: bool,
+}
+
+/// Which kind of stub a solution in the function style is built with.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Grader {
+    C,
+    Pascal,
 }
 
 /// The user's entries come first, so that theirs wins an extension that two claim.
 pub struct Languages(Vec<Language>);
 
 impl Languages {
-    pub fn load(file: Option<&Path>) -> anyhow::Result<Self> {
+    pub fn load(file: Option<&Path>) -> Result<Self> {
         let Some(path) = file else { return Self::parse("") };
-        let text = File::open(path)
-            .and_then(|file| files::read_text(file, Bytes::mib(1)))
-            .map_err(anyhow::Error::from);
-        text.and_then(|text| Self::parse(&text)).with_context(|| text::name(path))
+        let text = File::open(path).and_then(|file| files::read_text(file, Bytes::mib(1)));
+        Self::parse(&text.or_setup(text::name(path))?).or_setup(text::name(path))
     }
 
-    fn parse(overrides: &str) -> anyhow::Result<Self> {
+    fn parse(overrides: &str) -> Result<Self> {
         let mut built_in = entries(BUILT_IN)?;
         let mut merged = Vec::new();
         for (id, keys) in entries(overrides)? {
@@ -52,9 +61,8 @@ impl Languages {
             entry.extend(keys);
             merged.push((id, entry));
         }
-        let checked = |(id, entry): (String, Table)| {
-            Language::new(&id, entry).with_context(|| format!("in [{id}]"))
-        };
+        let checked =
+            |(id, entry): (String, Table)| Language::new(&id, entry).or_setup(format!("in [{id}]"));
         merged.into_iter().chain(built_in).map(checked).collect::<Result<_, _>>().map(Self)
     }
 
@@ -63,20 +71,20 @@ impl Languages {
     }
 
     /// By id, name or extension, in any letter case.
-    pub fn named(&self, name: &str) -> anyhow::Result<&Language> {
+    pub fn named(&self, name: &str) -> Result<&Language> {
         let by_id = self.0.iter().find(|language| language.id.eq_ignore_ascii_case(name));
         let by_name = || {
             self.0
                 .iter()
                 .find(|language| language.name.eq_ignore_ascii_case(name) || language.claims(name))
         };
-        by_id.or_else(by_name).with_context(|| {
+        by_id.or_else(by_name).ok_or_else(|| {
             let ids: Vec<_> = self.0.iter().map(|language| language.id.as_str()).collect();
-            format!(
+            Fault::Setup(format!(
                 "unknown language {}; the languages are {}",
                 text::quote(name.as_bytes()),
                 ids.join(", ")
-            )
+            ))
         })
     }
 
@@ -99,10 +107,10 @@ impl Languages {
 }
 
 impl Language {
-    fn new(id: &str, entry: Table) -> anyhow::Result<Self> {
-        let mut language = Self { id: id.to_owned(), ..entry.try_into()? };
-        ensure!(!language.run.is_empty(), "`run` must list the words of a command");
-        ensure!(
+    fn new(id: &str, entry: Table) -> Result<Self> {
+        let mut language = Self { id: id.to_owned(), ..entry.try_into().map_err(Fault::setup)? };
+        require!(!language.run.is_empty(), "`run` must list the words of a command");
+        require!(
             !language.source.as_ref().is_some_and(|name| name.contains('/')),
             "`source` must be a file name without a folder"
         );
@@ -116,24 +124,32 @@ impl Language {
         Ok(language)
     }
 
+    /// The macros that a C or C++ source can count on.
+    pub fn predefined_macros(&self) -> impl Iterator<Item = &str> {
+        let defined =
+            self.build.iter().filter_map(|word| word.strip_prefix("-D")?.split('=').next());
+        let dialect = (!self.claims("c")).then_some("__cplusplus");
+        defined.chain(["__GNUC__", "__linux__", "__unix__"]).chain(dialect)
+    }
+
     fn claims(&self, extension: &str) -> bool {
         self.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension))
     }
 }
 
 /// Ids and keys are read in any letter case.
-fn entries(text: &str) -> anyhow::Result<BTreeMap<String, Table>> {
+fn entries(text: &str) -> Result<BTreeMap<String, Table>> {
     let mut entries = BTreeMap::new();
-    for (id, value) in text.parse::<Table>()? {
+    for (id, value) in text.parse::<Table>().map_err(Fault::setup)? {
         match (id.to_lowercase(), value) {
             (id, Value::Table(keys)) => drop(entries.insert(
                 id,
                 keys.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect(),
             )),
             (id, value) if id == "format" => {
-                ensure!(value.as_integer() == Some(1), "this release reads only `format = 1`")
+                require!(value.as_integer() == Some(1), "this release reads only `format = 1`")
             }
-            (id, _) => bail!("`{id}` must come under a language's heading, such as [perl]"),
+            (id, _) => refuse!("`{id}` must come under a language's heading, such as [perl]"),
         }
     }
     Ok(entries)

@@ -2,67 +2,57 @@
 
 mod build;
 mod cache;
+mod compile;
+mod diagnostics;
 pub mod grader;
+mod inputs;
 mod java;
+mod key;
 mod language;
+mod recipe;
 mod source;
+mod stubs;
+mod template;
 mod tokens;
 mod toolchain;
 
+use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use anyhow::anyhow;
 use tokio_util::sync::CancellationToken;
 
-pub use grader::Style;
 pub use language::{Language, Languages};
+pub use source::{Kind, Source, identify};
+pub use stubs::{Stubs, Style};
 
+use crate::fault::{Result, refuse, require};
 use crate::process::sandbox::{Layers, Policy};
-use crate::process::{self, Folder, Limits, Spec};
-use crate::text;
+use crate::process::{Folder, Limits, Spec};
 use cache::Cache;
-use source::Kind;
-use toolchain::Tool;
+use diagnostics::Alias;
+use toolchain::{Tool, Toolchains};
 
 /// Only for running: a compiler that read one of these would never reach its end.
 const DEVICES: [&str; 3] = ["/dev/random", "/dev/urandom", "/dev/zero"];
 
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// Neither a source nor an executable.
-    #[error("{0}")]
-    NotAProgram(String),
-    /// A program, but not one that can be accepted.
-    #[error("{0}")]
-    Refused(String),
-    /// The CE verdict.
-    #[error("{message}")]
-    Compile { message: String, diagnostics: String },
-    /// Something is missing from the machine or the command line.
-    #[error("{0:#}")]
-    Setup(#[from] anyhow::Error),
-    #[error(transparent)]
-    Process(#[from] process::Error),
-}
-
+#[derive(Default)]
 pub struct Program {
     pub spec: Spec,
-    pub language: Option<String>,
+    pub language: Option<Language>,
     pub style: Style,
     /// The source defines `Theory`, which is the grader's to define.
     pub has_own_theory: bool,
-    /// The name of our copy of the source, and the user's name for it.
-    alias: Option<(String, String)>,
+    alias: Alias,
+    /// Keeps what was built from being removed.
+    _files: Option<cache::Entry>,
 }
 
 impl Program {
     /// What the program wrote, with the user's own file name in it.
-    pub fn restore_names(&self, text: String) -> String {
-        match &self.alias {
-            Some((ours, theirs)) => build::rename(&text, ours, theirs),
-            None => text,
-        }
+    pub fn restore_names(&self, text: &str) -> String {
+        self.alias.restore(text)
     }
 }
 
@@ -80,36 +70,46 @@ pub struct Settings {
 pub struct Builder {
     pub settings: Settings,
     cache: Cache,
+    toolchains: Toolchains,
+    /// The languages whose empty program has worked, and whether the cache was used for it.
+    working: Mutex<HashSet<(String, bool)>>,
 }
 
 impl Builder {
     pub fn new(settings: Settings) -> Self {
-        Self { settings, cache: Cache::default() }
+        let (cache, toolchains, working) = Default::default();
+        Self { settings, cache, toolchains, working }
     }
 
-    pub async fn file(&self, path: &Path, cancel: &CancellationToken) -> Result<Program, Error> {
-        match source::identify(path, &self.settings)? {
-            Kind::Executable(path) => {
-                self.refuse_build_options("an executable")?;
-                Ok(self.plain(Tool::alone(path), &[], Folder::Scratch))
+    pub async fn file(&self, path: &Path, cancel: &CancellationToken) -> Result<Program> {
+        match identify(path, &self.settings)? {
+            Kind::Executable(path) => self.executable(path),
+            Kind::Source(source) => {
+                self.build(&source, &grader::stubs(&source, self.settings.style)?, cancel).await
             }
-            Kind::Source(language, text) => {
-                build::from_source(self, &language, &text, &text::name(path), cancel).await
-            }
+            Kind::NotAProgram(reason) => refuse!("{}: {reason}", crate::text::name(path)),
         }
     }
 
-    pub fn is_program(&self, path: &Path) -> bool {
-        !matches!(source::identify(path, &self.settings), Err(Error::NotAProgram(_)))
+    pub fn executable(&self, path: PathBuf) -> Result<Program> {
+        self.refuse_build_options("an executable")?;
+        let mut program = self.plain(Tool::alone(path), &[], Folder::Scratch);
+        program.spec.is_submitted = true;
+        Ok(program)
     }
 
-    pub fn command(&self, program: &OsStr, args: &[OsString]) -> Result<Program, Error> {
+    pub async fn command(
+        &self,
+        program: &OsStr,
+        args: &[OsString],
+        cancel: &CancellationToken,
+    ) -> Result<Program> {
         self.refuse_build_options("a command")?;
         let mut tool = Tool::alone(toolchain::find_command(program)?);
         if self.settings.sandbox.is_some() {
             // `python3 solution.py` should work, so the interpreter and its script can be read.
             if let Some(language) = self.settings.languages.for_interpreter(&tool.path) {
-                tool = toolchain::locate(tool.path, language, &self.cache)?;
+                tool = self.toolchains.locate(tool.path, language, &self.cache, cancel).await?;
             }
             let script = args
                 .iter()
@@ -123,30 +123,40 @@ impl Builder {
     }
 
     /// Where this language's tools are.
-    pub fn tools(&self, language: &Language) -> anyhow::Result<Vec<PathBuf>> {
+    pub async fn tools(
+        &self,
+        language: &Language,
+        cancel: &CancellationToken,
+    ) -> Result<Vec<PathBuf>> {
         let commands =
             [&language.build, &language.run].into_iter().filter_map(|command| command.first());
         let mut tools = Vec::new();
         for word in commands.filter(|word| !word.contains('{')) {
-            tools.push(toolchain::resolve(word, language, &self.cache)?.path);
+            tools.push(self.tool(word.as_ref(), language, cancel).await?.path);
         }
         tools.dedup();
         Ok(tools)
     }
 
-    fn refuse_build_options(&self, what: &str) -> anyhow::Result<()> {
-        match &self.settings {
-            Settings { sanitize: true, .. } => {
-                Err(anyhow!("--sanitize needs a C or C++ source, and this is {what}"))
-            }
-            Settings { style: Some(Style::Function), .. } => {
-                Err(anyhow!("--style function needs a source, and this is {what}"))
-            }
-            Settings { language: Some(_), .. } => {
-                Err(anyhow!("--lang needs a source, and this is {what}"))
-            }
-            _ => Ok(()),
-        }
+    async fn tool(
+        &self,
+        word: &OsStr,
+        language: &Language,
+        cancel: &CancellationToken,
+    ) -> Result<Tool> {
+        let found = toolchain::find_tool(word, language)?;
+        self.toolchains.locate(found, language, &self.cache, cancel).await
+    }
+
+    fn refuse_build_options(&self, what: &str) -> Result<()> {
+        let Settings { sanitize, style, language, .. } = &self.settings;
+        require!(!sanitize, "--sanitize needs a C or C++ source, and this is {what}");
+        require!(
+            *style != Some(Style::Function),
+            "--style function needs a source, and this is {what}"
+        );
+        require!(language.is_none(), "--lang needs a source, and this is {what}");
+        Ok(())
     }
 
     fn plain(&self, tool: Tool, args: &[OsString], folder: Folder) -> Program {
@@ -154,12 +164,12 @@ impl Builder {
         let spec = Spec {
             program: tool.path.into(),
             args: args.to_vec(),
-            env: Vec::new(),
             folder,
             limits: self.settings.limits,
             sandbox,
+            ..Spec::default()
         };
-        Program { spec, language: None, style: Style::Stdio, has_own_theory: false, alias: None }
+        Program { spec, ..Program::default() }
     }
 
     fn policy(&self, readable: impl IntoIterator<Item = PathBuf>) -> Option<Policy> {

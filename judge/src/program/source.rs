@@ -1,97 +1,112 @@
 //! What kind of program a file is.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{self, Path, PathBuf};
 
 use rustix::fs::{Access, access};
 
-use super::{Error, Language, Settings};
-use crate::files;
+use super::{Language, Settings};
+use crate::fault::{Blame, Fault, Result};
 use crate::units::Bytes;
+use crate::{files, text};
 
 const MAX_SOURCE: Bytes = Bytes::mib(1);
 
 pub enum Kind {
     Executable(PathBuf),
-    /// The text has LF line ends and no byte-order mark, which some tools would trip over.
-    Source(Box<Language>, String),
+    Source(Box<Source>),
+    /// With what it is instead.
+    NotAProgram(&'static str),
 }
 
-pub fn identify(path: &Path, settings: &Settings) -> Result<Kind, Error> {
-    let unreadable = |error: io::Error| match error.kind() {
-        io::ErrorKind::FileTooLarge => Error::Refused(error.to_string()),
-        io::ErrorKind::NotFound if which::which(path).is_ok() => Error::NotAProgram(
-            "no such file here; to judge the command of that name, put `--` before it".into(),
-        ),
-        _ => Error::Setup(error.into()),
-    };
+pub struct Source {
+    pub language: Language,
+    /// As the user knows it.
+    pub name: String,
+    /// With LF line ends and no byte-order mark, which some tools would trip over.
+    pub bytes: Vec<u8>,
+    /// The words of the `#!` line, where that chooses the interpreter.
+    pub shebang: Vec<String>,
+}
+
+impl Source {
+    pub fn new(language: Language, name: String, bytes: Vec<u8>) -> Self {
+        Self { language, name, bytes, shebang: Vec::new() }
+    }
+
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.bytes)
+    }
+}
+
+pub fn identify(path: &Path, settings: &Settings) -> Result<Kind> {
+    let name = text::name(path);
     // Checked first, because opening a FIFO would block.
-    match fs::metadata(path).map_err(unreadable)? {
-        folder if folder.is_dir() => {
-            return Err(Error::NotAProgram(
-                "this is a folder; `grade` judges the files in one".into(),
+    match fs::metadata(path) {
+        Err(_) if which::which(path).is_ok() => {
+            return Ok(Kind::NotAProgram(
+                "no such file here; to judge the command of that name, put `--` before it",
             ));
         }
-        other if !other.is_file() => return Err(Error::NotAProgram("not a regular file".into())),
+        Ok(folder) if folder.is_dir() => {
+            return Ok(Kind::NotAProgram("this is a folder; `grade` judges the files in one"));
+        }
+        Ok(other) if !other.is_file() => return Ok(Kind::NotAProgram("not a regular file")),
         _ => {}
     }
-    let mut file = File::open(path).map_err(unreadable)?;
+    let mut file = File::open(path).or_setup(&name)?;
     let mut start = Vec::new();
-    (&file).take(16).read_to_end(&mut start).and_then(|_| file.rewind()).map_err(unreadable)?;
-    let runnable = access(path, Access::EXEC_OK).is_ok();
+    (&file).take(16).read_to_end(&mut start).and_then(|_| file.rewind()).or_setup(&name)?;
 
     if start.starts_with(b"\x7fELF") {
-        if !runnable {
-            return Err(Error::NotAProgram(
-                "a binary that is not executable; use `chmod +x` on it".into(),
-            ));
-        }
-        return Ok(Kind::Executable(path::absolute(path).map_err(unreadable)?));
+        return Ok(match access(path, Access::EXEC_OK) {
+            Ok(()) => Kind::Executable(path::absolute(path).or_setup(&name)?),
+            Err(_) => Kind::NotAProgram("a binary that is not executable; use `chmod +x` on it"),
+        });
     }
     let language = match &settings.language {
         Some(name) => Some(settings.languages.named(name)?),
         None => settings.languages.for_file(path),
     };
     if language.is_none() && !encoding_rs::UTF_8.decode(&start).0.starts_with("#!") {
-        return Err(Error::NotAProgram("not an executable, a script with a `#!` line, or a source in a known language (see --lang)".into()));
+        return Ok(Kind::NotAProgram(
+            "not an executable, a script with a `#!` line, or a source in a known language (see --lang)",
+        ));
     }
-    let text = files::read_text(file, MAX_SOURCE)
-        .map_err(unreadable)?
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
-    // `.sh` does not say which shell, and a `#!` line does.
-    let language =
-        match language.filter(|language| language.id != "shell" || !text.starts_with("#!")) {
-            Some(language) => language.clone(),
-            None => script_language(&text, settings)?,
-        };
-    Ok(Kind::Source(Box::new(language), text))
+    let text = files::read_text(file, MAX_SOURCE).map_err(|error| match error.kind() {
+        io::ErrorKind::FileTooLarge => Fault::refusal(format!("{name}: {error}")),
+        _ => Fault::setup(error).about(&name),
+    })?;
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    Ok(Kind::Source(Box::new(
+        match language.filter(|language| !language.obeys_shebang || !text.starts_with("#!")) {
+            Some(language) => Source::new(language.clone(), name, text.into()),
+            None => script(name, text, settings)?,
+        },
+    )))
 }
 
-/// A table entry made from a `#!` line.
-fn script_language(text: &str, settings: &Settings) -> Result<Language, Error> {
-    let mut words: Vec<_> = text
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .trim_start_matches("#!")
-        .split_whitespace()
-        .collect();
-    if words.first().is_some_and(|first| first.ends_with("/env")) {
-        words.remove(0);
-        words.retain(|&word| word != "-S");
+fn script(name: String, text: String, settings: &Settings) -> Result<Source> {
+    let line = text.lines().next().unwrap_or_default().trim_start_matches("#!");
+    let mut shebang: Vec<_> = line.split_whitespace().map(String::from).collect();
+    if shebang.first().is_some_and(|first| first.ends_with("/env")) {
+        shebang.remove(0);
+        shebang.retain(|word| word != "-S");
     }
-    let interpreter = Path::new(
-        words.first().ok_or_else(|| Error::Refused("the `#!` line names no interpreter".into()))?,
-    );
-    let known = settings.languages.for_interpreter(interpreter).cloned().unwrap_or_default();
-    Ok(Language {
+    let interpreter = shebang.first().filter(|_| !line.contains('\0'));
+    let interpreter = interpreter
+        .ok_or_else(|| Fault::refusal(format!("{name}: the `#!` line names no interpreter")))?;
+    let known =
+        settings.languages.for_interpreter(interpreter.as_ref()).cloned().unwrap_or_default();
+    let language = Language {
         name: "script".into(),
-        run: words.into_iter().chain(["{source}"]).map(String::from).collect(),
+        run: vec!["{interpreter}".into(), "{source}".into()],
         locate: known.locate,
         read: known.read,
         env: known.env,
         ..Language::default()
-    })
+    };
+    Ok(Source { shebang, ..Source::new(language, name, text.into()) })
 }

@@ -1,31 +1,34 @@
 //! Finds a compiler or an interpreter, and the folders that it needs inside the sandbox.
 
-use std::ffi::OsStr;
-use std::os::unix::fs::MetadataExt;
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
+use std::fs;
 use std::path::{self, Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::{env, fs};
+use std::sync::Mutex;
+use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use tokio_util::sync::CancellationToken;
 
 use super::Language;
 use super::cache::Cache;
+use super::key::{Key, Stamp};
+use crate::fault::{Fault, Result, refuse, require};
+use crate::process::{Child, Folder, Limits, Spec};
 use crate::text;
+use crate::units::Bytes;
 
 /// The folders of an installation that a tool may read. Not all of it, since it may be `~/.local`.
 const INSTALLED: [&str; 6] = ["bin", "conf", "include", "lib", "lib64", "libexec"];
 
-/// How pyenv, rustup, asdf and Go are told to switch versions.
-const SWITCHING_VARIABLES: [&str; 6] =
-    ["PATH", "PYENV_ROOT", "PYENV_VERSION", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "GOROOT"];
-const SWITCHING_FILES: [(&str, &str); 5] = [
-    ("HOME", ".pyenv/version"),
-    ("PYENV_ROOT", "version"),
-    ("HOME", ".rustup/settings.toml"),
-    ("RUSTUP_HOME", "settings.toml"),
-    ("HOME", ".tool-versions"),
-];
+/// For a tool that is asked where it is installed.
+const QUESTION_LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(10),
+    memory: Bytes::mib(1024),
+    idle: Duration::from_secs(10),
+    scratch: Bytes(0),
+};
 
+#[derive(Clone)]
 pub struct Tool {
     pub path: PathBuf,
     pub readable: Vec<PathBuf>,
@@ -37,17 +40,9 @@ impl Tool {
     }
 }
 
-/// Changes whenever the file does.
-pub fn stamp(path: &Path) -> String {
-    let file = fs::metadata(path)
-        .ok()
-        .map(|file| (file.ino(), file.len(), file.mtime(), file.mtime_nsec()));
-    format!("{path:?} {file:?}")
-}
-
-pub fn find_command(word: &OsStr) -> anyhow::Result<PathBuf> {
-    if let Ok(found) = which::which(word) {
-        return Ok(path::absolute(found)?);
+pub fn find_command(word: &OsStr) -> Result<PathBuf> {
+    if let Some(found) = which::which(word).ok().and_then(|found| path::absolute(found).ok()) {
+        return Ok(found);
     }
     let cause = match fs::metadata(word) {
         Ok(folder) if folder.is_dir() => "this is a folder",
@@ -57,49 +52,54 @@ pub fn find_command(word: &OsStr) -> anyhow::Result<PathBuf> {
         Ok(_) => "command not found; for the file of that name, put `./` before it",
         Err(_) => "command not found",
     };
-    bail!("{}: {cause}", text::name(word))
+    refuse!("{}: {cause}", text::name(word))
 }
 
-/// The tool that a command in the language table starts with.
-pub fn resolve(word: &str, language: &Language, cache: &Cache) -> anyhow::Result<Tool> {
-    let path = find_command(word.as_ref()).map_err(|_| match &language.install {
-        Some(package) => anyhow!("{} needs `{word}`, which is not on PATH; install it (on Debian or Ubuntu: apt install {package})", language.name),
-        None => anyhow!("this {} program needs `{word}`, which is not installed or not on PATH", language.name),
-    })?;
-    // A `#!` line is the submission's to write. It must not choose what we run or open up.
-    let is_script = language.id.is_empty();
-    if is_script
-        && path.file_name().and_then(|name| which::which(name).ok()).as_ref() != Some(&path)
-    {
-        return Ok(Tool { path, readable: Vec::new() });
+/// Finds the tool that a command in the language table starts with.
+pub fn find_tool(word: &OsStr, language: &Language) -> Result<PathBuf> {
+    let (name, tool) = (&language.name, text::name(word));
+    find_command(word).map_err(|_| match &language.install {
+        Some(package) => Fault::Setup(format!("{name} needs `{tool}`, which is not on PATH; install it (on Debian or Ubuntu: apt install {package})")),
+        None => Fault::Setup(format!("this {name} program needs `{tool}`, which is not installed or not on PATH")),
+    })
+}
+
+/// The tools that this process has located, so that a whole class is built with the same ones.
+#[derive(Default)]
+pub struct Toolchains(Mutex<HashMap<(PathBuf, String), Tool>>);
+
+impl Toolchains {
+    /// Sees through the shims of version managers, which cannot work inside the sandbox.
+    pub async fn locate(
+        &self,
+        found: PathBuf,
+        language: &Language,
+        cache: &Cache,
+        cancel: &CancellationToken,
+    ) -> Result<Tool> {
+        let key = (found, language.id.clone());
+        let known = || self.0.lock().expect("no holder of the lock can panic");
+        if let Some(tool) = known().get(&key) {
+            return Ok(tool.clone());
+        }
+        let tool = locate(&key.0, language, cache, cancel).await?;
+        Ok(known().entry(key).or_insert(tool).clone())
     }
-    locate(path, language, cache)
 }
 
-/// Sees through the shims of version managers, which cannot work inside the sandbox.
-pub fn locate(found: PathBuf, language: &Language, cache: &Cache) -> anyhow::Result<Tool> {
-    let name = found.file_name().unwrap_or_default().to_owned();
-    let homes: Vec<PathBuf> = if language.locate.is_empty() {
-        let real = found.canonicalize()?;
-        real.parent()
-            .filter(|folder| folder.ends_with("bin"))
-            .and_then(Path::parent)
-            .map(PathBuf::from)
-            .into_iter()
-            .collect()
+async fn locate(
+    found: &Path,
+    language: &Language,
+    cache: &Cache,
+    cancel: &CancellationToken,
+) -> Result<Tool> {
+    let (path, homes) = if language.locate.is_empty() {
+        (found.to_owned(), own_home(found).into_iter().collect())
     } else {
-        let is_current = |answer: &str| answer.lines().all(|home| Path::new(home).is_dir());
-        cache
-            .remember(&question(&found, language), is_current, || ask(&found, language))?
-            .lines()
-            .map(PathBuf::from)
-            .collect()
+        let homes = stated_homes(found, language, cache, cancel).await?;
+        (behind_shim(found, &homes).unwrap_or(found.to_owned()), homes)
     };
-    let located = homes
-        .first()
-        .filter(|_| !language.locate.is_empty())
-        .map(|home| home.join("bin").join(name));
-    let mut tool = Tool::alone(located.filter(|path| path.is_file()).unwrap_or(found));
+    let mut tool = Tool::alone(path);
     for home in &homes {
         tool.readable.extend(INSTALLED.map(|folder| home.join(folder)));
         tool.readable.extend(
@@ -110,25 +110,56 @@ pub fn locate(found: PathBuf, language: &Language, cache: &Cache) -> anyhow::Res
     Ok(tool)
 }
 
-/// All that the answer depends on. A shim can take 100 ms to give it, so it is cached.
-fn question(tool: &Path, language: &Language) -> String {
-    let variables = SWITCHING_VARIABLES.map(env::var_os);
-    let files = SWITCHING_FILES.map(|(variable, file)| {
-        env::var_os(variable).map(|folder| stamp(&Path::new(&folder).join(file)))
-    });
-    format!("{} {:?} {variables:?} {files:?}", stamp(tool), language.locate)
+/// The folder above the `bin` in which a tool really lies.
+fn own_home(tool: &Path) -> Option<PathBuf> {
+    let real = tool.canonicalize().ok()?;
+    Some(real.parent().filter(|folder| folder.ends_with("bin"))?.parent()?.to_owned())
 }
 
-fn ask(tool: &Path, language: &Language) -> anyhow::Result<String> {
-    // From `/`, because a file in a folder of submissions must not select the toolchain.
-    let output =
-        Command::new(tool).args(&language.locate).current_dir("/").stdin(Stdio::null()).output();
-    let output = output.with_context(|| format!("cannot run {}", text::name(tool)))?;
-    ensure!(
-        output.status.success(),
-        "{} does not work:\n{}",
-        text::name(tool),
-        text::printable_lines(&output.stderr)
-    );
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+fn behind_shim(found: &Path, homes: &[PathBuf]) -> Option<PathBuf> {
+    Some(homes.first()?.join("bin").join(found.file_name()?)).filter(|path| path.is_file())
+}
+
+/// Asks the tool. A shim's answer can change with any file or variable, so only the answer of the
+/// real tool is cached.
+async fn stated_homes(
+    found: &Path,
+    language: &Language,
+    cache: &Cache,
+    cancel: &CancellationToken,
+) -> Result<Vec<PathBuf>> {
+    let homes = |answer: &str| -> Vec<PathBuf> {
+        answer.lines().map(PathBuf::from).filter(|home| home.is_absolute()).collect()
+    };
+    let key = Key::of((found, Stamp::of(found), &language.locate));
+    if let Some(entry) = cache.find(&key)? {
+        return Ok(homes(&entry.output));
+    }
+    let answer = ask(found, &language.locate, cancel).await?;
+    let homes = homes(&answer);
+    if behind_shim(found, &homes).is_some_and(|real| Stamp::of(&real) == Stamp::of(found)) {
+        let mut entry = cache.draft()?;
+        entry.output = answer;
+        cache.store(entry, &key, homes.clone())?;
+    }
+    Ok(homes)
+}
+
+/// Runs a tool outside the sandbox, and returns all that it printed.
+async fn ask(tool: &Path, args: &[String], cancel: &CancellationToken) -> Result<String> {
+    let spec = Spec {
+        program: tool.into(),
+        args: args.iter().map(OsString::from).collect(),
+        // A file in a folder of submissions must not select the toolchain.
+        folder: Folder::Root,
+        limits: Some(QUESTION_LIMITS),
+        ..Spec::default()
+    };
+    let outcome = Child::run(&spec, cancel).await?;
+    let cause = match outcome.exit {
+        Some(_) => text::printable_lines(&outcome.stderr.tail),
+        None => "it gave no answer".to_owned(),
+    };
+    require!(outcome.is_clean(), "{} does not work:\n{cause}", text::name(tool));
+    Ok(String::from_utf8_lossy(&outcome.stderr.head).into_owned())
 }

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{Results, Scoreboard};
-use crate::assessment::Report;
+use super::{LeftOut, Results};
+use crate::assessment::{Report, TestResult};
+use crate::trial::Verdict;
 
 const TEST_COLUMNS: [&str; 9] = [
     "path",
@@ -29,70 +30,85 @@ const SUBMISSION_COLUMNS: [&str; 10] = [
     "hint",
 ];
 
+/// Cells by their columns' names. A column that is left out stays empty.
+type Row = Vec<(&'static str, String)>;
+
 pub fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
+    let (mut columns, rows): (_, Vec<_>) = match results {
+        Results::Run(report) if report.tests.is_empty() => {
+            (TEST_COLUMNS.to_vec(), vec![unplayed(report)])
+        }
+        Results::Run(report) => {
+            (TEST_COLUMNS.to_vec(), report.tests.iter().map(|each| test(report, each)).collect())
+        }
+        Results::Grade(board) => {
+            // A student whose work was not judged must not vanish from the sheet.
+            let rows =
+                board.submissions.iter().map(submission).chain(board.unjudged.iter().map(unjudged));
+            (SUBMISSION_COLUMNS.to_vec(), rows.collect())
+        }
+    };
+    columns.extend(
+        results.reports().iter().any(|report| report.partial.is_some()).then_some("partial"),
+    );
     let mut writer = csv::Writer::from_writer(out);
-    match results {
-        Results::Run(report) => tests(report, &mut writer)?,
-        Results::Grade(board) => submissions(board, &mut writer)?,
+    writer.write_record(&columns)?;
+    for row in rows {
+        let value =
+            |column| row.iter().find(|(name, _)| name == column).map(|(_, value)| cell(value));
+        writer.write_record(columns.iter().map(|column| value(column).unwrap_or_default()))?;
     }
     writer.flush()
 }
 
-fn tests(report: &Report, writer: &mut csv::Writer<impl Write>) -> csv::Result<()> {
-    writer.write_record(TEST_COLUMNS)?;
-    let path = cell(&report.path);
-    if report.tests.is_empty() {
-        writer.serialize((
-            &path,
-            "build",
-            report.verdict,
-            "",
-            "",
-            "",
-            "",
-            "",
-            cell(&report.message),
-        ))?;
-    }
-    report.tests.iter().try_for_each(|test| {
-        let message = test.message.as_deref().map(cell);
-        writer.serialize((
-            &path,
-            cell(&test.name),
-            test.verdict,
-            test.cases,
-            test.max_queries,
-            test.cpu_ms,
-            test.wall_ms,
-            test.memory_kib,
-            message,
-        ))
-    })
+fn unplayed(report: &Report) -> Row {
+    vec![
+        ("path", report.path.clone()),
+        ("test", "build".to_owned()),
+        ("verdict", report.verdict.to_string()),
+        ("message", report.message.clone()),
+    ]
 }
 
-fn submissions(board: &Scoreboard, writer: &mut csv::Writer<impl Write>) -> csv::Result<()> {
-    writer.write_record(SUBMISSION_COLUMNS)?;
-    for report in &board.submissions {
-        let names = (cell(&report.path), report.language.as_deref().map(cell));
-        let figures = (
-            report.score,
-            report.max_score,
-            report.max_queries,
-            report.peak_cpu_ms(),
-            report.peak_memory_kib(),
-        );
-        writer.serialize((
-            names,
-            report.verdict,
-            figures,
-            cell(&report.message),
-            report.hint.as_deref().map(cell),
-        ))?;
-    }
-    // A student whose work was not judged must not vanish from the sheet.
-    board.unjudged.iter().try_for_each(|file| {
-        writer.serialize((cell(&file.path), "", "unjudged", [""; 5], cell(&file.reason), ""))
-    })
+fn test(report: &Report, test: &TestResult) -> Row {
+    vec![
+        ("path", report.path.clone()),
+        ("test", test.name.clone()),
+        ("verdict", test.verdict.to_string()),
+        ("cases", test.cases.to_string()),
+        ("max_queries", test.max_queries.to_string()),
+        ("cpu_ms", test.cpu_ms.to_string()),
+        ("wall_ms", test.wall_ms.to_string()),
+        ("memory_kib", test.memory_kib.to_string()),
+        ("message", test.message.clone().unwrap_or_default()),
+        ("partial", report.partial.clone().unwrap_or_default()),
+    ]
+}
+
+fn submission(report: &Report) -> Row {
+    let mut row = vec![
+        ("path", report.path.clone()),
+        ("language", report.language.clone().unwrap_or_default()),
+        ("verdict", report.verdict.to_string()),
+        ("max_score", report.max_score.to_string()),
+        ("max_queries", report.max_queries.to_string()),
+        ("cpu_ms", report.peak_cpu_ms().to_string()),
+        ("memory_kib", report.peak_memory_kib().to_string()),
+        ("message", report.message.clone()),
+        ("hint", report.hint.clone().unwrap_or_default()),
+        ("partial", report.partial.clone().unwrap_or_default()),
+    ];
+    // A failure of the judge is no mark.
+    row.extend((report.verdict != Verdict::Je).then(|| ("score", report.score.to_string())));
+    row
+}
+
+fn unjudged(file: &LeftOut) -> Row {
+    vec![
+        ("path", file.path.clone()),
+        ("verdict", "unjudged".to_owned()),
+        ("message", file.reason.clone()),
+    ]
 }
 
 /// Keeps a spreadsheet from reading text as a formula, even one that splits cells at `;`.

@@ -68,10 +68,19 @@ pub fn summary(report: &Report) -> String {
 
 pub fn score_line(report: &Report) -> String {
     let score = paint(standing(report), format!("Score {}/{}", report.score, report.max_score));
-    match report.max_queries {
+    let line = match report.max_queries {
         0 => format!("{score}  {}", report.verdict),
         worst => format!("{score}  {}, worst case {}", report.verdict, count(worst, "theory")),
-    }
+    };
+    line + &partial(report)
+}
+
+fn partial(report: &Report) -> String {
+    report
+        .partial
+        .as_ref()
+        .map(|note| format!("  {}", paint(WARN, format!("({note})"))))
+        .unwrap_or_default()
 }
 
 /// Why a program lost points. Ends with a newline.
@@ -158,7 +167,7 @@ pub fn totals(board: &Scoreboard) -> String {
             let _ = write!(text, "; {} {label}", files.len());
         }
     }
-    paint(BOLD, text)
+    paint(BOLD, text) + &board.submissions.first().map(partial).unwrap_or_default()
 }
 
 /// The dialogue, with the notepad beside it.

@@ -10,9 +10,10 @@ use tokio_util::sync::CancellationToken;
 pub use transcript::Transcript;
 pub use verdict::{Cause, Verdict};
 
+use crate::fault::{Fault, Result};
 use crate::game::{CaseLog, Foul, Record, Referee, Rules, Test};
 use crate::lines::LineDecoder;
-use crate::process::{self, Child, Outcome, Spec, Usage};
+use crate::process::{Child, Outcome, Spec, Usage, machine};
 
 #[derive(Clone)]
 pub struct Trial {
@@ -49,7 +50,7 @@ pub async fn play(
     rules: Rules,
     transcript: &mut Transcript,
     cancel: &CancellationToken,
-) -> Result<Trial, process::Error> {
+) -> Result<Trial> {
     let mut referee = Referee::new(test, rules);
     let (mut usage, mut stderr) = (Usage::default(), Vec::new());
     let (mut cause, mut unfinished_line) = (None, Vec::new());
@@ -65,12 +66,15 @@ pub async fn play(
             Ok((foul, outcome)) => {
                 unfinished_line = dialogue.heard.to_vec();
                 cause = verdict::decide(foul.as_ref(), &outcome, referee.is_satisfied());
+                if cause.is_some() {
+                    machine::check_after(&outcome, spec.limits)?;
+                }
                 usage.cpu += outcome.usage.cpu;
                 usage.wall += outcome.usage.wall;
                 usage.memory = usage.memory.max(outcome.usage.memory);
                 stderr = outcome.stderr.tail;
             }
-            Err(process::Error::Supervision(error)) => cause = Some(Cause::Judge(error)),
+            Err(Fault::Judge(error)) => cause = Some(Cause::Judge(error)),
             Err(error) => return Err(error),
         }
     }
@@ -92,7 +96,7 @@ impl Dialogue<'_, '_> {
         &mut self,
         spec: &Spec,
         cancel: &CancellationToken,
-    ) -> Result<(Option<Foul>, Outcome), process::Error> {
+    ) -> Result<(Option<Foul>, Outcome)> {
         let mut child = Child::spawn(spec, cancel).await?;
         if let Some(count) = self.referee.deal() {
             self.say(&count.to_string());

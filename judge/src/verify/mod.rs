@@ -18,10 +18,10 @@ use tokio_util::sync::CancellationToken;
 pub use replay::Refutation;
 pub use result::{Doubt, Outcome, Verification};
 
-use crate::assessment::{Assessment, Error, smallest_failing_test};
+use crate::assessment::{Assessment, smallest_failing_test};
+use crate::fault::{Blame, Fault, Result};
 use crate::game::Rng;
 use crate::pool::{self, Pool};
-use crate::process;
 use crate::trial::Verdict;
 use games::{Batch, Board};
 use sweep::{OnWavering, sweep};
@@ -49,7 +49,7 @@ impl Verifier<'_> {
         self,
         interrupt: &CancellationToken,
         mut progress: impl FnMut(u64),
-    ) -> Result<Verification, Error> {
+    ) -> Result<Verification> {
         let in_budget = interrupt.child_token();
         if let Some(budget) = self.budget {
             let token = in_budget.clone();
@@ -57,7 +57,7 @@ impl Verifier<'_> {
                 std::thread::sleep(budget);
                 token.cancel();
             });
-            timer.map_err(process::Error::from)?;
+            timer.or_internal("start a thread")?;
         }
         let mut games = 0;
         let covered = |count| {
@@ -65,7 +65,7 @@ impl Verifier<'_> {
             progress(count);
         };
         match self.decide(interrupt, &in_budget, covered) {
-            Err(Error::Process(process::Error::Cancelled)) => {
+            Err(Fault::Interrupted) => {
                 let spent = self.budget.filter(|_| !interrupt.is_cancelled());
                 Ok(Verification::undecided(games, spent.map_or(Doubt::Interrupted, Doubt::Budget)))
             }
@@ -79,8 +79,8 @@ impl Verifier<'_> {
         interrupt: &CancellationToken,
         in_budget: &CancellationToken,
         progress: impl FnMut(u64),
-    ) -> Result<Verification, Error> {
-        let runtime = pool::runtime().map_err(process::Error::from)?;
+    ) -> Result<Verification> {
+        let runtime = pool::runtime()?;
         let report = self.assessment.in_parallel(self.pool, in_budget, |_| {})?;
         if report.verdict != Verdict::Ac {
             let test =
@@ -117,7 +117,7 @@ impl Verifier<'_> {
             (_, Some(wavering)) => {
                 Ok(Verification::undecided(swept.games, Doubt::Wavers(wavering)))
             }
-            _ if swept.games < total => Err(process::Error::Cancelled.into()),
+            _ if swept.games < total => Err(Fault::Interrupted),
             _ if report.asks_after_zero => Ok(Verification::undecided(total, Doubt::AsksOn)),
             _ => Ok(Verification::proved(total)),
         }

@@ -8,7 +8,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::games::{Batch, Board, REFUTATIONS};
 use super::stream::Break;
-use crate::assessment::{Assessment, Error, NamedTest, Plan, Report, smallest_failing_test};
+use crate::assessment::{Assessment, NamedTest, Plan, Report, smallest_failing_test};
+use crate::fault::Result;
 use crate::game::{CASES_PER_TEST, Habit, Test};
 use crate::trial::Verdict;
 
@@ -24,7 +25,7 @@ pub async fn confirm(
     batch: Batch,
     fault: Break,
     cancel: &CancellationToken,
-) -> Result<Option<Refutation>, Error> {
+) -> Result<Option<Refutation>> {
     let (next, per_test) = (fault.index + 1, CASES_PER_TEST as u64);
     // The game alone; with those before it, for stale state; then those that were sent ahead.
     let own = [fault.index..next, next.saturating_sub(per_test)..next];
@@ -60,7 +61,7 @@ async fn judge(
     assessment: Assessment<'_>,
     test: Test,
     cancel: &CancellationToken,
-) -> Result<Refutation, Error> {
+) -> Result<Refutation> {
     let plan = &plan_of(assessment.plan, test);
     let report = play(assessment, plan, cancel).await?;
     let test = smallest_failing_test(Assessment { plan, ..assessment }, &report, cancel).await?;
@@ -71,7 +72,7 @@ async fn play(
     assessment: Assessment<'_>,
     plan: &Plan,
     cancel: &CancellationToken,
-) -> Result<Report, Error> {
+) -> Result<Report> {
     Assessment { plan, ..assessment }.in_sequence(cancel).await
 }
 

@@ -9,8 +9,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::checker::{Checker, Fault, Trace, Wavering};
 use super::games::{Batch, Board, Game, REFUTATIONS};
+use crate::fault::Result;
 use crate::game::Dialect;
-use crate::process::{self, Child, Spec, Usage};
+use crate::process::{Child, Spec, Usage};
 
 /// About as many games as fit in a pipe.
 const AHEAD: u64 = 1500;
@@ -43,7 +44,7 @@ pub async fn play(
     dialect: Dialect,
     batch: Batch,
     cancel: &CancellationToken,
-) -> Result<Result<Clean, Break>, process::Error> {
+) -> Result<Result<Clean, Break>> {
     let board = Board::of_cluedo();
     let (mut to_send, mut to_check) = (batch.games(board), batch.games(board));
     let mut checker = Checker::new(dialect.prefix, to_check.next().expect("no batch is empty"));

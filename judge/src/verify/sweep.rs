@@ -9,8 +9,9 @@ use super::Verifier;
 use super::checker::{Trace, Wavering};
 use super::games::Batch;
 use super::stream::{self, Break, Clean};
+use crate::fault::{Fault, Result};
 use crate::game::CASES_PER_TEST;
-use crate::process::{self, Usage};
+use crate::process::Usage;
 
 #[derive(Default)]
 pub struct Findings {
@@ -34,7 +35,7 @@ pub fn sweep(
     on_wavering: OnWavering,
     cancel: &CancellationToken,
     mut progress: impl FnMut(u64),
-) -> Result<Findings, process::Error> {
+) -> Result<Findings> {
     let (spec, dialect) = (&verifier.assessment.program.spec, verifier.assessment.rules().dialect);
     let largest = if dialect.no_count { 1 } else { verifier.max_cases };
     let size = AtomicU64::new(largest.min(CASES_PER_TEST as u64));
@@ -52,7 +53,7 @@ pub fn sweep(
 
     let (mut findings, mut error) = (Findings::default(), None);
     let mut latest: Option<Trace> = None;
-    let take = |batch: Batch, played: Result<Result<Clean, Break>, _>| {
+    let take = |batch: Batch, played: Result<Result<Clean, Break>>| {
         match played {
             Ok(Ok(Clean { first, last, wavering, usage })) => {
                 let at_seam = latest.replace(last).and_then(|before| before.wavering(&first));
@@ -70,7 +71,7 @@ pub fn sweep(
                 findings.games += fault.index;
                 findings.broken = Some((batch, fault));
             }
-            Err(process::Error::Cancelled) => {}
+            Err(Fault::Interrupted) => {}
             Err(cause) => error = Some(cause),
         }
         ControlFlow::Break(())

@@ -25,7 +25,7 @@ fn the_same_seed_gives_the_same_bytes_as_a_folder_or_a_zip() {
 fn nothing_is_replaced_without_force_and_then_only_the_package() {
     let desk = Desk::new();
     desk.write("cluedo/init.yml", "mine");
-    desk.write("cluedo/tests/stale.in", "");
+    desk.write("cluedo/tests/extra.in", "mine");
     desk.write("cluedo/diary", "mine");
     desk.write("cluedo.zip", "mine");
     for output in ["cluedo", "cluedo.zip"] {
@@ -33,11 +33,22 @@ fn nothing_is_replaced_without_force_and_then_only_the_package() {
     }
     assert_eq!([desk.read("cluedo/init.yml"), desk.read("cluedo.zip")], ["mine"; 2]);
     desk.judge("export dmoj --output cluedo --force").exits(0);
-    assert!(
-        desk.read("cluedo/init.yml").contains("batched")
-            && !desk.path("cluedo/tests/stale.in").exists()
-    );
-    assert_eq!(desk.read("cluedo/diary"), "mine");
+    assert!(desk.read("cluedo/init.yml").contains("batched"));
+    assert_eq!([desk.read("cluedo/diary"), desk.read("cluedo/tests/extra.in")], ["mine"; 2]);
+}
+
+#[test]
+fn force_keeps_a_translation_and_drops_only_what_export_wrote_before() {
+    let desk = Desk::new();
+    desk.judge("export icpc --output p --subtask 1").exits(0);
+    desk.write("p/statement/problem.sv.tex", "min");
+    desk.judge("export icpc --output p --force").exits(0).says("kept p/statement/problem.sv.tex,");
+    assert_eq!(desk.read("p/statement/problem.sv.tex"), "min");
+    assert!(!desk.path("p/submissions/accepted/brute_force.cpp").exists());
+
+    desk.write("p/submissions/wrong_answer/brute_force.cpp", "edited");
+    desk.judge("export icpc --output p --force --subtask 1").exits(0);
+    assert_eq!(desk.read("p/submissions/wrong_answer/brute_force.cpp"), "edited");
 }
 
 #[test]

@@ -2,11 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Desk, code_block, has, repository, repository_text};
-
-fn starter(name: &str) -> String {
-    repository_text(&format!("contestant/languages/{name}"))
-}
+use crate::support::{Desk, code_block, has, repository, starter};
 
 macro_rules! starters_score_100_in_the_sandbox {
     ($($test:ident: $name:literal needs $tool:literal,)*) => {
@@ -163,55 +159,4 @@ fn a_toolchain_in_the_users_home_works_in_the_sandbox() {
             export PATH=$bin:$PATH; "$JUDGE" doctor; "$JUDGE" run jill.js --only sample"#;
         desk.shell(script).exits(0).says(".nvm/versions/node/v1/bin/node");
     }
-}
-
-/// A compiler that logs its calls, and waits while the file `hold` exists.
-fn with_logging_compiler() -> Desk {
-    let desk = Desk::new();
-    let [log, hold] = ["log", "hold"].map(|name| desk.path(name).display().to_string());
-    desk.write(
-        "logging-cc",
-        format!(
-            "#!/bin/sh\necho >> {log}\nwhile [ -e {hold} ]; do sleep 0.01; done\nexec gcc \"$@\"\n"
-        ),
-    );
-    desk.make_executable("logging-cc");
-    let compiler = desk.path("logging-cc");
-    desk.write(
-        "table.toml",
-        format!("[c]\nbuild = [{compiler:?}, '-o', '{{program}}', '{{source}}']\n"),
-    );
-    desk.write("jill.c", starter("solution.c"));
-    desk
-}
-
-const LOGGED_RUN: &str = "run jill.c --only sample --languages table.toml --sandbox off -q";
-
-#[test]
-fn the_cache_is_keyed_by_source_flags_and_compiler() {
-    let desk = with_logging_compiler();
-    let builds = |options: &str| {
-        desk.judge(&format!("{LOGGED_RUN} {options}")).exits(0);
-        desk.read("log").len()
-    };
-    assert_eq!([builds(""), builds(""), builds("--sanitize")], [1, 1, 2]);
-    desk.write("jill.c", desk.read("jill.c") + "\n");
-    assert_eq!([builds(""), builds("")], [3, 3]);
-    desk.write("logging-cc", desk.read("logging-cc") + "\n");
-    assert_eq!(builds(""), 4);
-}
-
-#[test]
-fn the_cache_survives_a_killed_build_and_parallel_judges() {
-    let desk = with_logging_compiler();
-    desk.write("hold", "");
-    let mut judge = desk.judge_command(LOGGED_RUN).spawn().unwrap();
-    crate::support::wait_until("the compiler starts", || desk.path("log").exists());
-    judge.kill().unwrap();
-    judge.wait().unwrap();
-    crate::support::wait_until("the compiler is gone", || desk.processes().is_empty());
-    fs::remove_file(desk.path("hold")).unwrap();
-    let ran =
-        desk.shell(&format!(r#"for i in 1 2 3 4 5 6; do "$JUDGE" {LOGGED_RUN} & done; wait"#));
-    assert_eq!(ran.stdout.matches("Score 100/100").count(), 6, "{}", ran.stderr);
 }

@@ -3,7 +3,9 @@
 //! A test whose name starts with `racy_` has two sides that can end in either order.
 //! scripts/races.sh repeats those under load.
 
+mod blame;
 mod bytes;
+mod cache;
 mod command_line;
 mod endings;
 mod export;
@@ -15,6 +17,7 @@ mod hints;
 mod interactor;
 mod languages;
 mod leftovers;
+mod outputs;
 mod pipes;
 mod play;
 mod released;

@@ -25,6 +25,10 @@ pub fn repository_text(path: &str) -> String {
     fs::read_to_string(repository(path)).unwrap()
 }
 
+pub fn starter(name: &str) -> String {
+    repository_text(&format!("contestant/languages/{name}"))
+}
+
 /// The code block that follows the first `opening` in a page of the manual.
 pub fn code_block(page: &str, opening: &str) -> String {
     repository_text(page).split(opening).nth(1).unwrap().split("```").next().unwrap().to_owned()

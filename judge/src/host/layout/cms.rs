@@ -3,14 +3,13 @@
 use std::fs;
 use std::process::Command;
 
-use anyhow::{Context, ensure};
-
+use crate::fault::{Blame, Result, require};
 use crate::host::package::{Package, Role, SOLUTIONS};
 use crate::host::statement::TITLE;
 use crate::host::{Tree, pdf};
 use crate::text;
 
-pub fn arrange(package: &Package) -> anyhow::Result<Tree> {
+pub fn arrange(package: &Package) -> Result<Tree> {
     let mut tree = super::with_extras(package, "", "att", "gen/validator.cpp");
     let groups: Vec<_> = package
         .groups
@@ -43,16 +42,16 @@ pub fn arrange(package: &Package) -> anyhow::Result<Tree> {
 }
 
 /// CMS does not build a manager, and runs it in a sandbox with no libraries.
-fn compile(source: &str) -> anyhow::Result<Vec<u8>> {
-    let folder = tempfile::tempdir()?;
-    fs::write(folder.path().join("manager.cpp"), source)?;
+fn compile(source: &str) -> Result<Vec<u8>> {
+    let folder = tempfile::tempdir().or_setup("TMPDIR")?;
+    fs::write(folder.path().join("manager.cpp"), source).or_setup("TMPDIR")?;
     let mut compiler = Command::new("g++");
     compiler.args(["-O2", "-static", "-s", "-o", "manager", "manager.cpp"]).current_dir(&folder);
-    let output = compiler.output().context("the CMS manager is built with g++; install g++")?;
-    ensure!(
+    let output = compiler.output().or_setup("the CMS manager is built with g++; install g++")?;
+    require!(
         output.status.success(),
         "g++ could not build a static manager:\n{}",
         text::printable_lines(&output.stderr)
     );
-    Ok(fs::read(folder.path().join("manager"))?)
+    fs::read(folder.path().join("manager")).or_setup("g++ left no manager")
 }

@@ -8,6 +8,7 @@ mod polygon;
 
 use super::package::{Package, Role, SOLUTIONS};
 use super::{Host, Tree};
+use crate::fault::Result;
 
 macro_rules! note {
     ($host:literal) => {
@@ -15,7 +16,7 @@ macro_rules! note {
     };
 }
 
-pub fn arrange(host: Host, package: &Package) -> anyhow::Result<Tree> {
+pub fn arrange(host: Host, package: &Package) -> Result<Tree> {
     let (mut tree, note) = match host {
         Host::Kattis => (kattis::legacy(package), note!("kattis")),
         Host::Icpc => (kattis::icpc(package), note!("icpc")),
@@ -25,7 +26,7 @@ pub fn arrange(host: Host, package: &Package) -> anyhow::Result<Tree> {
         Host::Polygon => (polygon::arrange(package), note!("polygon")),
         Host::Hydro => (hydro::arrange(package), note!("hydro")),
     };
-    tree.add("UPLOAD.md", note);
+    tree.add_notes(note);
     Ok(tree)
 }
 

@@ -1,17 +1,17 @@
 //! The Landlock rules: what a confined program may read, run and write.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::Path;
 
-use anyhow::ensure;
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus,
-    Scope, path_beneath_rules,
+    ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
+    RulesetStatus, Scope, path_beneath_rules,
 };
 
 /// Installed software, and the few files that runtimes consult. Not all of `/usr`, `/etc` or
 /// `/proc`, which hold people's sources, passwords and command lines.
-const SYSTEM: &[&str] = &[
+pub const SYSTEM: &[&str] = &[
     "/bin",
     "/lib",
     "/lib32",
@@ -38,7 +38,14 @@ const SYSTEM: &[&str] = &[
     "/sys/devices/system/cpu",
 ];
 
-pub fn restrict(readable: &[OsString], scratch: &Path) -> anyhow::Result<()> {
+pub fn restrict(readable: &[OsString], scratch: &Path) -> io::Result<()> {
+    match apply(readable, scratch).map_err(io::Error::other)? {
+        RulesetStatus::NotEnforced => Err(io::Error::other("the kernel did not enforce the rules")),
+        _ => Ok(()),
+    }
+}
+
+fn apply(readable: &[OsString], scratch: &Path) -> Result<RulesetStatus, RulesetError> {
     // The crate leaves out whatever an older kernel does not know.
     let abi = ABI::V6;
     let read = AccessFs::from_read(abi);
@@ -53,6 +60,5 @@ pub fn restrict(readable: &[OsString], scratch: &Path) -> anyhow::Result<()> {
         .add_rules(path_beneath_rules(readable, read))?
         .add_rules(path_beneath_rules([scratch, Path::new("/dev/null")], write))?
         .restrict_self()?;
-    ensure!(status.ruleset != RulesetStatus::NotEnforced, "the kernel did not enforce the rules");
-    Ok(())
+    Ok(status.ruleset)
 }

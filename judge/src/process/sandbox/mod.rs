@@ -7,19 +7,19 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
-use anyhow::Context;
 use rustix::thread::{
     CapabilitySet, CapabilitySets, capabilities, set_capabilities, set_no_new_privs,
 };
 use serde::{Deserialize, Serialize};
 
 use super::sys;
+use crate::fault::{Blame, Result};
 
 /// All that a confined program inherits, besides `HOME` and `TMPDIR`.
 pub(super) const ENVIRONMENT: [(&str, &str); 2] =
     [("PATH", "/usr/local/bin:/usr/bin:/bin"), ("LANG", "C.UTF-8")];
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Hash, Serialize, Deserialize)]
 pub struct Policy {
     pub layers: Layers,
     /// Files and folders that may be read and run, besides the system's.
@@ -27,7 +27,7 @@ pub struct Policy {
 }
 
 /// What this kernel offers. A layer that is listed must apply, or the program does not start.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Hash, Serialize, Deserialize)]
 pub struct Layers {
     /// The version of Landlock's interface; 0 for none.
     pub landlock: i32,
@@ -57,27 +57,34 @@ impl Layers {
     }
 }
 
+pub fn allows_reading(policy: &Policy, path: &Path) -> bool {
+    let Ok(path) = path.canonicalize() else { return false };
+    let open = files::SYSTEM.iter().map(Path::new).chain(policy.readable.iter().map(Path::new));
+    open.filter_map(|folder| folder.canonicalize().ok()).any(|folder| path.starts_with(folder))
+}
+
 /// Confines this process, for good.
-pub(super) fn enter(policy: &Policy, scratch: &Path) -> anyhow::Result<()> {
+pub(super) fn enter(policy: &Policy, scratch: &Path) -> Result<()> {
     // Whatever the judge's own caller left open would bypass every rule below.
-    for entry in fs::read_dir("/proc/self/fd").context("cannot list descriptors")? {
-        let descriptor = entry?.file_name().to_str().and_then(|name| name.parse().ok());
+    for entry in fs::read_dir("/proc/self/fd").or_internal("list descriptors")? {
+        let descriptor = entry.ok().and_then(|entry| entry.file_name().to_str()?.parse().ok());
         descriptor.into_iter().filter(|&descriptor| descriptor > 2).for_each(sys::close_on_exec);
     }
     // Required by both layers. It also stops root from regaining its capabilities at `exec`.
-    set_no_new_privs(true).context("cannot forbid new privileges")?;
+    set_no_new_privs(true).or_internal("forbid new privileges")?;
     // Root keeps only the power to reach a program in another user's folder; Landlock bounds it.
-    let kept = capabilities(None)?.permitted & CapabilitySet::DAC_READ_SEARCH;
+    let kept = capabilities(None).or_internal("read capabilities")?.permitted
+        & CapabilitySet::DAC_READ_SEARCH;
     set_capabilities(
         None,
         CapabilitySets { effective: kept, permitted: kept, inheritable: CapabilitySet::empty() },
     )
-    .context("cannot drop capabilities")?;
+    .or_internal("drop capabilities")?;
     if policy.layers.landlock > 0 {
-        files::restrict(&policy.readable, scratch).context("cannot apply Landlock")?;
+        files::restrict(&policy.readable, scratch).or_internal("apply Landlock")?;
     }
     if policy.layers.seccomp {
-        sys::install_seccomp(&syscalls::filter(policy.layers)).context("cannot apply seccomp")?;
+        sys::install_seccomp(&syscalls::filter(policy.layers)).or_internal("apply seccomp")?;
     }
     Ok(())
 }

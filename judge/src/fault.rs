@@ -1,0 +1,119 @@
+//! Whose fault a failure is. It is decided where the failure arises and never changed afterwards,
+//! so every subcommand treats it alike.
+
+use std::fmt::Display;
+use std::io;
+
+use serde::{Deserialize, Serialize};
+
+pub type Result<T, E = Fault> = std::result::Result<T, E>;
+
+/// Why a solution was not played to the end. What it does wrong in a test is a verdict, not this.
+#[derive(Debug, Clone, thiserror::Error, Serialize, Deserialize)]
+pub enum Fault {
+    /// The verdict is CE.
+    #[error("{}", .0.message)]
+    Solution(Box<CompileError>),
+    /// The call, the machine or the problem's files. Nobody gets a mark.
+    #[error("{0}")]
+    Setup(String),
+    /// The verdict is JE.
+    #[error("the judge failed: {0}")]
+    Judge(String),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct CompileError {
+    pub message: String,
+    pub diagnostics: Option<String>,
+    pub hint: Option<String>,
+    pub language: Option<String>,
+    /// The file cannot even be tried: it is too large, or the kernel will not start it.
+    pub is_refusal: bool,
+}
+
+impl Fault {
+    pub fn setup(cause: impl Display) -> Self {
+        Self::Setup(cause.to_string())
+    }
+
+    pub fn solution(message: impl Display) -> Self {
+        Self::Solution(CompileError { message: message.to_string(), ..<_>::default() }.into())
+    }
+
+    pub fn refusal(message: impl Display) -> Self {
+        let message = message.to_string();
+        Self::Solution(CompileError { message, is_refusal: true, ..<_>::default() }.into())
+    }
+
+    /// A failure of the judge's own pipes, threads or processes: the machine's fault if it has run
+    /// out of something, and otherwise ours.
+    pub fn internal(action: &str, error: impl Into<io::Error>) -> Self {
+        let error = error.into();
+        let lacking = match error.raw_os_error() {
+            Some(libc::EAGAIN) => "processes (see `ulimit -u`)",
+            Some(libc::EMFILE | libc::ENFILE) => "file descriptors (see `ulimit -n`)",
+            Some(libc::ENOMEM) => "memory",
+            Some(libc::ENOSPC | libc::EDQUOT) => "space",
+            _ => return Self::Judge(format!("cannot {action}: {error}")),
+        };
+        Self::Setup(format!("cannot {action}: the machine is out of {lacking}"))
+    }
+
+    /// Says which file a fault of the set-up is about.
+    pub fn about(self, subject: impl Display) -> Self {
+        match self {
+            Self::Setup(cause) => Self::Setup(format!("{subject}: {cause}")),
+            other => other,
+        }
+    }
+}
+
+/// Turns an error into a fault, saying whose it is.
+pub trait Blame<T, E> {
+    /// The set-up's, with the file or the action that failed.
+    fn or_setup(self, subject: impl Display) -> Result<T>
+    where
+        E: Display;
+
+    /// See [`Fault::internal`].
+    fn or_internal(self, action: &str) -> Result<T>
+    where
+        E: Into<io::Error>;
+}
+
+impl<T, E> Blame<T, E> for std::result::Result<T, E> {
+    fn or_setup(self, subject: impl Display) -> Result<T>
+    where
+        E: Display,
+    {
+        self.map_err(|error| Fault::setup(error).about(subject))
+    }
+
+    fn or_internal(self, action: &str) -> Result<T>
+    where
+        E: Into<io::Error>,
+    {
+        self.map_err(|error| Fault::internal(action, error))
+    }
+}
+
+/// Returns a fault of the set-up, with a formatted cause.
+macro_rules! refuse {
+    ($($cause:tt)+) => {
+        return Err($crate::fault::Fault::Setup(format!($($cause)+)))
+    };
+}
+
+/// Refuses unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($cause:tt)+) => {
+        if !$condition {
+            $crate::fault::refuse!($($cause)+);
+        }
+    };
+}
+
+pub(crate) use {refuse, require};

@@ -1,0 +1,163 @@
+//! Runs a recipe's compiler in a folder of the cache, unless the result is there already.
+
+use std::ffi::OsString;
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::Duration;
+
+use tokio_util::sync::CancellationToken;
+
+use super::cache::Entry;
+use super::key::{Key, Stamp};
+use super::recipe::{EXECUTABLE, Recipe};
+use super::{Builder, diagnostics, inputs};
+use crate::fault::{Blame, Fault, Result, require};
+use crate::process::{Child, Exit, Folder, Limits, Outcome, Spec, machine};
+use crate::units::Bytes;
+use crate::{files, text};
+
+const COMPILER_LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(30),
+    memory: Bytes::mib(1024),
+    idle: Duration::from_secs(5),
+    scratch: Bytes::mib(512),
+};
+
+/// Where a compiler looks for headers and libraries, outside the sandbox.
+const SEARCH_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Caching {
+    On,
+    Off,
+}
+
+impl Builder {
+    pub(super) async fn compile(
+        &self,
+        recipe: &Recipe<'_>,
+        caching: Caching,
+        cancel: &CancellationToken,
+    ) -> Result<Entry> {
+        let compiler = self.compiler(recipe, cancel).await?;
+        let key = self.key(recipe, compiler.as_ref()).filter(|_| caching == Caching::On);
+        if let Some(entry) = key.as_ref().map(|key| self.cache.find(key)).transpose()?.flatten() {
+            tracing::debug!("using the cached build in {}", text::name(entry.files()));
+            return Ok(entry);
+        }
+        let mut entry = self.cache.draft()?;
+        copy_files(recipe, &entry.files()).or_setup("cannot write in the build cache")?;
+        let read = match compiler {
+            Some(compiler) => {
+                let outcome = self.run_compiler(&compiler, &entry, cancel).await?;
+                if !outcome.is_clean() {
+                    return Err(Fault::Solution(
+                        diagnostics::compile_error(&outcome, &recipe.alias).into(),
+                    ));
+                }
+                entry.output = diagnostics::output(&outcome);
+                let listed = inputs::listed(&entry.files(), &compiler.args);
+                tidy(&entry.files()).or_setup("cannot finish the build")?;
+                // Outside the sandbox it could have read anything, so only a full list will do.
+                let sources = recipe.files.values().copied();
+                match compiler.sandbox {
+                    Some(_) => Some(listed.unwrap_or_default()),
+                    None => listed.filter(|_| !inputs::may_read_unlisted(sources, &compiler.args)),
+                }
+            }
+            None => Some(Vec::new()),
+        };
+        match key.zip(read) {
+            Some((key, read)) => self.cache.store(entry, &key, read),
+            None => Ok(entry),
+        }
+    }
+
+    /// `None` for a language that has no build step.
+    async fn compiler(
+        &self,
+        recipe: &Recipe<'_>,
+        cancel: &CancellationToken,
+    ) -> Result<Option<Spec>> {
+        let language = recipe.language;
+        let Some((word, args)) = language.build.split_first() else { return Ok(None) };
+        let tool = self.tool(word.as_ref(), language, cancel).await?;
+        let values = recipe.values(Path::new("."), self.settings.limits);
+        let mut env: Vec<(_, OsString)> =
+            language.env.iter().map(|(name, value)| (name.clone(), value.into())).collect();
+        env.push((inputs::HEADER_LIST.0.into(), inputs::HEADER_LIST.1.into()));
+        Ok(Some(Spec {
+            program: tool.path.into(),
+            args: [values.fill_all(args), recipe.flags.clone()].concat(),
+            env,
+            limits: Some(COMPILER_LIMITS),
+            sandbox: self.policy(tool.readable),
+            ..Spec::default()
+        }))
+    }
+
+    /// `None` if the build must not be cached. What it may read is part of the key, since it could
+    /// copy that into its output.
+    fn key(&self, recipe: &Recipe, compiler: Option<&Spec>) -> Option<Key> {
+        let command = compiler.map(|spec| {
+            (Stamp::of(spec.program.as_ref()), &spec.program, &spec.args, &spec.env, &spec.sandbox)
+        });
+        let opened = inputs::stamp_all(&self.settings.allow_read)?;
+        Some(Key::of((&recipe.files, command, opened, SEARCH_PATHS.map(std::env::var_os))))
+    }
+
+    /// Fails if the compiler did, and the machine may be the cause.
+    async fn run_compiler(
+        &self,
+        compiler: &Spec,
+        entry: &Entry,
+        cancel: &CancellationToken,
+    ) -> Result<Outcome> {
+        tracing::debug!(
+            "building: {} {}",
+            text::name(&compiler.program),
+            text::command(&compiler.args)
+        );
+        let spec = Spec { folder: Folder::Lent(entry.files().into()), ..compiler.clone() };
+        let outcome = Child::run(&spec, cancel).await?;
+        if !outcome.is_clean() {
+            machine::check_after(&outcome, spec.limits)?;
+            self.cache.check_disk()?;
+            // The codes with which a shell says that it could not run a command.
+            let is_broken =
+                matches!(outcome.exit, Some(Exit::Code(126 | 127) | Exit::Signal(libc::SIGKILL)));
+            require!(
+                !is_broken,
+                "{} does not work:\n{}",
+                text::name(&spec.program),
+                diagnostics::output(&outcome)
+            );
+        }
+        Ok(outcome)
+    }
+}
+
+fn copy_files(recipe: &Recipe, folder: &Path) -> io::Result<()> {
+    recipe.files.iter().try_for_each(|(name, bytes)| {
+        let copy = folder.join(name);
+        fs::create_dir_all(files::parent(&copy))?;
+        fs::write(copy, bytes)
+    })
+}
+
+/// Drops the compiler's own caches, and sets the run bit, which the sandbox does not let it do.
+fn tidy(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_name() == EXECUTABLE && entry.file_type()?.is_file() {
+            fs::set_permissions(entry.path(), Permissions::from_mode(0o700))?;
+        } else if entry.file_name().as_encoded_bytes().starts_with(b".")
+            && entry.file_type()?.is_dir()
+        {
+            fs::remove_dir_all(entry.path())?;
+        }
+    }
+    Ok(())
+}

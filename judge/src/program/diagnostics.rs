@@ -1,0 +1,59 @@
+//! What a compiler printed, put in the user's terms.
+
+use crate::fault::CompileError;
+use crate::process::{Breach, Exit, Outcome, signal_name};
+use crate::text;
+use crate::units::seconds;
+
+/// The name of our copy of a source, and the user's name for it.
+#[derive(Clone, Default)]
+pub struct Alias {
+    pub ours: String,
+    pub theirs: String,
+}
+
+impl Alias {
+    /// Replaces our name, and any folders before it, with the user's.
+    pub fn restore(&self, text: &str) -> String {
+        let (mut restored, mut rest) = (String::new(), text);
+        while let Some((before, after)) =
+            rest.split_once(&self.ours).filter(|_| !self.ours.is_empty())
+        {
+            let is_path = |c: char| !c.is_whitespace() && !"\"'`(".contains(c);
+            restored +=
+                if before.ends_with('/') { before.trim_end_matches(is_path) } else { before };
+            restored += &self.theirs;
+            rest = after;
+        }
+        restored + rest
+    }
+}
+
+/// The start of what a compiler printed.
+pub fn output(outcome: &Outcome) -> String {
+    text::printable_lines(&outcome.stderr.head) + if outcome.stderr.is_cut { "\n..." } else { "" }
+}
+
+pub fn compile_error(outcome: &Outcome, alias: &Alias) -> CompileError {
+    let cause = match (outcome.breach, outcome.exit) {
+        (Some(Breach::Memory(limit)), _) => {
+            format!(": the compiler used more than {limit} of memory")
+        }
+        (Some(Breach::Scratch(limit)), _) => format!(": the compiler wrote more than {limit}"),
+        (Some(Breach::UnlistableScratch), _) => ": the build folder cannot be listed".to_owned(),
+        (Some(Breach::Cpu(limit)), _) => {
+            format!(": the compiler used more than {} of CPU time", seconds(limit))
+        }
+        (Some(Breach::Tasks), _) => ": the compiler started too many processes".to_owned(),
+        (None, None) => ": the compiler hung".to_owned(),
+        (None, Some(Exit::Signal(signal))) => {
+            format!(": the compiler died of {}", signal_name(signal))
+        }
+        (None, Some(Exit::Code(_))) => String::new(),
+    };
+    CompileError {
+        message: format!("{} did not build{cause}", alias.theirs),
+        diagnostics: Some(alias.restore(&output(outcome))).filter(|text| !text.is_empty()),
+        ..CompileError::default()
+    }
+}

@@ -1,0 +1,47 @@
+//! What a cache entry depends on.
+
+use std::fs;
+use std::hash::{Hash, Hasher};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+/// A digest that no submission can make equal to another's.
+pub struct Key(Sha256);
+
+impl Key {
+    pub fn of(inputs: impl Hash) -> Self {
+        let mut key = Self(Sha256::new());
+        inputs.hash(&mut key);
+        key
+    }
+
+    pub fn name(&self) -> String {
+        self.0.clone().finalize().iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+impl Hasher for Key {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0.clone().finalize().iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte))
+    }
+}
+
+/// Changes whenever a file's contents or permissions do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Stamp(u64, u64, u32, i64, i64);
+
+impl Stamp {
+    /// `None` if there is no such file.
+    pub fn of(path: &Path) -> Option<Self> {
+        let file = fs::metadata(path).ok()?;
+        // Unlike the time of modification, the time of change cannot be set back.
+        Some(Self(file.ino(), file.len(), file.mode(), file.ctime(), file.ctime_nsec()))
+    }
+}

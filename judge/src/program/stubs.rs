@@ -1,0 +1,36 @@
+//! What a problem adds to a solution before it is built.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Style {
+    /// The solution does its own input and output.
+    #[default]
+    Stdio,
+    /// The solution defines a function, which the problem's stub calls.
+    Function,
+}
+
+#[derive(Default)]
+pub struct Stubs {
+    pub style: Style,
+    pub has_own_theory: bool,
+    /// Names and contents. They replace the solution's files of the same names.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// The file to start from, in place of the solution's.
+    pub entry: Option<PathBuf>,
+    /// The name under which the stub looks for the solution.
+    pub solution_name: Option<PathBuf>,
+    /// For the compiler.
+    pub flags: Vec<OsString>,
+}
+
+impl Stubs {
+    pub fn add(&mut self, files: &[(&str, &str)]) {
+        self.files.extend(files.iter().map(|&(name, text)| (name.into(), text.into())));
+    }
+}

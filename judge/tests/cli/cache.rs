@@ -1,0 +1,100 @@
+//! A cached build is used only while it is what a new one would be.
+
+use std::fs;
+
+use crate::support::{Desk, has, starter};
+
+/// A compiler that logs its calls, and waits while the file `hold` exists.
+fn with_logging_compiler() -> Desk {
+    let desk = Desk::new();
+    let [log, hold] = ["log", "hold"].map(|name| desk.path(name).display().to_string());
+    desk.write(
+        "logging-cc",
+        format!(
+            "#!/bin/sh\necho >> {log}\nwhile [ -e {hold} ]; do sleep 0.01; done\nexec gcc \"$@\"\n"
+        ),
+    );
+    desk.make_executable("logging-cc");
+    let compiler = desk.path("logging-cc");
+    desk.write(
+        "table.toml",
+        format!("[c]\nbuild = [{compiler:?}, '-o', '{{program}}', '{{source}}']\n"),
+    );
+    desk.write("jill.c", starter("solution.c"));
+    desk
+}
+
+const LOGGED_RUN: &str = "run jill.c --only sample --languages table.toml --sandbox off -q";
+
+#[test]
+fn the_cache_is_keyed_by_source_flags_and_compiler() {
+    let desk = with_logging_compiler();
+    let builds = |options: &str| {
+        desk.judge(&format!("{LOGGED_RUN} {options}")).exits(0);
+        desk.read("log").len()
+    };
+    assert_eq!([builds(""), builds(""), builds("--sanitize")], [1, 1, 2]);
+    desk.write("jill.c", desk.read("jill.c") + "\n");
+    assert_eq!([builds(""), builds("")], [3, 3]);
+    desk.write("logging-cc", desk.read("logging-cc") + "\n");
+    assert_eq!(builds(""), 4);
+}
+
+#[test]
+fn the_cache_survives_a_killed_build_and_parallel_judges() {
+    let desk = with_logging_compiler();
+    desk.write("hold", "");
+    let mut judge = desk.judge_command(LOGGED_RUN).spawn().unwrap();
+    crate::support::wait_until("the compiler starts", || desk.path("log").exists());
+    judge.kill().unwrap();
+    judge.wait().unwrap();
+    crate::support::wait_until("the compiler is gone", || desk.processes().is_empty());
+    fs::remove_file(desk.path("hold")).unwrap();
+    let ran =
+        desk.shell(&format!(r#"for i in 1 2 3 4 5 6; do "$JUDGE" {LOGGED_RUN} & done; wait"#));
+    assert_eq!(ran.stdout.matches("Score 100/100").count(), 6, "{}", ran.stderr);
+}
+
+#[test]
+fn a_damaged_entry_is_built_again() {
+    for (name, file) in
+        [("solution.c", "program"), ("solution.sh", "submission*"), ("solution.py", "*")]
+    {
+        let desk = Desk::new();
+        desk.write(name, starter(name));
+        for damage in ["truncate -s 0", "rm", "chmod 0", "truncate -s 9"] {
+            if has("python3") {
+                desk.run(&format!("{name} --only sample")).is("AC");
+                desk.shell(&format!("find cache -type f -name '{file}' | xargs {damage}")).exits(0);
+                desk.run(&format!("{name} --only sample")).is("AC");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_edited_header_is_built_again() {
+    for options in ["--allow-read 'my lib'", "--sandbox off"] {
+        let desk = Desk::new();
+        desk.write(
+            "jill.c",
+            format!("#include {:?}\nvoid Solve() {{ Theory(2, 3, W); }}", desk.path("my lib/w.h")),
+        );
+        for (weapon, verdict) in [(4, "AC"), (5, "WA"), (4, "AC")] {
+            desk.write("my lib/w.h", format!("#define W {weapon}"));
+            desk.run(&format!("jill.c --only sample {options}")).is(verdict);
+        }
+    }
+}
+
+#[test]
+fn an_edited_file_that_any_other_compiler_read_is_built_again() {
+    for options in ["--allow-read lib", "--sandbox off"].into_iter().filter(|_| has("fpc")) {
+        let desk = Desk::new();
+        desk.write("jill.pas", format!("begin {{$I {}}} end.", desk.path("lib/say.inc").display()));
+        for (weapon, verdict) in [(4, "AC"), (5, "WA")] {
+            desk.write("lib/say.inc", format!("writeln('? 2 3 {weapon}')"));
+            desk.run(&format!("jill.pas --only sample {options}")).is(verdict);
+        }
+    }
+}
