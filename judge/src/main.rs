@@ -2,19 +2,15 @@
 
 mod assessment;
 mod cli;
+mod cluedo;
 mod fault;
 mod files;
-mod game;
-mod host;
-mod lines;
-mod pool;
 mod process;
 mod program;
 mod report;
 mod text;
 mod trial;
 mod units;
-mod verify;
 
 use std::process::ExitCode;
 

@@ -1,10 +1,7 @@
 //! Judges one program on a list of tests, and explains the result.
 
-mod dialect;
-mod explain;
-mod result;
-mod shrink;
-mod tally;
+pub mod pool;
+mod report;
 
 use std::ffi::OsString;
 use std::fs;
@@ -13,17 +10,18 @@ use std::path::PathBuf;
 
 use tokio_util::sync::CancellationToken;
 
-pub use result::{Failure, Report, TestResult};
-pub use shrink::smallest_failing_test;
+pub use crate::cluedo::shrink::smallest_failing_test;
+pub use report::{Failure, Report, TestResult};
 
+use crate::cluedo::game::{Dialect, Rules, Scheme, Test};
+use crate::cluedo::tally::Tally;
+use crate::cluedo::trial::{self, Trial};
 use crate::fault::{Blame, Result};
-use crate::game::{Dialect, Rules, Scheme, Test};
-use crate::pool::{self, Pool};
 use crate::process::{self, sandbox::Layers};
 use crate::program::{Builder, Program, Style};
-use crate::trial::{self, Transcript, Trial};
+use crate::trial::Transcript;
 use crate::{files, text};
-use tally::Tally;
+use pool::Pool;
 
 pub struct NamedTest {
     pub name: String,
@@ -159,7 +157,7 @@ impl Assessment<'_> {
     }
 
     /// Plays a test of our own, out of the user's sight.
-    async fn try_out(
+    pub async fn try_out(
         spec: &process::Spec,
         test: &Test,
         rules: Rules,

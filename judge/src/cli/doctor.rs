@@ -8,12 +8,13 @@ use tokio_util::sync::CancellationToken;
 use super::Status;
 use super::console::{Console, Verbosity};
 use super::options::DEFAULT_LIMITS;
+use crate::assessment::pool;
 use crate::fault::{Blame, Result, require};
 use crate::process::Child;
 use crate::process::sandbox::Layers;
 use crate::program::{Builder, Languages, Settings};
 use crate::report::terminal::{BAD, BOLD, GOOD, WARN, paint};
-use crate::{pool, text};
+use crate::text;
 
 #[derive(Args)]
 pub struct Arguments {

@@ -8,9 +8,9 @@ use super::Status;
 use super::console::{Console, Verbosity};
 use super::options::DEFAULT_LIMITS;
 use super::selection::parse_subtask;
+use crate::cluedo::export::{self as host, Host};
+use crate::cluedo::game::Subtask;
 use crate::fault::Result;
-use crate::game::Subtask;
-use crate::host::{self, Host};
 use crate::process::signals::Interrupt;
 use crate::text;
 

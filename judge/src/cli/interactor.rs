@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Status;
-use crate::host::convention::Convention;
+use crate::cluedo::interactor::Convention;
 
 #[derive(Args)]
 pub struct Arguments {

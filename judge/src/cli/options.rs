@@ -9,9 +9,9 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use cluedo_protocol::Prefix;
 
+use crate::assessment::pool::Pool;
+use crate::cluedo::game::Dialect;
 use crate::fault::{Blame, Result};
-use crate::game::Dialect;
-use crate::pool::Pool;
 use crate::process::Limits;
 use crate::process::sandbox::Layers;
 use crate::program::{Languages, Settings, Style};

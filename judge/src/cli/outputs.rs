@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::work;
+use crate::cluedo::game::{Test, test_file};
 use crate::fault::{Blame, Result, refuse, require};
-use crate::game::{Test, test_file};
 use crate::program::Settings;
 use crate::report::{Format, Results};
 use crate::{files, text};

@@ -1,7 +1,5 @@
 //! `play`: a person is Jill.
 
-mod guess;
-
 use std::io::{self, BufRead, Read, Write};
 
 use clap::{Args, ValueEnum};
@@ -10,8 +8,9 @@ use cluedo_protocol::{MAX_LINE_BYTES, Part, Reply, Request, Theory};
 use super::Status;
 use super::console::{Console, Verbosity};
 use super::selection::{Secret, parse_secret};
+use crate::cluedo::game::{CaseLog, Habit, Notepad, Referee, Rng, Rules, Subtask, Test, named};
+use crate::cluedo::guess;
 use crate::fault::{Blame, Fault, Result};
-use crate::game::{CaseLog, Habit, Notepad, Referee, Rng, Rules, Subtask, Test, named};
 use crate::report::terminal::{BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::text::count;
 

@@ -11,13 +11,14 @@ use super::options::ProgramOptions;
 use super::outputs::{self, Reports};
 use super::selection::Selection;
 use super::subject::Subject;
+use crate::assessment::pool;
 use crate::assessment::{Assessment, Report, smallest_failing_test};
+use crate::cluedo::game::Test;
 use crate::fault::Result;
-use crate::game::Test;
 use crate::process::signals::Interrupt;
 use crate::program::Builder;
 use crate::report::{Results, terminal};
-use crate::{pool, text};
+use crate::text;
 
 #[derive(Args)]
 pub struct Arguments {

@@ -8,8 +8,8 @@ use clap::Args;
 
 use super::options::Words;
 use crate::assessment::{Coverage, NamedTest, Plan};
+use crate::cluedo::game::{Dialect, Habit, Scheme, Subtask, Test, suite, test_file};
 use crate::fault::{Blame, Fault, Result, require};
-use crate::game::{Dialect, Habit, Scheme, Subtask, Test, suite, test_file};
 use crate::process::sandbox::Layers;
 use crate::{files, text};
 

@@ -8,9 +8,10 @@ use tokio_util::sync::CancellationToken;
 
 use super::options::Words;
 use crate::assessment::Entry;
+use crate::assessment::pool;
 use crate::fault::Result;
 use crate::program::{Builder, Program};
-use crate::{pool, text};
+use crate::text;
 
 #[derive(Args)]
 #[group(required = true, multiple = false)]

@@ -10,13 +10,13 @@ use super::options::ProgramOptions;
 use super::subject::Subject;
 use super::{Status, outputs, selection};
 use crate::assessment::{Assessment, Plan, Report};
+use crate::cluedo::game::{Scheme, Subtask};
+use crate::cluedo::verify::{self, Doubt, Outcome, Refutation, Verification, Verifier};
 use crate::fault::{Fault, Result};
-use crate::game::{Scheme, Subtask};
 use crate::process::signals::Interrupt;
 use crate::program::{Builder, Settings};
 use crate::report::{self, terminal};
 use crate::trial::Verdict;
-use crate::verify::{self, Doubt, Outcome, Refutation, Verification, Verifier};
 use crate::{text, units};
 
 #[derive(Args)]

@@ -13,9 +13,9 @@ use tokio::time::{Interval, MissedTickBehavior};
 use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::sync::CancellationToken;
 
-use super::roster::Supervisor;
-use super::turns::Turns;
-use super::watch::{self, Pipes, Watch};
+use super::blocking_read::Turns;
+use super::idleness::{self as watch, Pipes, Watch};
+use super::supervisor_handle::Supervisor;
 use super::{Breach, Ending, Exit, Spec, Stall, Stderr, Usage};
 use crate::fault::{Blame, Fault, Result};
 use crate::text;

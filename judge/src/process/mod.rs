@@ -11,24 +11,24 @@
 //! the judge, so it cleans up even after SIGKILL. It enforces CPU time and memory. The judge, which
 //! alone knows whether it owes the program a reply, watches for idleness.
 
+mod blocking_read;
 mod capture;
 mod child;
 mod cores;
 mod cpu;
 mod deadlock;
+mod idleness;
 mod launch;
 pub mod machine;
 mod memory;
 mod meter;
-mod roster;
 pub mod sandbox;
 mod scratch;
 pub mod signals;
 pub mod supervisor;
+mod supervisor_handle;
 mod sys;
 mod tree;
-mod turns;
-mod watch;
 
 use std::ffi::OsString;
 use std::time::Duration;
@@ -38,10 +38,10 @@ use serde::{Deserialize, Serialize};
 pub use capture::Stderr;
 pub use child::{Child, Outcome};
 pub use cores::Core;
+pub use idleness::Stall;
 pub use meter::MAX_TASKS;
-pub use roster::Retainer;
+pub use supervisor_handle::Retainer;
 pub use sys::signal_name;
-pub use watch::Stall;
 
 use crate::units::Bytes;
 

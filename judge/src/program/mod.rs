@@ -4,7 +4,6 @@ mod build;
 mod cache;
 mod compile;
 mod diagnostics;
-pub mod grader;
 mod inputs;
 mod java;
 mod key;
@@ -13,7 +12,7 @@ mod recipe;
 mod source;
 mod stubs;
 mod template;
-mod tokens;
+pub mod tokens;
 mod toolchain;
 
 use std::collections::HashSet;
@@ -23,7 +22,7 @@ use std::sync::Mutex;
 
 use tokio_util::sync::CancellationToken;
 
-pub use language::{Language, Languages};
+pub use language::{Grader, Language, Languages};
 pub use source::{Kind, Source, identify};
 pub use stubs::{Stubs, Style};
 
@@ -85,7 +84,12 @@ impl Builder {
         match identify(path, &self.settings)? {
             Kind::Executable(path) => self.executable(path),
             Kind::Source(source) => {
-                self.build(&source, &grader::stubs(&source, self.settings.style)?, cancel).await
+                self.build(
+                    &source,
+                    &crate::cluedo::stubs::stubs(&source, self.settings.style)?,
+                    cancel,
+                )
+                .await
             }
             Kind::NotAProgram(reason) => refuse!("{}: {reason}", crate::text::name(path)),
         }

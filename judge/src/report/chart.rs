@@ -1,6 +1,6 @@
 //! The histogram of theories per case, as bars. No bar straddles the limit.
 
-use crate::game::Histogram;
+use crate::cluedo::game::Histogram;
 
 const MAX_BARS: u32 = 40;
 

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::excerpt::{self, Row};
 use super::{Results, Scoreboard, chart, mib};
 use crate::assessment::{Failure, Report};
+use crate::cluedo::excerpt::{self, Row};
 use crate::text;
 use crate::trial::Verdict;
 

@@ -2,7 +2,6 @@
 
 mod chart;
 mod csv;
-mod excerpt;
 mod html;
 mod junit;
 pub mod terminal;

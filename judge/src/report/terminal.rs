@@ -4,12 +4,12 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use super::excerpt::{self, Row};
 use super::{Results, Scoreboard, chart, mib};
 use crate::assessment::{Failure, Report, TestResult};
+use crate::cluedo::excerpt::{self, Row};
+use crate::cluedo::verify::{Outcome, Verification};
 use crate::text::count;
 use crate::trial::Verdict;
-use crate::verify::{Outcome, Verification};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();

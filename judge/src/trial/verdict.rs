@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::game::Foul;
+use crate::cluedo::game::Foul;
 use crate::process::{Breach, Exit, MAX_TASKS, Outcome, Stall, signal_name};
 use crate::units::seconds;
 

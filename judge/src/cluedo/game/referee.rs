@@ -1,0 +1,242 @@
+//! The referee: lines in, replies out. It serves `run`, `grade`, `verify`, `play` and `interactor`.
+
+use cluedo_protocol::{MAX_LINE_BYTES, ParseError, Prefix, Reply, Request};
+
+use super::jack::Jack;
+use super::rng::Rng;
+use super::{CaseLog, Exchange, Record, Test};
+use crate::text::quote;
+
+/// The most blank output that one test allows.
+pub const MAX_BLANK_BYTES: usize = 1 << 20;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Dialect {
+    /// No first line, and one case to a process.
+    pub no_count: bool,
+    pub prefix: Prefix,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Rules {
+    /// One theory more than this ends the test.
+    pub limit: u32,
+    /// The first case over this is recorded, and play goes on.
+    pub target: u32,
+    pub dialect: Dialect,
+}
+
+impl Rules {
+    pub fn strict(limit: u32) -> Self {
+        Self { limit, target: limit, dialect: Dialect::default() }
+    }
+}
+
+/// Output that ends a test at once. The messages never show a secret.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Foul {
+    #[error("bad line {}: {error}", quote(line))]
+    Malformed { line: Vec<u8>, error: ParseError },
+    #[error("a line is longer than {MAX_LINE_BYTES} bytes: {}", quote(.0))]
+    LongLine(Vec<u8>),
+    #[error("more than 1 MiB of blank lines")]
+    BlankFlood,
+    #[error("trailing output after the last case: {}", quote(.0))]
+    Trailing(Vec<u8>),
+    #[error("a `+` line must come straight after a solved case")]
+    StrayExtra,
+    #[error("theory {} is over the limit of {limit}", u64::from(*limit) + 1)]
+    TooMany { limit: u32 },
+}
+
+pub struct Referee<'a> {
+    test: &'a Test,
+    rules: Rules,
+    jack: Jack<'a>,
+    /// The case that `jack` plays. Once solved it stays here, since `+` lines may follow.
+    log: CaseLog,
+    /// The cases before this index belong to processes that have started.
+    dealt: usize,
+    /// Whether the latest line was about `log`, solved or not.
+    lingering: bool,
+    record: Record,
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(test: &'a Test, rules: Rules) -> Self {
+        let record = Record { cases: test.len(), ..Record::default() };
+        Self {
+            test,
+            rules,
+            jack: jack_for(test, 0),
+            log: CaseLog::default(),
+            dealt: 0,
+            lingering: false,
+            record,
+        }
+    }
+
+    /// Deals the cases of the next process, and returns the count to send it, if any.
+    pub fn deal(&mut self) -> Option<usize> {
+        self.open_next_case();
+        let count = if self.rules.dialect.no_count { 1 } else { self.test.len() };
+        self.dealt += count;
+        (!self.rules.dialect.no_count).then_some(count)
+    }
+
+    /// Whether the current process has solved all that it was dealt.
+    pub fn is_satisfied(&self) -> bool {
+        self.record.solved == self.dealt
+    }
+
+    pub fn has_cases_to_deal(&self) -> bool {
+        self.dealt < self.test.len()
+    }
+
+    /// The case that the latest theory was about.
+    pub fn case(&self) -> &CaseLog {
+        &self.log
+    }
+
+    /// Judges one line that is not blank. After an `Err` the test is over.
+    pub fn hear(&mut self, line: &[u8]) -> Result<Option<Reply>, Foul> {
+        self.lingering = line.trim_ascii_start().starts_with(b"+");
+        match Request::parse(line, self.rules.dialect.prefix) {
+            _ if self.is_satisfied() && !self.lingering => Err(Foul::Trailing(line.to_vec())),
+            Ok(request) => self.answer(request),
+            Err(error) => Err(Foul::Malformed { line: line.to_vec(), error }),
+        }
+    }
+
+    /// Ends the test, with the foul that ended it if there was one.
+    pub fn finish(mut self, foul: Option<Foul>) -> Record {
+        let fouled_a_solved_case = foul.is_some() && self.lingering;
+        if !self.is_satisfied() && !fouled_a_solved_case {
+            self.open_next_case();
+        }
+        self.close_case();
+        Record { foul, last: self.log, ..self.record }
+    }
+
+    fn answer(&mut self, request: Request) -> Result<Option<Reply>, Foul> {
+        match request {
+            Request::Ask(theory) => {
+                self.open_next_case();
+                self.record.opening.get_or_insert(theory);
+            }
+            Request::Extra(_) if self.case_is_solved() => self.record.has_extras = true,
+            Request::Extra(_) => return Err(Foul::StrayExtra),
+        }
+        let allowed = self.log.theories < self.rules.limit;
+        let reply = match request {
+            Request::Ask(theory) if allowed => Some(self.jack.reply(theory)),
+            _ => None,
+        };
+        self.log.push(Exchange { request, reply });
+        self.record.solved += usize::from(reply == Some(Reply::Correct));
+        if allowed { Ok(reply) } else { Err(Foul::TooMany { limit: self.rules.limit }) }
+    }
+
+    fn case_is_solved(&self) -> bool {
+        self.record.solved > self.log.index
+    }
+
+    /// Does nothing while the current case is unsolved.
+    fn open_next_case(&mut self) {
+        if self.case_is_solved() {
+            self.close_case();
+            let (index, previous_secret) = (self.log.index + 1, Some(self.log.secret));
+            self.log = CaseLog { index, previous_secret, ..CaseLog::default() };
+            self.jack = jack_for(self.test, index);
+        }
+    }
+
+    fn close_case(&mut self) {
+        let theories = self.log.theories;
+        let over = theories > self.rules.target;
+        self.log.secret = self.jack.secret();
+        self.record.worst = self.record.worst.max(theories);
+        if over || self.case_is_solved() {
+            *self.record.histogram.entry(theories).or_default() += 1;
+        }
+        if over {
+            self.record.first_over.get_or_insert_with(|| self.log.clone());
+        }
+    }
+}
+
+/// Each case has a generator of its own, so that its replies do not depend on earlier cases.
+fn jack_for(test: &Test, index: usize) -> Jack<'_> {
+    Jack::new(test.case(index).unwrap_or_default(), test.habit, Rng::stream(test.seed, index))
+}
+
+#[cfg(test)]
+mod tests {
+    use cluedo_protocol::Theory;
+
+    use super::*;
+    use crate::cluedo::game::Habit;
+
+    /// Plays the lines against the secrets 1 1 2 and 1 1 1, with a limit of 3 and a target of 2.
+    fn play(lines: &[&str]) -> (String, Record) {
+        let test = Test::new(Habit::First, 0, [Theory::new(1, 1, 2).ok(), Some(Theory::FIRST)]);
+        let mut referee = Referee::new(&test, Rules { target: 2, ..Rules::strict(3) });
+        assert_eq!(referee.deal(), Some(2));
+        let mut replies = String::new();
+        let result = lines.iter().try_for_each(|line| {
+            replies.extend(referee.hear(line.as_bytes())?.map(|reply| reply.to_string()));
+            Ok(())
+        });
+        (replies, referee.finish(result.err()))
+    }
+
+    #[test]
+    fn the_confirming_theory_counts() {
+        let (replies, record) = play(&["? 1 1 1", "? 1 1 2", "? 1 1 1"]);
+        assert_eq!(
+            (replies.as_str(), record.solved, record.worst, record.foul),
+            ("300", 2, 2, None)
+        );
+        assert_eq!(record.histogram, [(1, 1), (2, 1)].into());
+        assert!(record.first_over.is_none());
+    }
+
+    #[test]
+    fn one_theory_too_many_is_refused_even_if_right() {
+        let (replies, record) = play(&["? 1 1 1", "? 1 1 1", "? 1 1 1", "? 1 1 2"]);
+        assert_eq!((replies.as_str(), record.solved, record.worst), ("333", 0, 4));
+        assert_eq!(record.foul, Some(Foul::TooMany { limit: 3 }));
+    }
+
+    #[test]
+    fn extras_count_against_the_solved_case() {
+        let (replies, record) = play(&["? 1 1 2", "+ 1 1 1", "+ 1 1 1", "? 1 1 1", "+ 2 2 2"]);
+        assert_eq!((replies.as_str(), record.worst, record.foul), ("00", 3, None));
+        assert_eq!(record.first_over.unwrap().index, 0);
+
+        let (_, record) = play(&["? 1 1 2", "+ 1 1 1", "+ 1 1 1", "+ 1 1 1"]);
+        assert_eq!((record.last.index, record.foul), (0, Some(Foul::TooMany { limit: 3 })));
+    }
+
+    #[test]
+    fn an_extra_needs_a_case_just_solved() {
+        for lines in [&["+ 1 1 1"][..], &["? 1 1 2", "? 2 2 2", "+ 1 1 1"]] {
+            assert_eq!(play(lines).1.foul, Some(Foul::StrayExtra));
+        }
+    }
+
+    #[test]
+    fn a_failure_between_cases_belongs_to_the_next() {
+        assert_eq!(play(&["? 1 1 2"]).1.last.index, 1);
+        assert_eq!(play(&["? 1 1 2", "oops"]).1.last.index, 1);
+    }
+
+    #[test]
+    fn anything_after_the_last_case_is_trailing() {
+        let (_, record) = play(&["? 1 1 2", "? 1 1 1", "? 1 1 1"]);
+        assert_eq!(
+            (record.last.index, record.foul),
+            (1, Some(Foul::Trailing(b"? 1 1 1".to_vec())))
+        );
+    }
+}

@@ -1,0 +1,55 @@
+//! Cuts a failing test down to the fewest cases that still get the same verdict.
+
+use cluedo_protocol::Reply;
+use tokio_util::sync::CancellationToken;
+
+use crate::assessment::{Assessment, Report};
+use crate::cluedo::game::{CaseLog, Habit, Test};
+use crate::fault::Result;
+
+/// `None` if the report has no failing case. Each candidate is played, never assumed to fail.
+pub async fn smallest_failing_test(
+    assessment: Assessment<'_>,
+    report: &Report,
+    cancel: &CancellationToken,
+) -> Result<Option<Test>> {
+    let Some(failure) = &report.failure else { return Ok(None) };
+    let Some(whole) = assessment.plan.tests.iter().find(|test| test.name == failure.test) else {
+        return Ok(None);
+    };
+    let log = &failure.log;
+    // The case alone; with the one before it, for stale state; with all before it.
+    let mut starts = vec![log.index, log.index.saturating_sub(1), 0];
+    starts.dedup();
+    for start in starts {
+        let test = excerpt(&whole.test, start, log);
+        if Assessment::try_out(&assessment.program.spec, &test, assessment.rules(), cancel)
+            .await?
+            .verdict()
+            == report.verdict
+        {
+            return Ok(Some(test));
+        }
+    }
+    Ok(Some(whole.test.clone()))
+}
+
+/// The cases from `start` to the logged one. Jack's draws depend on a case's place in its test,
+/// so the logged case gets its replies written out.
+fn excerpt(whole: &Test, start: usize, log: &CaseLog) -> Test {
+    let mut test = Test::new(whole.habit, whole.seed, []);
+    for (index, case) in whole.cases().enumerate().take(log.index + 1).skip(start) {
+        if index < log.index {
+            let secret = if start > 0 { log.previous_secret } else { case.secret };
+            test.push(secret, case.script.to_vec());
+        } else if case.secret.is_some() && whole.habit != Habit::Random {
+            test.push(case.secret, case.script.to_vec());
+        } else {
+            test.push(
+                Some(log.secret),
+                log.replies().take_while(|&reply| reply != Reply::Correct).collect(),
+            );
+        }
+    }
+    test
+}

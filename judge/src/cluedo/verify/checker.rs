@@ -1,0 +1,127 @@
+//! Checks the theories of one longest game after another. No I/O.
+
+use cluedo_protocol::{Prefix, Request, Theory};
+use tokio_util::bytes::{Buf, BytesMut};
+
+use super::games::{Game, REFUTATIONS};
+use crate::cluedo::game::Notepad;
+use crate::cluedo::lines::LineDecoder;
+
+const THEORIES: usize = REFUTATIONS + 1;
+
+/// A game as it was played.
+#[derive(Clone, Copy)]
+pub struct Trace {
+    game: Game,
+    theories: [Theory; THEORIES],
+}
+
+/// The same replies drew two different theories.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Wavering {
+    pub replies: Vec<u8>,
+    pub theories: [Theory; 2],
+}
+
+impl Trace {
+    /// How many theories of `game` must equal ours, since they follow the same replies.
+    fn forced(&self, game: &Game) -> usize {
+        1 + self.game.iter().zip(game).take_while(|(ours, theirs)| ours == theirs).count()
+    }
+
+    pub fn wavering(&self, next: &Self) -> Option<Wavering> {
+        let differs = |&turn: &usize| self.theories[turn] != next.theories[turn];
+        let turn = (0..self.forced(&next.game)).find(differs)?;
+        Some(self.wavers_at(turn, next.theories[turn]))
+    }
+
+    fn wavers_at(&self, turn: usize, theory: Theory) -> Wavering {
+        let replies = self.game[..turn].iter().map(|&part| part as u8 + 1).collect();
+        Wavering { replies, theories: [self.theories[turn], theory] }
+    }
+}
+
+/// The current game has a wasted theory or a bad line, after this many good ones.
+pub struct Fault {
+    pub turn: usize,
+}
+
+pub struct Checker {
+    prefix: Prefix,
+    lines: LineDecoder,
+    /// Before `turn` this is the current game, and from there on the one before it.
+    pub trace: Trace,
+    turn: usize,
+    /// The turns whose theories the game before has fixed.
+    forced: usize,
+    /// What was known before each turn.
+    notepads: [Notepad; THEORIES],
+    /// The theories of `trace` in their usual spelling, and where each one starts.
+    text: Vec<u8>,
+    starts: [usize; THEORIES + 1],
+    pub wavering: Option<Wavering>,
+}
+
+impl Checker {
+    pub fn new(prefix: Prefix, game: Game) -> Self {
+        Self {
+            prefix,
+            lines: LineDecoder::default(),
+            trace: Trace { game, theories: [Theory::FIRST; THEORIES] },
+            turn: 0,
+            forced: 0,
+            notepads: Default::default(),
+            text: Vec::new(),
+            starts: Default::default(),
+            wavering: None,
+        }
+    }
+
+    pub fn next_game(&mut self, game: Game) {
+        (self.turn, self.forced) = (0, self.trace.forced(&game));
+        self.trace.game = game;
+        // A batch is far longer than any test that the limit on blank lines was made for.
+        self.lines.forget_blanks();
+    }
+
+    /// Consumes the current game's lines, and says whether it is complete.
+    pub fn hear(&mut self, heard: &mut BytesMut, at_end: bool) -> Result<bool, Fault> {
+        // Most of a game repeats its neighbour, and one comparison then checks all of that.
+        let repeated = self.starts[self.forced];
+        if self.turn == 0 && heard.starts_with(&self.text[..repeated]) {
+            heard.advance(repeated);
+            self.turn = self.forced;
+        }
+        while self.turn < THEORIES {
+            let Some(line) = self.lines.next(heard, at_end) else { return Ok(false) };
+            match line.ok().and_then(|line| Request::parse(&line, self.prefix).ok()) {
+                Some(Request::Ask(theory)) => self.check(theory)?,
+                _ => return Err(Fault { turn: self.turn }),
+            }
+        }
+        Ok(true)
+    }
+
+    fn check(&mut self, theory: Theory) -> Result<(), Fault> {
+        let turn = self.turn;
+        if let Some(before) = turn.checked_sub(1) {
+            self.notepads[turn] = self.notepads[before];
+            self.notepads[turn].rule_out(self.trace.theories[before], self.trace.game[before]);
+        }
+        if self.notepads[turn].wasted_parts(theory).next().is_some() {
+            return Err(Fault { turn });
+        }
+        if turn < self.forced && theory != self.trace.theories[turn] && self.wavering.is_none() {
+            self.wavering = Some(self.trace.wavers_at(turn, theory));
+        }
+        self.trace.theories[turn] = theory;
+        self.text.truncate(self.starts[turn]);
+        Request::Ask(theory).encode(&mut self.text);
+        if self.prefix == Prefix::Bare {
+            self.text.drain(self.starts[turn]..self.starts[turn] + "? ".len());
+        }
+        self.turn += 1;
+        self.starts[self.turn] = self.text.len();
+        Ok(())
+    }
+}

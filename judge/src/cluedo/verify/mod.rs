@@ -1,0 +1,125 @@
+//! Proves a program against every possible Jack.
+//!
+//! A program that stops at 0 stays within 20 theories exactly when it never states a value that is
+//! already ruled out. Every run of refutations is the start of a longest game, so it is enough to
+//! check those.
+
+mod checker;
+mod games;
+mod replay;
+mod result;
+mod stream;
+mod sweep;
+
+use std::time::Duration;
+
+use tokio_util::sync::CancellationToken;
+
+pub use replay::Refutation;
+pub use result::{Doubt, Outcome, Verification};
+
+use crate::assessment::pool::{self, Pool};
+use crate::assessment::{Assessment, smallest_failing_test};
+use crate::cluedo::game::Rng;
+use crate::fault::{Blame, Fault, Result};
+use crate::trial::Verdict;
+use games::{Batch, Board};
+use sweep::{OnWavering, sweep};
+
+/// About 10,000 games. A prime, so that it does not fall in step with the tree of replies.
+const SAMPLE_STRIDE: u64 = 2311;
+
+#[derive(Clone, Copy)]
+pub struct Verifier<'a> {
+    /// Its plan is played first, to find common bugs early.
+    pub assessment: Assessment<'a>,
+    pub pool: Pool,
+    pub budget: Option<Duration>,
+    /// For one process.
+    pub max_cases: u64,
+}
+
+pub fn total_games() -> u64 {
+    Board::of_cluedo().games()
+}
+
+impl Verifier<'_> {
+    /// Calls `progress` with the number of games that the sweep has covered.
+    pub fn verify(
+        self,
+        interrupt: &CancellationToken,
+        mut progress: impl FnMut(u64),
+    ) -> Result<Verification> {
+        let in_budget = interrupt.child_token();
+        if let Some(budget) = self.budget {
+            let token = in_budget.clone();
+            let timer = std::thread::Builder::new().spawn(move || {
+                std::thread::sleep(budget);
+                token.cancel();
+            });
+            timer.or_internal("start a thread")?;
+        }
+        let mut games = 0;
+        let covered = |count| {
+            games = count;
+            progress(count);
+        };
+        match self.decide(interrupt, &in_budget, covered) {
+            Err(Fault::Interrupted) => {
+                let spent = self.budget.filter(|_| !interrupt.is_cancelled());
+                Ok(Verification::undecided(games, spent.map_or(Doubt::Interrupted, Doubt::Budget)))
+            }
+            decided => decided,
+        }
+    }
+
+    /// A failure that was found within the budget is followed up outside it.
+    fn decide(
+        self,
+        interrupt: &CancellationToken,
+        in_budget: &CancellationToken,
+        progress: impl FnMut(u64),
+    ) -> Result<Verification> {
+        let runtime = pool::runtime()?;
+        let report = self.assessment.in_parallel(self.pool, in_budget, |_| {})?;
+        if report.verdict != Verdict::Ac {
+            let test =
+                runtime.block_on(smallest_failing_test(self.assessment, &report, interrupt))?;
+            return Ok(Verification::refuted(0, Refutation { report, test }));
+        }
+        let follow_up = |games, (batch, fault): (Batch, stream::Break)| {
+            let doubt =
+                Doubt::Unconfirmed { number: batch.number(fault.index), cases: batch.count };
+            Ok(
+                match runtime.block_on(replay::confirm(self.assessment, batch, fault, interrupt))? {
+                    Some(refutation) => Verification::refuted(games, refutation),
+                    None => Verification::undecided(games, doubt),
+                },
+            )
+        };
+
+        let total = total_games();
+        let first = Rng::new(self.assessment.plan.seed).below(SAMPLE_STRIDE as usize) as u64;
+        let sample =
+            Batch { first, stride: SAMPLE_STRIDE, count: (total - first).div_ceil(SAMPLE_STRIDE) };
+        let sampled = sweep(self, sample, OnWavering::GoOn, in_budget, |_| {})?;
+        if let Some(broken) = sampled.broken {
+            return follow_up(0, broken);
+        }
+        if let Some(wavering) = sampled.wavering {
+            return Ok(Verification::undecided(0, Doubt::Wavers(wavering)));
+        }
+
+        let all = Batch { first: 0, stride: 1, count: total };
+        let swept = sweep(self, all, OnWavering::Stop, in_budget, progress)?;
+        match (swept.broken, swept.wavering) {
+            (Some(broken), _) => follow_up(swept.games, broken),
+            (_, Some(wavering)) => {
+                Ok(Verification::undecided(swept.games, Doubt::Wavers(wavering)))
+            }
+            _ if swept.games < total => Err(Fault::Interrupted),
+            _ if report.asks_after_zero => Ok(Verification::undecided(total, Doubt::AsksOn)),
+            _ => Ok(Verification::proved(total)),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! What `verify` found, and how it is put into words. Its JSON form is schema 1.
+
+use std::fmt;
+use std::time::Duration;
+
+use indicatif::HumanCount;
+use serde::Serialize;
+
+use super::checker::Wavering;
+use super::games::Board;
+use super::replay::Refutation;
+use crate::assessment::Report;
+use crate::cluedo::game::{CASES_PER_TEST, Test};
+use crate::units::seconds;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Proved,
+    Refuted,
+    Undecided,
+}
+
+#[derive(Serialize)]
+pub struct Verification {
+    pub schema: u32,
+    pub outcome: Outcome,
+    /// Games of the sweep that passed. The suite and the scattered sample do not count.
+    pub games: u64,
+    pub total_games: u64,
+    pub message: String,
+    /// If refuted, the `run` report of the failing test.
+    pub report: Option<Report>,
+    #[serde(skip)]
+    pub failing_test: Option<Test>,
+}
+
+/// Why there is neither a proof nor a refutation.
+pub enum Doubt {
+    Budget(Duration),
+    Interrupted,
+    Wavers(Wavering),
+    AsksOn,
+    /// A process that was dealt `cases` failed near game `number`, which then passed live.
+    Unconfirmed {
+        number: u64,
+        cases: u64,
+    },
+}
+
+impl Verification {
+    fn new(outcome: Outcome, games: u64, message: String) -> Self {
+        Self {
+            schema: 1,
+            outcome,
+            games,
+            total_games: Board::of_cluedo().games(),
+            message,
+            report: None,
+            failing_test: None,
+        }
+    }
+
+    pub(super) fn proved(games: u64) -> Self {
+        let message = format!(
+            "no theory was wasted in any of the {} longest games, so no Jack can force more than 20, \
+             if the theories depend only on the case's replies and the program stops at 0",
+            HumanCount(games)
+        );
+        Self::new(Outcome::Proved, games, message)
+    }
+
+    pub fn refuted(games: u64, Refutation { report, test }: Refutation) -> Self {
+        let message = report.message.clone();
+        Self {
+            report: Some(report),
+            failing_test: test,
+            ..Self::new(Outcome::Refuted, games, message)
+        }
+    }
+
+    pub fn undecided(games: u64, doubt: Doubt) -> Self {
+        let total = Board::of_cluedo().games();
+        // Rounded down, so that 100% is never claimed early.
+        let share = (games * 10_000 / total) as f64 / 100.0;
+        let message = format!(
+            "{doubt}; the sweep covered {} of {} games ({share:.2}%)",
+            HumanCount(games),
+            HumanCount(total)
+        );
+        Self::new(Outcome::Undecided, games, message)
+    }
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Budget(budget) => {
+                write!(f, "the budget of {} ran out (`--budget none` lifts it)", seconds(*budget))
+            }
+            Self::Interrupted => write!(f, "interrupted"),
+            Self::Wavers(Wavering { replies, theories: [one, other] }) => {
+                write!(
+                    f,
+                    "the same replies drew different theories, so the program is random or remembers earlier cases: "
+                )?;
+                if replies.is_empty() {
+                    write!(f, "one case opened with {one} and another with {other}")
+                } else {
+                    let replies: Vec<_> = replies.iter().map(u8::to_string).collect();
+                    write!(
+                        f,
+                        "after {} it stated {one} once and {other} another time",
+                        replies.join(" ")
+                    )
+                }
+            }
+            Self::AsksOn => write!(
+                f,
+                "the program goes on asking after the 0, and the proof holds only for one that stops"
+            ),
+            Self::Unconfirmed { number, cases } => {
+                write!(
+                    f,
+                    "the program failed near game {} with its replies sent ahead, but not when played live",
+                    HumanCount(number + 1)
+                )?;
+                if *cases > CASES_PER_TEST as u64 {
+                    write!(
+                        f,
+                        "; it had {} cases, and `--max-cases {CASES_PER_TEST}` keeps to the task's limit",
+                        HumanCount(*cases)
+                    )?;
+                }
+                Ok(())
+            }
+        }
+    }
+}

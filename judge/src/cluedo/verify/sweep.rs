@@ -1,0 +1,84 @@
+//! Spreads a run of games over processes and cores, and joins up what they find.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use tokio_util::sync::CancellationToken;
+
+use super::Verifier;
+use super::checker::{Trace, Wavering};
+use super::games::Batch;
+use super::stream::{self, Break, Clean};
+use crate::cluedo::game::CASES_PER_TEST;
+use crate::fault::{Fault, Result};
+use crate::process::Usage;
+
+#[derive(Default)]
+pub struct Findings {
+    /// Games from the start, with no gap, in which no theory was wasted.
+    pub games: u64,
+    pub wavering: Option<Wavering>,
+    pub broken: Option<(Batch, Break)>,
+}
+
+/// Whether to look further once the same replies have drawn different theories.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OnWavering {
+    GoOn,
+    Stop,
+}
+
+/// Stops at the first break, or on cancellation.
+pub fn sweep(
+    verifier: Verifier,
+    all: Batch,
+    on_wavering: OnWavering,
+    cancel: &CancellationToken,
+    mut progress: impl FnMut(u64),
+) -> Result<Findings> {
+    let (spec, dialect) = (&verifier.assessment.program.spec, verifier.assessment.rules().dialect);
+    let largest = if dialect.no_count { 1 } else { verifier.max_cases };
+    let size = AtomicU64::new(largest.min(CASES_PER_TEST as u64));
+    let mut dealt = 0;
+    let batches = std::iter::from_fn(|| {
+        let indices = dealt..all.count.min(dealt + size.load(Relaxed));
+        dealt = indices.end;
+        (!indices.is_empty()).then(|| all.part(indices))
+    });
+    // Twice the games cost at most twice the time and memory, so growth never causes a breach.
+    let can_double = |usage: Usage| {
+        spec.limits
+            .is_none_or(|limits| usage.cpu < limits.cpu / 8 && usage.memory.0 < limits.memory.0 / 2)
+    };
+
+    let (mut findings, mut error) = (Findings::default(), None);
+    let mut latest: Option<Trace> = None;
+    let take = |batch: Batch, played: Result<Result<Clean, Break>>| {
+        match played {
+            Ok(Ok(Clean { first, last, wavering, usage })) => {
+                let at_seam = latest.replace(last).and_then(|before| before.wavering(&first));
+                findings.wavering = findings.wavering.take().or(at_seam).or(wavering);
+                if can_double(usage) {
+                    size.fetch_max(largest.min(2 * batch.count), Relaxed);
+                }
+                if findings.wavering.is_none() || on_wavering == OnWavering::GoOn {
+                    findings.games += batch.count;
+                    progress(findings.games);
+                    return ControlFlow::Continue(());
+                }
+            }
+            Ok(Err(fault)) => {
+                findings.games += fault.index;
+                findings.broken = Some((batch, fault));
+            }
+            Err(Fault::Interrupted) => {}
+            Err(cause) => error = Some(cause),
+        }
+        ControlFlow::Break(())
+    };
+    let play = async |batch: &Batch, cancel: &CancellationToken| {
+        stream::play(spec, dialect, *batch, cancel).await
+    };
+    verifier.pool.for_each(batches, cancel, play, take)?;
+    error.map_or(Ok(findings), Err)
+}

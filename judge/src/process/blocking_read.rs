@@ -1,0 +1,51 @@
+//! A short cut for a program that takes turns with us. A plain blocking read makes a round trip a
+//! sixth cheaper than a wait in the reactor. An alarm bounds it, so the other duties still come up.
+
+use std::fs::File;
+use std::io::Read;
+use std::os::fd::AsRawFd;
+use std::time::Instant;
+
+use tokio_util::bytes::BytesMut;
+
+use super::idleness::PERIOD;
+use super::sys::Alarm;
+
+/// A program that writes this much at once is streaming, and gains nothing here.
+const TURN_BYTES: usize = 128;
+
+pub struct Turns {
+    /// The program's output, opened again so that this handle alone blocks.
+    pipe: File,
+    /// The short cut is open until then.
+    until: Instant,
+    _alarm: Alarm,
+}
+
+impl Turns {
+    /// For use on this thread only.
+    pub fn on(pipe: &impl AsRawFd) -> Option<Self> {
+        let pipe = File::open(format!("/proc/self/fd/{}", pipe.as_raw_fd())).ok()?;
+        Some(Self { pipe, until: Instant::now(), _alarm: Alarm::every(PERIOD).ok()? })
+    }
+
+    /// Notes that the reactor brought this much output.
+    pub async fn heard(&mut self, bytes: usize) {
+        if bytes < TURN_BYTES {
+            // Timers fire only when the reactor gets a turn.
+            tokio::task::yield_now().await;
+            self.until = Instant::now() + PERIOD;
+        }
+    }
+
+    /// `false` means nothing yet: the caller should wait in the reactor.
+    pub fn read(&mut self, output: &mut BytesMut) -> bool {
+        let (now, mut turn) = (Instant::now(), [0; TURN_BYTES]);
+        let length = if now < self.until { self.pipe.read(&mut turn).unwrap_or(0) } else { 0 };
+        output.extend_from_slice(&turn[..length]);
+        if !(1..TURN_BYTES).contains(&length) {
+            self.until = now;
+        }
+        length > 0
+    }
+}
