@@ -71,7 +71,7 @@ impl Fault {
     }
 }
 
-/// Turns an error into a fault, saying whose it is.
+/// BlockingRead an error into a fault, saying whose it is.
 pub trait Blame<T, E> {
     /// The set-up's, with the file or the action that failed.
     fn or_setup(self, subject: impl Display) -> Result<T>

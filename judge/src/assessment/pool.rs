@@ -9,7 +9,7 @@ use tokio::runtime::{Builder, Runtime};
 use tokio_util::sync::CancellationToken;
 
 use crate::fault::{Blame, Result};
-use crate::process::{Core, Retainer};
+use crate::process::{Core, SupervisorReuse};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Pool {
@@ -43,7 +43,7 @@ impl Pool {
                 std::thread::Builder::new()
                     .spawn_scoped(scope, move || {
                         let _core = self.pin.then(Core::claim);
-                        let _retainer = Retainer::hold();
+                        let _reuse = SupervisorReuse::start();
                         while !cancel.is_cancelled() {
                             let Some((index, item)) = next() else { break };
                             let result = runtime.block_on(work(&item, cancel));

@@ -8,7 +8,9 @@ use cluedo_protocol::{MAX_LINE_BYTES, Part, Reply, Request, Theory};
 use super::Status;
 use super::console::{Console, Verbosity};
 use super::selection::{Secret, parse_secret};
-use crate::cluedo::game::{CaseLog, Habit, Notepad, Referee, Rng, Rules, Subtask, Test, named};
+use crate::cluedo::game::{
+    CaseLog, JackPolicy, Notepad, Referee, Rng, Rules, Subtask, Test, named,
+};
 use crate::cluedo::guess;
 use crate::fault::{Blame, Fault, Result};
 use crate::report::terminal::{BAD, BOLD, DIM, GOOD, WARN, paint};
@@ -87,19 +89,19 @@ fn deal(Arguments { jack, secret, seed }: Arguments) -> Result<Test> {
                 "the adaptive Jack has no fixed secret; drop --secret".to_owned(),
             ));
         }
-        (Opponent::Adaptive, None) => Test::new(Habit::Random, seed, [None]),
+        (Opponent::Adaptive, None) => Test::new(JackPolicy::Random, seed, [None]),
         (_, Some(secret)) => secret.case,
         (_, None) => Test::new(
-            Habit::Random,
+            JackPolicy::Random,
             seed,
             [Theory::all().nth(Rng::new(seed).below(Theory::all().count()))],
         ),
     };
     test.seed = seed;
-    test.habit = match jack {
-        Opponent::First => Habit::First,
-        Opponent::Last => Habit::Last,
-        Opponent::Random | Opponent::Adaptive => Habit::Random,
+    test.policy = match jack {
+        Opponent::First => JackPolicy::First,
+        Opponent::Last => JackPolicy::Last,
+        Opponent::Random | Opponent::Adaptive => JackPolicy::Random,
     };
     Ok(test)
 }

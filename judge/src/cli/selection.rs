@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::options::Words;
 use crate::assessment::{Coverage, NamedTest, Plan};
-use crate::cluedo::game::{Dialect, Habit, Scheme, Subtask, Test, suite, test_file};
+use crate::cluedo::game::{Dialect, JackPolicy, Scheme, Subtask, Test, suite, test_file};
 use crate::fault::{Blame, Fault, Result, require};
 use crate::process::sandbox::Layers;
 use crate::{files, text};
@@ -38,7 +38,7 @@ pub struct Selection {
     only: Option<String>,
     /// Which wrong part Jack names
     #[arg(long, value_enum, ignore_case = true)]
-    jack: Option<Habit>,
+    jack: Option<JackPolicy>,
     /// The seed of the suite's order and of Jack's choices [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -76,7 +76,7 @@ impl Selection {
         let mut tests = Vec::new();
         for (name, path) in &files {
             let mut test = read(path).or_setup(text::name(path))?;
-            test.habit = self.jack.unwrap_or(test.habit);
+            test.policy = self.jack.unwrap_or(test.policy);
             test.seed = self.seed.unwrap_or(test.seed);
             tests.push(named(name, test, "--tests", [path]));
         }
@@ -126,12 +126,12 @@ impl Selection {
     pub fn spell(&self, words: &mut Words) {
         words.option("--subtask", self.subtask.map(|subtask| subtask.id.to_string()));
         words.option("--max-queries", self.max_queries.map(|limit| limit.to_string()));
-        words.option("--jack", self.jack.map(|habit| habit.to_string()));
+        words.option("--jack", self.jack.map(|policy| policy.to_string()));
         words.option("--seed", self.seed.map(|seed| seed.to_string()));
     }
 }
 
-pub fn built_in(seed: u64, only: Option<Habit>) -> Vec<NamedTest> {
+pub fn built_in(seed: u64, only: Option<JackPolicy>) -> Vec<NamedTest> {
     suite::built_in(seed, only)
         .into_iter()
         .map(|(name, test)| named(&name, test, "--only", [&name]))

@@ -11,7 +11,7 @@ use super::subject::Subject;
 use super::{Status, outputs, selection};
 use crate::assessment::{Assessment, Plan, Report};
 use crate::cluedo::game::{Scheme, Subtask};
-use crate::cluedo::verify::{self, Doubt, Outcome, Refutation, Verification, Verifier};
+use crate::cluedo::verify::{self, NoProof, Outcome, Refutation, Verification, Verifier};
 use crate::fault::{Fault, Result};
 use crate::process::signals::Interrupt;
 use crate::program::{Builder, Settings};
@@ -71,7 +71,7 @@ pub fn main(arguments: Arguments) -> Result<Status> {
         interrupt.honour();
     }
     let found = match found {
-        Err(_) if interrupt.was_ctrl_c() => Verification::undecided(0, Doubt::Interrupted),
+        Err(_) if interrupt.was_ctrl_c() => Verification::undecided(0, NoProof::Interrupted),
         found => found?,
     };
     if found.report.as_ref().is_some_and(|report| report.verdict == Verdict::Je) {

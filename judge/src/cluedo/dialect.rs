@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::trial::Trial;
 use crate::assessment::Assessment;
-use crate::cluedo::game::{Dialect, Foul, Habit, Rules, Subtask, Test};
+use crate::cluedo::game::{Dialect, JackPolicy, Rules, Subtask, Test, Violation};
 use crate::fault::Result;
 use crate::process::{Limits, Spec};
 use crate::program::{Program, Style};
@@ -23,14 +23,17 @@ pub async fn hint(
     cancel: &CancellationToken,
 ) -> Result<Option<String>> {
     let (used, record) = (rules.dialect, &trial.record);
-    let could_be_dialect = !matches!(trial.cause, None | Some(Cause::Judge(_) | Cause::Breach(_)));
+    let could_be_dialect =
+        !matches!(trial.cause, None | Some(Cause::Judge(_) | Cause::Exceeded(_)));
     // No mismatch survives into a third case.
     if program.style == Style::Function || !could_be_dialect || record.last.index > 1 {
         return Ok(None);
     }
-    let prefix = match &record.foul {
-        Some(Foul::Malformed { error: ParseError::UnexpectedPrefix, .. }) => Prefix::QuestionMark,
-        Some(Foul::Malformed { line, error: ParseError::MissingPrefix })
+    let prefix = match &record.violation {
+        Some(Violation::Malformed { error: ParseError::UnexpectedPrefix, .. }) => {
+            Prefix::QuestionMark
+        }
+        Some(Violation::Malformed { line, error: ParseError::MissingPrefix })
             if record.opening.is_none() && Request::parse(line, Prefix::Bare).is_ok() =>
         {
             Prefix::Bare
@@ -51,7 +54,8 @@ async fn speaks(spec: &Spec, dialect: Dialect, cancel: &CancellationToken) -> Re
     let limits =
         Limits { cpu: limits.cpu.min(PATIENCE), idle: limits.idle.min(PATIENCE), ..limits };
     let spec = Spec { limits: Some(limits), ..spec.clone() };
-    let test = Test::new(Habit::Last, 0, [Theory::new(6, 10, 6).ok(), Theory::new(3, 5, 2).ok()]);
+    let test =
+        Test::new(JackPolicy::Last, 0, [Theory::new(6, 10, 6).ok(), Theory::new(3, 5, 2).ok()]);
     let rules = Rules { dialect, ..Rules::strict(Subtask::EASY.limit) };
     Ok(Assessment::try_out(&spec, &test, rules, cancel).await?.cause.is_none())
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use cluedo_protocol::REJECTION;
 use tokio_util::bytes::BytesMut;
 
-use crate::cluedo::game::{Foul, Referee, Rules, Subtask, Test};
+use crate::cluedo::game::{Referee, Rules, Subtask, Test, Violation};
 use crate::cluedo::lines::LineDecoder;
 use crate::text;
 
@@ -23,21 +23,23 @@ pub struct Ruling {
     pub message: String,
 }
 
-/// Closes `to` after the last 0, and then reads to the end. Returns at once on a foul, since some
+/// Closes `to` after the last 0, and then reads to the end. Returns at once on a violation, since some
 /// hosts keep a wrong answer only if the interactor ended first.
 pub fn hold(test: &Test, from: impl Read, to: impl Write) -> io::Result<Ruling> {
     let mut referee = Referee::new(test, Rules::strict(test.limit.unwrap_or(Subtask::EASY.limit)));
     let mut to = Some(to);
     say(&mut to, referee.deal().unwrap_or_default());
-    let foul = listen(&mut referee, from, &mut to)?;
-    if foul.is_some() {
+    let violation = listen(&mut referee, from, &mut to)?;
+    if violation.is_some() {
         say(&mut to, REJECTION);
     }
-    let record = referee.finish(foul);
+    let record = referee.finish(violation);
     let place = format!("case {} of {}", record.last.index + 1, record.cases);
-    let (outcome, message) = match &record.foul {
-        Some(foul @ Foul::TooMany { .. }) => (Outcome::Wrong, format!("{place}: {foul}")),
-        Some(foul) => (Outcome::Malformed, format!("{place}: {foul}")),
+    let (outcome, message) = match &record.violation {
+        Some(violation @ Violation::TooMany { .. }) => {
+            (Outcome::Wrong, format!("{place}: {violation}"))
+        }
+        Some(violation) => (Outcome::Malformed, format!("{place}: {violation}")),
         None if record.solved < record.cases => {
             (Outcome::Wrong, format!("{place}: the output ended with this case unsolved"))
         }
@@ -56,7 +58,7 @@ fn listen(
     referee: &mut Referee,
     mut from: impl Read,
     to: &mut Option<impl Write>,
-) -> io::Result<Option<Foul>> {
+) -> io::Result<Option<Violation>> {
     let (mut lines, mut heard, mut block) = (LineDecoder::default(), BytesMut::new(), [0; 4096]);
     loop {
         let length = from.read(&mut block)?;
@@ -64,7 +66,7 @@ fn listen(
         while let Some(line) = lines.next(&mut heard, length == 0) {
             match line.and_then(|line| referee.hear(&line)) {
                 Ok(reply) => reply.into_iter().for_each(|reply| say(to, reply)),
-                Err(foul) => return Ok(Some(foul)),
+                Err(violation) => return Ok(Some(violation)),
             }
             to.take_if(|_| referee.is_satisfied());
         }

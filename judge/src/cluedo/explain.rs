@@ -4,8 +4,8 @@ use cluedo_protocol::Part;
 
 use super::trial::Trial;
 use crate::assessment::Failure;
-use crate::cluedo::game::{CaseLog, Foul, Mistake, Rules, Waste};
-use crate::process::Stall;
+use crate::cluedo::game::{CaseLog, Mistake, Rules, Violation, Waste};
+use crate::process::Idleness;
 use crate::program::Program;
 use crate::text;
 use crate::trial::Cause;
@@ -23,7 +23,7 @@ pub fn message(trial: &Trial, rules: Rules) -> Option<String> {
     let place = match &trial.cause {
         Some(cause)
             if record.solved == record.cases
-                && !matches!(cause, Cause::Foul(Foul::TooMany { .. })) =>
+                && !matches!(cause, Cause::Violation(Violation::TooMany { .. })) =>
         {
             "with every case solved".to_owned()
         }
@@ -33,7 +33,7 @@ pub fn message(trial: &Trial, rules: Rules) -> Option<String> {
         Some(cause) => format!("{place}: {cause}"),
         None => format!("{place}: {} theories, over the limit of {}", case.theories, rules.target),
     };
-    if matches!(trial.cause, Some(Cause::Stall(_)))
+    if matches!(trial.cause, Some(Cause::Idleness(_)))
         && !trial.unfinished_line.trim_ascii().is_empty()
     {
         message += &format!("; its line {} has no newline", text::quote(&trial.unfinished_line));
@@ -53,17 +53,19 @@ pub fn message(trial: &Trial, rules: Rules) -> Option<String> {
 pub fn hint(program: &Program, trial: &Trial, earlier: Option<&Trial>) -> Option<String> {
     let record = &trial.record;
     let hint = match &trial.cause {
-        Some(Cause::Judge(_) | Cause::Breach(_) | Cause::Stall(Stall::Backstop(_))) => return None,
-        Some(Cause::Stall(_)) if record.solved == record.cases => {
+        Some(Cause::Judge(_) | Cause::Exceeded(_) | Cause::Idleness(Idleness::Backstop(_))) => {
+            return None;
+        }
+        Some(Cause::Idleness(_)) if record.solved == record.cases => {
             Some("exit after the last case".to_owned())
         }
-        Some(Cause::Stall(Stall::Idle { unread_input: true, .. })) => {
+        Some(Cause::Idleness(Idleness::Idle { unread_input: true, .. })) => {
             Some("read the reply to each theory".to_owned())
         }
-        Some(Cause::Stall(_)) if trial.unfinished_line.trim_ascii().is_empty() => {
+        Some(Cause::Idleness(_)) if trial.unfinished_line.trim_ascii().is_empty() => {
             Some(FLUSH.to_owned())
         }
-        Some(Cause::Stall(_)) => {
+        Some(Cause::Idleness(_)) => {
             Some("end each theory with a newline, then flush stdout".to_owned())
         }
         cause => {
@@ -78,7 +80,7 @@ pub fn hint(program: &Program, trial: &Trial, earlier: Option<&Trial>) -> Option
             };
             let mistake = Mistake::recognise(
                 trial.failed_case()?,
-                record.foul.as_ref(),
+                record.violation.as_ref(),
                 record.opening,
                 quit,
             );
@@ -95,10 +97,12 @@ pub fn hint(program: &Program, trial: &Trial, earlier: Option<&Trial>) -> Option
 
 pub fn failure(program: &Program, test: &str, trial: &Trial, rules: Rules) -> Option<Failure> {
     let case = trial.failed_case()?;
-    let bad_line = match &trial.record.foul {
-        Some(Foul::Malformed { line, .. } | Foul::LongLine(line) | Foul::Trailing(line)) => {
-            Some(text::shorten(line))
-        }
+    let bad_line = match &trial.record.violation {
+        Some(
+            Violation::Malformed { line, .. }
+            | Violation::LongLine(line)
+            | Violation::Trailing(line),
+        ) => Some(text::shorten(line)),
         _ => None,
     };
     Some(Failure {

@@ -4,7 +4,7 @@ use cluedo_protocol::MAX_LINE_BYTES;
 use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
-use crate::cluedo::game::{Foul, MAX_BLANK_BYTES};
+use crate::cluedo::game::{MAX_BLANK_BYTES, Violation};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -18,7 +18,11 @@ pub struct LineDecoder {
 
 impl LineDecoder {
     /// The next complete line; with `at_end`, an unfinished one too.
-    pub fn next(&mut self, buffer: &mut BytesMut, at_end: bool) -> Option<Result<BytesMut, Foul>> {
+    pub fn next(
+        &mut self,
+        buffer: &mut BytesMut,
+        at_end: bool,
+    ) -> Option<Result<BytesMut, Violation>> {
         let line = if at_end { self.decode_eof(buffer) } else { self.decode(buffer) };
         line.expect("decoding does no I/O")
     }
@@ -27,14 +31,14 @@ impl LineDecoder {
         self.blank_bytes = 0;
     }
 
-    fn cut(&mut self, buffer: &mut BytesMut, at_end: bool) -> Option<Result<BytesMut, Foul>> {
+    fn cut(&mut self, buffer: &mut BytesMut, at_end: bool) -> Option<Result<BytesMut, Violation>> {
         while !buffer.is_empty() {
             let window = &buffer[..buffer.len().min(MAX_LINE_BYTES + 2)];
             let newline = window.iter().position(|&byte| byte == b'\n');
             let line = &window[..newline.unwrap_or(window.len())];
             let length = line.strip_suffix(b"\r").unwrap_or(line).len();
             if length > MAX_LINE_BYTES {
-                return Some(Err(Foul::LongLine(line[..MAX_LINE_BYTES].to_vec())));
+                return Some(Err(Violation::LongLine(line[..MAX_LINE_BYTES].to_vec())));
             }
             let taken = newline.map(|newline| newline + 1).or(at_end.then_some(line.len()))?;
             let mut line = buffer.split_to(taken);
@@ -47,16 +51,16 @@ impl LineDecoder {
             }
             self.blank_bytes += taken;
             if self.blank_bytes > MAX_BLANK_BYTES {
-                return Some(Err(Foul::BlankFlood));
+                return Some(Err(Violation::BlankFlood));
             }
         }
         None
     }
 }
 
-/// A foul is an item, not an error: it is the contestant that failed, not the pipe.
+/// A violation is an item, not an error: it is the contestant that failed, not the pipe.
 impl Decoder for LineDecoder {
-    type Item = Result<BytesMut, Foul>;
+    type Item = Result<BytesMut, Violation>;
     type Error = std::io::Error;
 
     fn decode(&mut self, buffer: &mut BytesMut) -> std::io::Result<Option<Self::Item>> {
@@ -74,7 +78,7 @@ mod tests {
 
     use super::*;
 
-    fn decode(output: &[u8], read_size: usize) -> Result<Vec<BytesMut>, Foul> {
+    fn decode(output: &[u8], read_size: usize) -> Result<Vec<BytesMut>, Violation> {
         let (mut decoder, mut buffer, mut lines) =
             (LineDecoder::default(), BytesMut::new(), Vec::new());
         for read in output.chunks(read_size).chain([&[][..]]) {
@@ -96,9 +100,12 @@ mod tests {
     fn the_limits_are_exact() {
         let longest = "x".repeat(MAX_LINE_BYTES);
         assert_eq!(decode(format!("{longest}\r\n").as_bytes(), 1).unwrap(), [longest.as_str()]);
-        assert!(matches!(decode(format!("{longest}x\n").as_bytes(), 1), Err(Foul::LongLine(_))));
+        assert!(matches!(
+            decode(format!("{longest}x\n").as_bytes(), 1),
+            Err(Violation::LongLine(_))
+        ));
         assert_eq!(decode(&vec![b'\n'; MAX_BLANK_BYTES], 4096), Ok(vec![]));
-        assert_eq!(decode(&vec![b'\n'; MAX_BLANK_BYTES + 1], 4096), Err(Foul::BlankFlood));
+        assert_eq!(decode(&vec![b'\n'; MAX_BLANK_BYTES + 1], 4096), Err(Violation::BlankFlood));
     }
 
     proptest! {

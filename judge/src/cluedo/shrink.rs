@@ -4,7 +4,7 @@ use cluedo_protocol::Reply;
 use tokio_util::sync::CancellationToken;
 
 use crate::assessment::{Assessment, Report};
-use crate::cluedo::game::{CaseLog, Habit, Test};
+use crate::cluedo::game::{CaseLog, JackPolicy, Test};
 use crate::fault::Result;
 
 /// `None` if the report has no failing case. Each candidate is played, never assumed to fail.
@@ -37,12 +37,12 @@ pub async fn smallest_failing_test(
 /// The cases from `start` to the logged one. Jack's draws depend on a case's place in its test,
 /// so the logged case gets its replies written out.
 fn excerpt(whole: &Test, start: usize, log: &CaseLog) -> Test {
-    let mut test = Test::new(whole.habit, whole.seed, []);
+    let mut test = Test::new(whole.policy, whole.seed, []);
     for (index, case) in whole.cases().enumerate().take(log.index + 1).skip(start) {
         if index < log.index {
             let secret = if start > 0 { log.previous_secret } else { case.secret };
             test.push(secret, case.script.to_vec());
-        } else if case.secret.is_some() && whole.habit != Habit::Random {
+        } else if case.secret.is_some() && whole.policy != JackPolicy::Random {
             test.push(case.secret, case.script.to_vec());
         } else {
             test.push(

@@ -4,10 +4,10 @@ use cluedo_protocol::{REJECTION, Reply};
 use tokio_util::bytes::BytesMut;
 use tokio_util::sync::CancellationToken;
 
-use crate::cluedo::game::{CaseLog, Foul, Record, Referee, Rules, Test};
+use crate::cluedo::game::{CaseLog, Record, Referee, Rules, Test, Violation};
 use crate::cluedo::lines::LineDecoder;
 use crate::fault::{Fault, Result};
-use crate::process::{Child, Outcome, Spec, Usage, machine};
+use crate::process::{Child, Ending, Spec, Usage, machine};
 use crate::trial::{Cause, Transcript, Verdict, verdict};
 
 #[derive(Clone)]
@@ -58,23 +58,24 @@ pub async fn play(
             said: Vec::new(),
         };
         match dialogue.hold(spec, cancel).await {
-            Ok((foul, outcome)) => {
+            Ok((violation, ending)) => {
                 unfinished_line = dialogue.heard.to_vec();
-                cause = verdict::decide(foul.as_ref(), &outcome, referee.is_satisfied());
+                cause = verdict::decide(violation.as_ref(), &ending, referee.is_satisfied());
                 if cause.is_some() {
-                    machine::check_after(&outcome, spec.limits)?;
+                    machine::check_after(&ending, spec.limits)?;
                 }
-                usage.cpu += outcome.usage.cpu;
-                usage.wall += outcome.usage.wall;
-                usage.memory = usage.memory.max(outcome.usage.memory);
-                stderr = outcome.stderr.tail;
+                usage.cpu += ending.usage.cpu;
+                usage.wall += ending.usage.wall;
+                usage.memory = usage.memory.max(ending.usage.memory);
+                stderr = ending.stderr.tail;
             }
             Err(Fault::Judge(error)) => cause = Some(Cause::Judge(error)),
             Err(error) => return Err(error),
         }
     }
-    let foul = if let Some(Cause::Foul(foul)) = &cause { Some(foul.clone()) } else { None };
-    Ok(Trial { record: referee.finish(foul), cause, usage, stderr, unfinished_line })
+    let violation =
+        if let Some(Cause::Violation(violation)) = &cause { Some(violation.clone()) } else { None };
+    Ok(Trial { record: referee.finish(violation), cause, usage, stderr, unfinished_line })
 }
 
 /// The talk with one process.
@@ -91,7 +92,7 @@ impl Dialogue<'_, '_> {
         &mut self,
         spec: &Spec,
         cancel: &CancellationToken,
-    ) -> Result<(Option<Foul>, Outcome)> {
+    ) -> Result<(Option<Violation>, Ending)> {
         let mut child = Child::spawn(spec, cancel).await?;
         if let Some(count) = self.referee.deal() {
             self.say(&count.to_string());
@@ -105,19 +106,19 @@ impl Dialogue<'_, '_> {
             if !child.receive(&mut self.heard).await? {
                 break;
             }
-            if let Err(foul) = self.answer(false) {
+            if let Err(violation) = self.answer(false) {
                 child.send(&self.said);
-                return Ok((Some(foul), child.dismiss().await?));
+                return Ok((Some(violation), child.dismiss().await?));
             }
         }
-        let outcome = child.finish().await?;
+        let ending = child.finish().await?;
         // A last line without its newline counts only if nothing cut it short.
-        let foul = if outcome.is_clean() { self.answer(true).err() } else { None };
-        Ok((foul, outcome))
+        let violation = if ending.is_clean() { self.answer(true).err() } else { None };
+        Ok((violation, ending))
     }
 
     /// Judges every line that has been heard.
-    fn answer(&mut self, at_end: bool) -> Result<(), Foul> {
+    fn answer(&mut self, at_end: bool) -> Result<(), Violation> {
         while let Some(line) = self.lines.next(&mut self.heard, at_end) {
             let reply = line.and_then(|line| {
                 self.transcript.note('>', &line);

@@ -14,7 +14,7 @@ use super::sys::Alarm;
 /// A program that writes this much at once is streaming, and gains nothing here.
 const TURN_BYTES: usize = 128;
 
-pub struct Turns {
+pub struct BlockingRead {
     /// The program's output, opened again so that this handle alone blocks.
     pipe: File,
     /// The short cut is open until then.
@@ -22,7 +22,7 @@ pub struct Turns {
     _alarm: Alarm,
 }
 
-impl Turns {
+impl BlockingRead {
     /// For use on this thread only.
     pub fn on(pipe: &impl AsRawFd) -> Option<Self> {
         let pipe = File::open(format!("/proc/self/fd/{}", pipe.as_raw_fd())).ok()?;

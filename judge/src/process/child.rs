@@ -13,10 +13,10 @@ use tokio::time::{Interval, MissedTickBehavior};
 use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::sync::CancellationToken;
 
-use super::blocking_read::Turns;
-use super::idleness::{self as watch, Pipes, Watch};
+use super::blocking_read::BlockingRead;
+use super::idleness::{self, IdlenessWatch, Pipes};
 use super::supervisor_handle::Supervisor;
-use super::{Breach, Ending, Exit, Spec, Stall, Stderr, Usage};
+use super::{Exceeded, Exit, Idleness, Message, Spec, Stderr, Usage};
 use crate::fault::{Blame, Fault, Result};
 use crate::text;
 
@@ -31,18 +31,18 @@ const SUPERVISE: &str = "supervise a program";
 
 /// How a program ended.
 #[derive(Debug, Clone, Default)]
-pub struct Outcome {
+pub struct Ending {
     /// `None` if we killed it.
     pub exit: Option<Exit>,
-    pub breach: Option<Breach>,
-    pub stall: Option<Stall>,
+    pub exceeded: Option<Exceeded>,
+    pub idleness: Option<Idleness>,
     pub usage: Usage,
     pub stderr: Stderr,
 }
 
-impl Outcome {
+impl Ending {
     pub fn is_clean(&self) -> bool {
-        self.exit == Some(Exit::Code(0)) && self.breach.is_none()
+        self.exit == Some(Exit::Code(0)) && self.exceeded.is_none()
     }
 }
 
@@ -56,13 +56,13 @@ pub struct Child {
     close_when_sent: bool,
     stdout: Option<Receiver>,
     /// Dropped once the program uses stderr, which must then be drained as it fills.
-    turns: Option<Turns>,
+    blocking: Option<BlockingRead>,
     stderr: Option<Receiver>,
     stderr_buffer: Vec<u8>,
     captured: Stderr,
-    watch: Option<Watch>,
+    watch: Option<IdlenessWatch>,
     ticks: Interval,
-    stall: Option<Stall>,
+    idleness: Option<Idleness>,
     cancel: CancellationToken,
     is_cancelled: bool,
     /// Last, so that `control` is closed before this is dropped.
@@ -75,7 +75,7 @@ impl Child {
     }
 
     /// Runs a program to its end, with no input and with its stdout joined to its stderr.
-    pub async fn run(spec: &Spec, cancel: &CancellationToken) -> Result<Outcome> {
+    pub async fn run(spec: &Spec, cancel: &CancellationToken) -> Result<Ending> {
         let mut child = Self::start(spec, true, cancel).await?;
         child.close_input();
         while child.receive(&mut BytesMut::new()).await? {}
@@ -105,8 +105,10 @@ impl Child {
         let their_stdout = if join_output { their_stderr } else { their_stdout.as_fd() };
         let theirs = [their_control.as_fd(), their_stdin.as_fd(), their_stdout, their_stderr];
         let input_inode = rustix::fs::fstat(&stdin).map_err(io::Error::from)?.st_ino;
-        let mut ticks =
-            tokio::time::interval_at(tokio::time::Instant::now() + watch::PERIOD, watch::PERIOD);
+        let mut ticks = tokio::time::interval_at(
+            tokio::time::Instant::now() + idleness::PERIOD,
+            idleness::PERIOD,
+        );
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         // Joined output all comes that way, and a live view shows it in step with the dialogue.
         let watches_stderr =
@@ -118,21 +120,22 @@ impl Child {
             stdin: Some(Sender::from_owned_fd(stdin.into())?),
             queued: BytesMut::new(),
             close_when_sent: false,
-            turns: if watches_stderr { None } else { Turns::on(&stdout) },
+            blocking: if watches_stderr { None } else { BlockingRead::on(&stdout) },
             stdout: Some(Receiver::from_owned_fd(stdout.into())?),
             stderr: Some(Receiver::from_owned_fd(stderr.into())?),
             stderr_buffer: Vec::with_capacity(READ_BYTES),
             captured: Stderr::default(),
             watch: None,
             ticks,
-            stall: None,
+            idleness: None,
             cancel: cancel.clone(),
             is_cancelled: false,
-            supervisor: Supervisor::engage(&theirs)?,
+            supervisor: Supervisor::assign(&theirs)?,
         };
         drop(their_control);
-        child.watch =
-            spec.limits.map(|limits| Watch::new(child.supervisor.pid(), input_inode, limits));
+        child.watch = spec
+            .limits
+            .map(|limits| IdlenessWatch::new(child.supervisor.pid(), input_inode, limits));
         let request = serde_json::to_string(spec).map_err(io::Error::from)? + "\n";
         child.control.write_all(request.as_bytes()).await?;
         Ok(child)
@@ -161,9 +164,9 @@ impl Child {
         self.flush()?;
         if self.queued.is_empty()
             && !self.is_over
-            && self.turns.as_mut().is_some_and(|turns| turns.read(output))
+            && self.blocking.as_mut().is_some_and(|blocking| blocking.read(output))
         {
-            self.watch.iter_mut().for_each(Watch::heard);
+            self.watch.iter_mut().for_each(IdlenessWatch::heard);
             return Ok(true);
         }
         let before = output.len();
@@ -172,12 +175,12 @@ impl Child {
             let has_room = self.queued.len() < MAX_QUEUED_BYTES;
             tokio::select! {
                 biased;
-                _ = self.ticks.tick() => self.look_in(has_room).await?,
+                _ = self.ticks.tick() => self.check_progress(has_room).await?,
                 read = read(&mut self.stdout, output), if has_room => {
                     if read? {
-                        self.watch.iter_mut().for_each(Watch::heard);
-                        if let Some(turns) = &mut self.turns {
-                            turns.heard(output.len() - before).await;
+                        self.watch.iter_mut().for_each(IdlenessWatch::heard);
+                        if let Some(blocking) = &mut self.blocking {
+                            blocking.heard(output.len() - before).await;
                         }
                         return Ok(true);
                     }
@@ -198,7 +201,7 @@ impl Child {
     }
 
     /// Sends what is queued, gives the program a moment to leave, and then ends it.
-    pub async fn dismiss(mut self) -> Result<Outcome> {
+    pub async fn dismiss(mut self) -> Result<Ending> {
         self.flush().or_internal(SUPERVISE)?;
         self.stdin = None;
         if !self.is_over {
@@ -208,19 +211,19 @@ impl Child {
     }
 
     /// Kills whatever is left, and waits until the supervisor has cleaned up.
-    pub async fn finish(mut self) -> Result<Outcome> {
+    pub async fn finish(mut self) -> Result<Ending> {
         self.stop().await.or_internal(SUPERVISE)?;
         while read_leftovers(&self.stderr, |bytes| self.stderr_buffer.extend_from_slice(bytes))
             .or_internal(SUPERVISE)?
         {
             self.keep_stderr();
         }
-        let Ending { exit, breach, usage } = serde_json::from_slice(&self.message)
+        let Message { exit, exceeded, usage } = serde_json::from_slice(&self.message)
             .unwrap_or_else(|_| Err(Fault::Judge("the supervisor process died".to_owned())))?;
         self.supervisor.release();
-        // A program that exited by itself was not stalled, whatever it looked like.
-        let stall = self.stall.filter(|_| exit.is_none());
-        Ok(Outcome { exit, breach, usage, stall, stderr: self.captured })
+        // A program that exited by itself was not idle, whatever it looked like.
+        let idleness = self.idleness.filter(|_| exit.is_none());
+        Ok(Ending { exit, exceeded, usage, idleness, stderr: self.captured })
     }
 
     async fn stop(&mut self) -> io::Result<()> {
@@ -250,7 +253,7 @@ impl Child {
     }
 
     /// Checks for cancellation and idleness. Doing so on a timer keeps both out of the round trip.
-    async fn look_in(&mut self, reading: bool) -> io::Result<()> {
+    async fn check_progress(&mut self, reading: bool) -> io::Result<()> {
         if self.cancel.is_cancelled() {
             self.is_cancelled = true;
             return self.stop().await;
@@ -264,8 +267,8 @@ impl Child {
                 && self.stdin.as_ref().is_some_and(|pipe| ioctl_fionread(pipe) == Ok(0)),
             input_is_full: !self.queued.is_empty(),
         };
-        self.stall = self.watch.as_mut().and_then(|watch| watch.look(pipes));
-        if self.stall.is_some() {
+        self.idleness = self.watch.as_mut().and_then(|watch| watch.look(pipes));
+        if self.idleness.is_some() {
             self.stop().await?;
         }
         Ok(())
@@ -274,7 +277,7 @@ impl Child {
     fn keep_stderr(&mut self) {
         if !self.stderr_buffer.is_empty() {
             tracing::trace!(target: "stderr", "{}", text::printable_lines(&self.stderr_buffer));
-            self.turns = None;
+            self.blocking = None;
             self.captured.push(&self.stderr_buffer);
             self.stderr_buffer.clear();
         }

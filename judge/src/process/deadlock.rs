@@ -30,7 +30,7 @@ const EPOLL_WAITS: [i64; 1] = [libc::SYS_epoll_pwait];
 enum Waker {
     Judge,
     /// Only another thread or process of the same tree.
-    Family,
+    OwnTree,
 }
 
 #[derive(PartialEq, Eq)]
@@ -86,8 +86,8 @@ fn waker(pid: i32, call: &str, input: &str) -> Option<Waker> {
     let [descriptor, _, _, timeout, ..] = *args else { return None };
     match number {
         libc::SYS_read | libc::SYS_readv => writer(pid, descriptor, input),
-        libc::SYS_wait4 | libc::SYS_waitid => Some(Waker::Family),
-        libc::SYS_futex if timeout == 0 => Some(Waker::Family),
+        libc::SYS_wait4 | libc::SYS_waitid => Some(Waker::OwnTree),
+        libc::SYS_futex if timeout == 0 => Some(Waker::OwnTree),
         _ if EPOLL_WAITS.contains(&number) && timeout as i32 == -1 => {
             let info = tree::read(pid, &format!("fdinfo/{descriptor}"));
             let watched = info.lines().filter_map(|line| {
@@ -95,7 +95,7 @@ fn waker(pid: i32, call: &str, input: &str) -> Option<Waker> {
             });
             let writers: Vec<_> =
                 watched.map(|descriptor| writer(pid, descriptor, input)).collect::<Option<_>>()?;
-            Some(if writers.contains(&Waker::Judge) { Waker::Judge } else { Waker::Family })
+            Some(if writers.contains(&Waker::Judge) { Waker::Judge } else { Waker::OwnTree })
         }
         _ => None,
     }
@@ -106,6 +106,6 @@ fn writer(pid: i32, descriptor: u64, input: &str) -> Option<Waker> {
     match fs::read_link(format!("/proc/{pid}/fd/{descriptor}")).ok()?.to_str()? {
         target if target == input => Some(Waker::Judge),
         target => (target.starts_with("pipe:") || target == "anon_inode:[eventfd]")
-            .then_some(Waker::Family),
+            .then_some(Waker::OwnTree),
     }
 }

@@ -11,7 +11,7 @@ pub const PERIOD: Duration = Duration::from_millis(20);
 const LAST_RESORT: u32 = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stall {
+pub enum Idleness {
     /// It waits for us, and we wait for it.
     Deadlock,
     Idle {
@@ -30,7 +30,7 @@ pub struct Pipes {
     pub input_is_full: bool,
 }
 
-pub struct Watch {
+pub struct IdlenessWatch {
     supervisor: i32,
     input_inode: u64,
     limits: Limits,
@@ -41,7 +41,7 @@ pub struct Watch {
     watched: Duration,
 }
 
-impl Watch {
+impl IdlenessWatch {
     pub fn new(supervisor: i32, input_inode: u64, limits: Limits) -> Self {
         let (idle, asleep, watched) = Default::default();
         // The time before the first look went on starting the program.
@@ -64,7 +64,7 @@ impl Watch {
 
     /// Call every `PERIOD`, from the thread that writes to the program, so that we are known to
     /// be silent throughout.
-    pub fn look(&mut self, pipes: impl Fn() -> Pipes) -> Option<Stall> {
+    pub fn look(&mut self, pipes: impl Fn() -> Pipes) -> Option<Idleness> {
         // A long gap means that the judge was suspended or starved, which says nothing of the program.
         let step = std::mem::replace(&mut self.last_look, Instant::now()).elapsed().min(2 * PERIOD);
         let heard = std::mem::take(&mut self.heard);
@@ -74,7 +74,7 @@ impl Watch {
             self.idle = Duration::ZERO;
         }
         if self.watched > LAST_RESORT * backstop {
-            return Some(Stall::Backstop(LAST_RESORT * backstop));
+            return Some(Idleness::Backstop(LAST_RESORT * backstop));
         }
 
         let mut states = Vec::new();
@@ -99,11 +99,11 @@ impl Watch {
             && deadlock::is_certain(self.supervisor, self.input_inode)
             && !pipes().output_waits
         {
-            Some(Stall::Deadlock)
+            Some(Idleness::Deadlock)
         } else if self.idle >= self.limits.idle {
-            Some(Stall::Idle { limit: self.limits.idle, unread_input: pipes().input_is_full })
+            Some(Idleness::Idle { limit: self.limits.idle, unread_input: pipes().input_is_full })
         } else {
-            (self.asleep > backstop).then_some(Stall::Backstop(backstop))
+            (self.asleep > backstop).then_some(Idleness::Backstop(backstop))
         }
     }
 }

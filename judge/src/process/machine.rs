@@ -9,7 +9,7 @@ use std::path::Path;
 use rustix::fs::StatVfsMountFlags;
 use rustix::process::{Resource, getrlimit, getuid};
 
-use super::{Exit, Limits, Outcome, launch, tree};
+use super::{Ending, Exit, Limits, launch, tree};
 use crate::fault::{Blame, Result, require};
 use crate::text;
 use crate::units::Bytes;
@@ -24,7 +24,7 @@ const SPARE_INODES: u64 = 1024;
 const ADDRESS_SPACE: Bytes = Bytes::mib(64 << 10);
 
 /// Call when a program that ran under `limits` has failed.
-pub fn check_after(outcome: &Outcome, limits: Option<Limits>) -> Result<()> {
+pub fn check_after(ending: &Ending, limits: Option<Limits>) -> Result<()> {
     let spare = spare_tasks().unwrap_or(u64::MAX);
     require!(
         spare >= SPARE_TASKS,
@@ -35,9 +35,9 @@ pub fn check_after(outcome: &Outcome, limits: Option<Limits>) -> Result<()> {
     let Some(limits) = limits else { return Ok(()) };
     let is_below = |limit: Option<u64>, needed| limit.is_some_and(|limit| limit < needed);
     let stack = getrlimit(Resource::Stack).maximum;
-    let may_have_overflowed = outcome.exit == Some(Exit::Signal(libc::SIGSEGV))
+    let may_have_overflowed = ending.exit == Some(Exit::Signal(libc::SIGSEGV))
         && is_below(stack, launch::stack_limit(limits).0)
-        && is_below(stack, 2 * outcome.usage.memory.0);
+        && is_below(stack, 2 * ending.usage.memory.0);
     for (is_short, what, option) in [
         (is_below(getrlimit(Resource::As).current, ADDRESS_SPACE.0), "address space", 'v'),
         (is_below(getrlimit(Resource::Data).current, ADDRESS_SPACE.0), "data", 'd'),

@@ -8,7 +8,7 @@ use rustix::thread::sched_getaffinity;
 use super::cpu::CpuAccount;
 use super::memory::PeakMemory;
 use super::tree::{self, Process, Spent};
-use super::{Breach, Limits, Usage};
+use super::{Exceeded, Limits, Usage};
 use crate::units::Bytes;
 
 /// A runaway allocator gains a few tens of MiB in this time.
@@ -66,13 +66,13 @@ impl Meter {
         Usage { cpu: self.cpu.total(), wall: self.started.elapsed(), memory: self.memory.get() }
     }
 
-    pub fn breach(&self, limits: Limits) -> Option<Breach> {
+    pub fn exceeded(&self, limits: Limits) -> Option<Exceeded> {
         if self.too_many_tasks {
-            Some(Breach::Tasks)
+            Some(Exceeded::Tasks)
         } else if self.memory.get() > limits.memory {
-            Some(Breach::Memory(limits.memory))
+            Some(Exceeded::Memory(limits.memory))
         } else {
-            (self.cpu.total() > limits.cpu).then_some(Breach::Cpu(limits.cpu))
+            (self.cpu.total() > limits.cpu).then_some(Exceeded::Cpu(limits.cpu))
         }
     }
 }

@@ -36,11 +36,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use capture::Stderr;
-pub use child::{Child, Outcome};
+pub use child::{Child, Ending};
 pub use cores::Core;
-pub use idleness::Stall;
+pub use idleness::Idleness;
 pub use meter::MAX_TASKS;
-pub use supervisor_handle::Retainer;
+pub use supervisor_handle::SupervisorReuse;
 pub use sys::signal_name;
 
 use crate::units::Bytes;
@@ -92,7 +92,7 @@ pub enum Exit {
 
 /// A limit that the program passed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Breach {
+pub enum Exceeded {
     Memory(Bytes),
     Tasks,
     Scratch(Bytes),
@@ -110,9 +110,9 @@ pub struct Usage {
 
 /// What the supervisor tells the judge once the whole tree is gone.
 #[derive(Debug, Serialize, Deserialize)]
-struct Ending {
+struct Message {
     /// `None` if the program was killed before it could exit.
     exit: Option<Exit>,
-    breach: Option<Breach>,
+    exceeded: Option<Exceeded>,
     usage: Usage,
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::tree::{Mapping, Process};
-use super::{Breach, Folder, Spec};
+use super::{Exceeded, Folder, Spec};
 use crate::units::Bytes;
 
 /// What even an empty file is charged, so that the cap bounds their number too.
@@ -43,11 +43,11 @@ impl Scratch {
     }
 
     /// Counts the folder, and the files that `processes` have deleted but still hold.
-    pub fn breach(&self, cap: Bytes, processes: &[Process]) -> Option<Breach> {
+    pub fn exceeded(&self, cap: Bytes, processes: &[Process]) -> Option<Exceeded> {
         let mut total = 0;
         let mut over = |size: u64| {
             total += size.max(LEAST_CHARGE.0);
-            (total > cap.0).then_some(Breach::Scratch(cap))
+            (total > cap.0).then_some(Exceeded::Scratch(cap))
         };
         let listed = WalkDir::new(&self.path).min_depth(1).into_iter().find_map(|entry| {
             match entry.and_then(|entry| entry.metadata()) {
@@ -55,7 +55,7 @@ impl Scratch {
                 Err(error) => match error.io_error()?.kind() {
                     // The program is moving things about.
                     io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => None,
-                    _ => Some(Breach::UnlistableScratch),
+                    _ => Some(Exceeded::UnlistableScratch),
                 },
             }
         });

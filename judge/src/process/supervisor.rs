@@ -1,5 +1,5 @@
 //! The supervisor process. Each job arrives on stdin as a socket and the program's three streams.
-//! On that socket the judge sends a `Spec` and gets an `Ending` or a `Fault` back. End of input there, whether
+//! On that socket the judge sends a `Spec` and gets a `Message` or a `Fault` back. End of input there, whether
 //! the judge asked or died, means "kill it"; end of output means that all is cleaned up.
 
 use std::fs::File;
@@ -20,7 +20,7 @@ use super::cores::Affinity;
 use super::meter::{Meter, SAMPLE_PERIOD};
 use super::scratch::Scratch;
 use super::sys::{self, Wait};
-use super::{Breach, Ending, Exit, Spec, launch, tree};
+use super::{Exceeded, Exit, Message, Spec, launch, tree};
 use crate::fault::{Blame, Fault, Result, require};
 use crate::units::Bytes;
 
@@ -52,7 +52,7 @@ fn supervise(
     judge: &UnixStream,
     pipes: [OwnedFd; 3],
     scratch: &mut Option<Scratch>,
-) -> Result<Ending> {
+) -> Result<Message> {
     let signals = sys::signal_queue(&[libc::SIGCHLD, libc::SIGINT, libc::SIGTERM, libc::SIGHUP])
         .or_internal("listen for signals")?;
     let mut request = String::new();
@@ -71,21 +71,21 @@ fn supervise(
     // With the judge's cores, we need not queue behind the program.
     Affinity::of_parent().adopt();
 
-    let mut family = Family { leader, exit: None, meter, signals };
-    let watched = family.watch(judge, &spec, scratch.as_ref());
+    let mut own_tree = OwnTree { leader, exit: None, meter, signals };
+    let watched = own_tree.watch(judge, &spec, scratch.as_ref());
     // The cause is recorded before the kill, which would overwrite the exit status.
-    let exit = family.exit;
-    family.kill()?;
-    let breach = watched
+    let exit = own_tree.exit;
+    own_tree.kill()?;
+    let exceeded = watched
         .or_internal("watch a program")?
-        .or_else(|| family.meter.breach(spec.limits?))
-        .or_else(|| scratch_breach(&spec, scratch.as_ref(), &[]))
+        .or_else(|| own_tree.meter.exceeded(spec.limits?))
+        .or_else(|| scratch_exceeded(&spec, scratch.as_ref(), &[]))
         .or_else(|| {
             scratch_cap(&spec)
                 .filter(|_| exit == Some(Exit::Signal(libc::SIGXFSZ)))
-                .map(Breach::Scratch)
+                .map(Exceeded::Scratch)
         });
-    Ok(Ending { exit, breach, usage: family.meter.usage() })
+    Ok(Message { exit, exceeded, usage: own_tree.meter.usage() })
 }
 
 fn next_job() -> Option<[OwnedFd; 4]> {
@@ -99,12 +99,12 @@ fn next_job() -> Option<[OwnedFd; 4]> {
     descriptors.collect::<Vec<_>>().try_into().ok()
 }
 
-fn scratch_breach(
+fn scratch_exceeded(
     spec: &Spec,
     scratch: Option<&Scratch>,
     processes: &[tree::Process],
-) -> Option<Breach> {
-    scratch?.breach(scratch_cap(spec)?, processes)
+) -> Option<Exceeded> {
+    scratch?.exceeded(scratch_cap(spec)?, processes)
 }
 
 /// Outside the sandbox a program can write anywhere, so a cap would mean nothing.
@@ -113,21 +113,21 @@ fn scratch_cap(spec: &Spec) -> Option<Bytes> {
 }
 
 /// The program and all its descendants.
-struct Family {
+struct OwnTree {
     leader: Pid,
     exit: Option<Exit>,
     meter: Meter,
     signals: OwnedFd,
 }
 
-impl Family {
+impl OwnTree {
     /// Returns when the program exits or passes a limit, or when the judge wants it stopped.
     fn watch(
         &mut self,
         judge: &UnixStream,
         spec: &Spec,
         scratch: Option<&Scratch>,
-    ) -> io::Result<Option<Breach>> {
+    ) -> io::Result<Option<Exceeded>> {
         let mut samples = 0u32;
         let mut next_sample = Instant::now() + SAMPLE_PERIOD;
         loop {
@@ -150,12 +150,12 @@ impl Family {
                     let processes = self.meter.sample(self.leader);
                     let scratch =
                         scratch.filter(|_| samples.is_multiple_of(SAMPLES_PER_SCRATCH_CHECK));
-                    if let Some(breach) = self
+                    if let Some(exceeded) = self
                         .meter
-                        .breach(limits)
-                        .or_else(|| scratch_breach(spec, scratch, &processes))
+                        .exceeded(limits)
+                        .or_else(|| scratch_exceeded(spec, scratch, &processes))
                     {
-                        return Ok(Some(breach));
+                        return Ok(Some(exceeded));
                     }
                 }
                 next_sample = Instant::now() + SAMPLE_PERIOD;

@@ -19,16 +19,16 @@ thread_local! {
 }
 
 /// While this lives, its thread keeps an idle supervisor.
-pub struct Retainer(());
+pub struct SupervisorReuse(());
 
-impl Retainer {
-    pub fn hold() -> Self {
+impl SupervisorReuse {
+    pub fn start() -> Self {
         IS_KEPT.set(true);
         Self(())
     }
 }
 
-impl Drop for Retainer {
+impl Drop for SupervisorReuse {
     fn drop(&mut self) {
         IS_KEPT.set(false);
         IDLE.take();
@@ -43,7 +43,7 @@ pub struct Supervisor {
 
 impl Supervisor {
     /// Hands over a job: its socket, and the program's stdin, stdout and stderr.
-    pub fn engage(descriptors: &[BorrowedFd; 4]) -> io::Result<Self> {
+    pub fn assign(descriptors: &[BorrowedFd; 4]) -> io::Result<Self> {
         let supervisor = IDLE.take().map_or_else(Self::start, Ok)?;
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
         let mut ancillary = SendAncillaryBuffer::new(&mut space);

@@ -70,17 +70,17 @@ impl Builder {
             }
             built => built?,
         };
-        let outcome = Child::run(&program.spec, cancel).await.map_err(|fault| match fault {
+        let ending = Child::run(&program.spec, cancel).await.map_err(|fault| match fault {
             Fault::Solution(error) => Fault::setup(error.message).about(&broken),
             other => other,
         })?;
         // It is the user's to choose limits that are too tight for a language.
         let has_crashed =
-            outcome.breach.is_none() && outcome.exit.is_some_and(|exit| exit != Exit::Code(0));
+            ending.exceeded.is_none() && ending.exit.is_some_and(|exit| exit != Exit::Code(0));
         require!(
             !has_crashed,
             "{broken}: an empty program fails\n{}",
-            diagnostics::output(&outcome)
+            diagnostics::output(&ending)
         );
         working().insert(key);
         Ok(())

@@ -14,7 +14,7 @@ use super::key::{Key, Stamp};
 use super::recipe::{EXECUTABLE, Recipe};
 use super::{Builder, diagnostics, inputs};
 use crate::fault::{Blame, Fault, Result, require};
-use crate::process::{Child, Exit, Folder, Limits, Outcome, Spec, machine};
+use crate::process::{Child, Ending, Exit, Folder, Limits, Spec, machine};
 use crate::units::Bytes;
 use crate::{files, text};
 
@@ -51,13 +51,13 @@ impl Builder {
         copy_files(recipe, &entry.files()).or_setup("cannot write in the build cache")?;
         let read = match compiler {
             Some(compiler) => {
-                let outcome = self.run_compiler(&compiler, &entry, cancel).await?;
-                if !outcome.is_clean() {
+                let ending = self.run_compiler(&compiler, &entry, cancel).await?;
+                if !ending.is_clean() {
                     return Err(Fault::Solution(
-                        diagnostics::compile_error(&outcome, &recipe.alias).into(),
+                        diagnostics::compile_error(&ending, &recipe.alias).into(),
                     ));
                 }
-                entry.output = diagnostics::output(&outcome);
+                entry.output = diagnostics::output(&ending);
                 let listed = inputs::listed(&entry.files(), &compiler.args);
                 tidy(&entry.files()).or_setup("cannot finish the build")?;
                 // Outside the sandbox it could have read anything, so only a full list will do.
@@ -114,28 +114,28 @@ impl Builder {
         compiler: &Spec,
         entry: &Entry,
         cancel: &CancellationToken,
-    ) -> Result<Outcome> {
+    ) -> Result<Ending> {
         tracing::debug!(
             "building: {} {}",
             text::name(&compiler.program),
             text::command(&compiler.args)
         );
         let spec = Spec { folder: Folder::Lent(entry.files().into()), ..compiler.clone() };
-        let outcome = Child::run(&spec, cancel).await?;
-        if !outcome.is_clean() {
-            machine::check_after(&outcome, spec.limits)?;
+        let ending = Child::run(&spec, cancel).await?;
+        if !ending.is_clean() {
+            machine::check_after(&ending, spec.limits)?;
             self.cache.check_disk()?;
             // The codes with which a shell says that it could not run a command.
             let is_broken =
-                matches!(outcome.exit, Some(Exit::Code(126 | 127) | Exit::Signal(libc::SIGKILL)));
+                matches!(ending.exit, Some(Exit::Code(126 | 127) | Exit::Signal(libc::SIGKILL)));
             require!(
                 !is_broken,
                 "{} does not work:\n{}",
                 text::name(&spec.program),
-                diagnostics::output(&outcome)
+                diagnostics::output(&ending)
             );
         }
-        Ok(outcome)
+        Ok(ending)
     }
 }
 

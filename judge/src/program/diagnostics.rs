@@ -1,7 +1,7 @@
 //! What a compiler printed, put in the user's terms.
 
 use crate::fault::CompileError;
-use crate::process::{Breach, Exit, Outcome, signal_name};
+use crate::process::{Ending, Exceeded, Exit, signal_name};
 use crate::text;
 use crate::units::seconds;
 
@@ -30,21 +30,21 @@ impl Alias {
 }
 
 /// The start of what a compiler printed.
-pub fn output(outcome: &Outcome) -> String {
-    text::printable_lines(&outcome.stderr.head) + if outcome.stderr.is_cut { "\n..." } else { "" }
+pub fn output(ending: &Ending) -> String {
+    text::printable_lines(&ending.stderr.head) + if ending.stderr.is_cut { "\n..." } else { "" }
 }
 
-pub fn compile_error(outcome: &Outcome, alias: &Alias) -> CompileError {
-    let cause = match (outcome.breach, outcome.exit) {
-        (Some(Breach::Memory(limit)), _) => {
+pub fn compile_error(ending: &Ending, alias: &Alias) -> CompileError {
+    let cause = match (ending.exceeded, ending.exit) {
+        (Some(Exceeded::Memory(limit)), _) => {
             format!(": the compiler used more than {limit} of memory")
         }
-        (Some(Breach::Scratch(limit)), _) => format!(": the compiler wrote more than {limit}"),
-        (Some(Breach::UnlistableScratch), _) => ": the build folder cannot be listed".to_owned(),
-        (Some(Breach::Cpu(limit)), _) => {
+        (Some(Exceeded::Scratch(limit)), _) => format!(": the compiler wrote more than {limit}"),
+        (Some(Exceeded::UnlistableScratch), _) => ": the build folder cannot be listed".to_owned(),
+        (Some(Exceeded::Cpu(limit)), _) => {
             format!(": the compiler used more than {} of CPU time", seconds(limit))
         }
-        (Some(Breach::Tasks), _) => ": the compiler started too many processes".to_owned(),
+        (Some(Exceeded::Tasks), _) => ": the compiler started too many processes".to_owned(),
         (None, None) => ": the compiler hung".to_owned(),
         (None, Some(Exit::Signal(signal))) => {
             format!(": the compiler died of {}", signal_name(signal))
@@ -53,7 +53,7 @@ pub fn compile_error(outcome: &Outcome, alias: &Alias) -> CompileError {
     };
     CompileError {
         message: format!("{} did not build{cause}", alias.theirs),
-        diagnostics: Some(alias.restore(&output(outcome))).filter(|text| !text.is_empty()),
+        diagnostics: Some(alias.restore(&output(ending))).filter(|text| !text.is_empty()),
         ..CompileError::default()
     }
 }

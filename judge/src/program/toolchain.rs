@@ -155,11 +155,11 @@ async fn ask(tool: &Path, args: &[String], cancel: &CancellationToken) -> Result
         limits: Some(QUESTION_LIMITS),
         ..Spec::default()
     };
-    let outcome = Child::run(&spec, cancel).await?;
-    let cause = match outcome.exit {
-        Some(_) => text::printable_lines(&outcome.stderr.tail),
+    let ending = Child::run(&spec, cancel).await?;
+    let cause = match ending.exit {
+        Some(_) => text::printable_lines(&ending.stderr.tail),
         None => "it gave no answer".to_owned(),
     };
-    require!(outcome.is_clean(), "{} does not work:\n{cause}", text::name(tool));
-    Ok(String::from_utf8_lossy(&outcome.stderr.head).into_owned())
+    require!(ending.is_clean(), "{} does not work:\n{cause}", text::name(tool));
+    Ok(String::from_utf8_lossy(&ending.stderr.head).into_owned())
 }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::cluedo::game::Foul;
-use crate::process::{Breach, Exit, MAX_TASKS, Outcome, Stall, signal_name};
+use crate::cluedo::game::Violation;
+use crate::process::{Ending, Exceeded, Exit, Idleness, MAX_TASKS, signal_name};
 use crate::units::seconds;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -50,20 +50,20 @@ impl fmt::Display for Verdict {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Cause {
     Judge(String),
-    Foul(Foul),
-    Breach(Breach),
-    Stall(Stall),
+    Violation(Violation),
+    Exceeded(Exceeded),
+    Idleness(Idleness),
     Crash(Exit),
     Unsolved,
 }
 
 /// The first that applies wins; `None` is AC. Each input was settled before anything was killed,
 /// so the order in which things died plays no part.
-pub fn decide(foul: Option<&Foul>, outcome: &Outcome, solved: bool) -> Option<Cause> {
-    let crash = outcome.exit.filter(|&exit| exit != Exit::Code(0));
-    (foul.cloned().map(Cause::Foul))
-        .or(outcome.breach.map(Cause::Breach))
-        .or(outcome.stall.map(Cause::Stall))
+pub fn decide(violation: Option<&Violation>, ending: &Ending, solved: bool) -> Option<Cause> {
+    let crash = ending.exit.filter(|&exit| exit != Exit::Code(0));
+    (violation.cloned().map(Cause::Violation))
+        .or(ending.exceeded.map(Cause::Exceeded))
+        .or(ending.idleness.map(Cause::Idleness))
         .or(crash.map(Cause::Crash))
         .or((!solved).then_some(Cause::Unsolved))
 }
@@ -72,14 +72,19 @@ impl Cause {
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Judge(_) => Verdict::Je,
-            Self::Foul(Foul::TooMany { .. }) => Verdict::Qle,
-            Self::Foul(_) => Verdict::Pe,
+            Self::Violation(Violation::TooMany { .. }) => Verdict::Qle,
+            Self::Violation(_) => Verdict::Pe,
             // A fork bomb may reach either cap first, so they share a verdict.
-            Self::Breach(
-                Breach::Memory(_) | Breach::Tasks | Breach::Scratch(_) | Breach::UnlistableScratch,
+            Self::Exceeded(
+                Exceeded::Memory(_)
+                | Exceeded::Tasks
+                | Exceeded::Scratch(_)
+                | Exceeded::UnlistableScratch,
             ) => Verdict::Mle,
-            Self::Breach(Breach::Cpu(_)) | Self::Stall(Stall::Backstop(_)) => Verdict::Tle,
-            Self::Stall(_) => Verdict::Ile,
+            Self::Exceeded(Exceeded::Cpu(_)) | Self::Idleness(Idleness::Backstop(_)) => {
+                Verdict::Tle
+            }
+            Self::Idleness(_) => Verdict::Ile,
             Self::Crash(_) => Verdict::Re,
             Self::Unsolved => Verdict::Wa,
         }
@@ -91,30 +96,30 @@ impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Judge(cause) => write!(f, "the judge failed: {cause}"),
-            Self::Foul(foul) => foul.fmt(f),
-            Self::Breach(Breach::Memory(limit)) => {
+            Self::Violation(violation) => violation.fmt(f),
+            Self::Exceeded(Exceeded::Memory(limit)) => {
                 write!(f, "the program used more than {limit} of memory")
             }
-            Self::Breach(Breach::Tasks) => {
+            Self::Exceeded(Exceeded::Tasks) => {
                 write!(f, "the program had more than {MAX_TASKS} processes and threads")
             }
-            Self::Breach(Breach::Scratch(limit)) => {
+            Self::Exceeded(Exceeded::Scratch(limit)) => {
                 write!(f, "the program's files took more than {limit}")
             }
-            Self::Breach(Breach::UnlistableScratch) => {
+            Self::Exceeded(Exceeded::UnlistableScratch) => {
                 f.write_str("the program's folders are too deep to measure, or locked")
             }
-            Self::Breach(Breach::Cpu(limit)) => {
+            Self::Exceeded(Exceeded::Cpu(limit)) => {
                 write!(f, "the program used more than {} of CPU time", seconds(*limit))
             }
-            Self::Stall(Stall::Backstop(limit)) => {
+            Self::Idleness(Idleness::Backstop(limit)) => {
                 write!(f, "the program was still going after {} on the wall clock", seconds(*limit))
             }
-            Self::Stall(Stall::Deadlock) => write!(
+            Self::Idleness(Idleness::Deadlock) => write!(
                 f,
                 "deadlock: the program waits for input while the judge waits for a theory"
             ),
-            Self::Stall(Stall::Idle { limit, .. }) => {
+            Self::Idleness(Idleness::Idle { limit, .. }) => {
                 write!(f, "the program was idle for {}", seconds(*limit))
             }
             Self::Crash(Exit::Code(code)) => write!(f, "the program exited with code {code}"),
@@ -134,13 +139,13 @@ mod tests {
 
     #[test]
     fn the_first_that_applies_wins() {
-        let (bad, many) = (Some(Foul::BlankFlood), Some(Foul::TooMany { limit: 20 }));
+        let (bad, many) = (Some(Violation::BlankFlood), Some(Violation::TooMany { limit: 20 }));
         let (memory, cpu) =
-            (Some(Breach::Memory(Default::default())), Some(Breach::Cpu(Duration::ZERO)));
-        let (idle, wall) = (Some(Stall::Deadlock), Some(Stall::Backstop(Duration::ZERO)));
+            (Some(Exceeded::Memory(Default::default())), Some(Exceeded::Cpu(Duration::ZERO)));
+        let (idle, wall) = (Some(Idleness::Deadlock), Some(Idleness::Backstop(Duration::ZERO)));
         let (clean, failed, signal) =
             (Some(Exit::Code(0)), Some(Exit::Code(3)), Some(Exit::Signal(11)));
-        for (foul, breach, stall, exit, solved, expected) in [
+        for (violation, exceeded, idleness, exit, solved, expected) in [
             (&bad, memory, idle, signal, false, Verdict::Pe),
             (&bad, None, None, clean, true, Verdict::Pe),
             (&many, cpu, None, None, false, Verdict::Qle),
@@ -154,10 +159,10 @@ mod tests {
             (&None, None, None, clean, false, Verdict::Wa),
             (&None, None, None, clean, true, Verdict::Ac),
         ] {
-            let outcome = Outcome { exit, breach, stall, ..Outcome::default() };
-            let verdict = decide(foul.as_ref(), &outcome, solved)
+            let ending = Ending { exit, exceeded, idleness, ..Ending::default() };
+            let verdict = decide(violation.as_ref(), &ending, solved)
                 .map_or(Verdict::Ac, |cause| cause.verdict());
-            assert_eq!(verdict, expected, "{foul:?} {outcome:?}");
+            assert_eq!(verdict, expected, "{violation:?} {ending:?}");
         }
     }
 }

@@ -8,7 +8,9 @@ use cluedo_protocol::{Part, Reply, Theory};
 
 use super::package::Role;
 use crate::cluedo::dialogue::{self, Outcome};
-use crate::cluedo::game::{Habit, MAX_BLANK_BYTES, Notepad, Referee, Rng, Rules, Test, test_file};
+use crate::cluedo::game::{
+    JackPolicy, MAX_BLANK_BYTES, Notepad, Referee, Rng, Rules, Test, test_file,
+};
 
 const ODD_LINES: [&str; 24] = [
     "",
@@ -46,8 +48,11 @@ fn any_theory(rng: &mut Rng) -> Theory {
 }
 
 fn any_test(rng: &mut Rng) -> Test {
-    let mut test =
-        Test::new(pick(rng, &[Habit::First, Habit::Last, Habit::Random]), rng.next(), []);
+    let mut test = Test::new(
+        pick(rng, &[JackPolicy::First, JackPolicy::Last, JackPolicy::Random]),
+        rng.next(),
+        [],
+    );
     test.limit = pick(rng, &[None, Some(360), Some(21), Some(20), Some(12)]);
     let replies = [
         Reply::Correct,
@@ -154,7 +159,7 @@ fn the_exported_interactor_agrees_with_the_referee_on_10_000_dialogues() {
             ours.message
         );
         assert!(matches!(theirs.status.code(), Some(0..=2)), "seed {seed}");
-        *seen.entry((test.habit as u8, ours.outcome as u8)).or_insert(0) += 1;
+        *seen.entry((test.policy as u8, ours.outcome as u8)).or_insert(0) += 1;
     }
     assert!(seen.len() == 9 && seen.values().all(|&count| count > 300), "{seen:?}");
 }

@@ -11,14 +11,14 @@ use super::test::Case;
 
 /// Which part Jack names when several are wrong.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum Habit {
+pub enum JackPolicy {
     First,
     Last,
     #[default]
     Random,
 }
 
-impl fmt::Display for Habit {
+impl fmt::Display for JackPolicy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::First => "first",
@@ -36,7 +36,7 @@ pub struct Jack<'a> {
 }
 
 enum Mind {
-    Fixed(Theory, Habit),
+    Fixed(Theory, JackPolicy),
     /// Favours some parts for a whole case, since bugs hide in long runs of one reply.
     Adaptive {
         weights: [usize; 3],
@@ -44,9 +44,9 @@ enum Mind {
 }
 
 impl<'a> Jack<'a> {
-    pub fn new(case: Case<'a>, habit: Habit, mut rng: Rng) -> Self {
+    pub fn new(case: Case<'a>, policy: JackPolicy, mut rng: Rng) -> Self {
         let mind = match case.secret {
-            Some(secret) => Mind::Fixed(secret, habit),
+            Some(secret) => Mind::Fixed(secret, policy),
             None => Mind::Adaptive { weights: Part::ALL.map(|_| [1, 4, 16][rng.below(3)]) },
         };
         Self { mind, script: case.script.iter(), notepad: Notepad::default(), rng }
@@ -83,9 +83,9 @@ impl<'a> Jack<'a> {
         let allowed = Part::ALL.map(|part| self.may_name(theory, part));
         let mut parts = Part::ALL.into_iter().filter(|&part| allowed[part as usize]);
         match self.mind {
-            Mind::Fixed(_, Habit::First) => parts.next(),
-            Mind::Fixed(_, Habit::Last) => parts.next_back(),
-            Mind::Fixed(_, Habit::Random) => self.draw(parts, [1; 3]),
+            Mind::Fixed(_, JackPolicy::First) => parts.next(),
+            Mind::Fixed(_, JackPolicy::Last) => parts.next_back(),
+            Mind::Fixed(_, JackPolicy::Random) => self.draw(parts, [1; 3]),
             // Naming a value that is already ruled out tells Jill nothing.
             Mind::Adaptive { weights } => {
                 self.notepad.wasted_parts(theory).next().or_else(|| self.draw(parts, weights))
@@ -121,8 +121,8 @@ mod tests {
     }
 
     /// The replies that elimination draws.
-    fn replies(case: Case, habit: Habit, seed: u64) -> String {
-        let mut jack = Jack::new(case, habit, Rng::stream(seed, 0));
+    fn replies(case: Case, policy: JackPolicy, seed: u64) -> String {
+        let mut jack = Jack::new(case, policy, Rng::stream(seed, 0));
         let mut theory = Theory::FIRST;
         let mut replies = String::new();
         while let reply @ Reply::Wrong(part) = jack.reply(theory) {
@@ -135,17 +135,17 @@ mod tests {
     #[test]
     fn each_jack_is_pinned() {
         let fixed = Case { secret: Theory::new(2, 3, 4).ok(), script: &[] };
-        assert_eq!(replies(fixed, Habit::First, 0), "122333");
-        assert_eq!(replies(fixed, Habit::Last, 0), "333221");
-        assert_eq!(replies(fixed, Habit::Random, 7), "322313");
-        assert_eq!(replies(Case::default(), Habit::Random, 7), "1113331312232222222");
+        assert_eq!(replies(fixed, JackPolicy::First, 0), "122333");
+        assert_eq!(replies(fixed, JackPolicy::Last, 0), "333221");
+        assert_eq!(replies(fixed, JackPolicy::Random, 7), "322313");
+        assert_eq!(replies(Case::default(), JackPolicy::Random, 7), "1113331312232222222");
     }
 
     #[test]
-    fn a_scripted_lie_falls_to_the_habit() {
+    fn a_scripted_lie_is_left_to_the_policy() {
         let script = [Part::Murderer, Part::Murderer, Part::Location].map(Reply::Wrong);
         let case = Case { secret: Theory::new(2, 3, 4).ok(), script: &script };
-        assert_eq!(replies(case, Habit::Last, 0), "132332");
+        assert_eq!(replies(case, JackPolicy::Last, 0), "132332");
     }
 
     proptest! {
@@ -155,11 +155,11 @@ mod tests {
         fn no_jack_ever_lies(
             secret in prop::option::of(any_theory()),
             script in any_script(),
-            habit in select(Habit::value_variants()),
+            policy in select(JackPolicy::value_variants()),
             seed: u64,
             theories in prop::collection::vec(any_theory(), 0..500),
         ) {
-            let mut jack = Jack::new(Case { secret, script: &script }, habit, Rng::new(seed));
+            let mut jack = Jack::new(Case { secret, script: &script }, policy, Rng::new(seed));
             let replies: Vec<_> = theories.iter().map(|&theory| jack.reply(theory)).collect();
             let secret = secret.unwrap_or(jack.secret());
             for (theory, reply) in theories.into_iter().zip(replies) {
@@ -173,7 +173,7 @@ mod tests {
         /// The strategies pick any candidates, and make any theory at all with a given chance.
         #[test]
         fn the_adaptive_jack_forces_20_and_punishes_each_waste(seed: u64, moves: u64, careless in 0..4usize) {
-            let mut jack = Jack::new(Case::default(), Habit::Random, Rng::new(seed));
+            let mut jack = Jack::new(Case::default(), JackPolicy::Random, Rng::new(seed));
             let mut moves = Rng::new(moves);
             let mut notepad = Notepad::default();
             let (mut asked, mut wasted) = (0, 0);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use cluedo_protocol::{ParseError, Part, Reply, Theory};
 
-use super::{CaseLog, Foul, named};
+use super::{CaseLog, Violation, named};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Mistake {
@@ -23,16 +23,18 @@ impl Mistake {
     /// the program exited cleanly with this case unsolved.
     pub fn recognise(
         case: &CaseLog,
-        foul: Option<&Foul>,
+        violation: Option<&Violation>,
         opening: Option<Theory>,
         quit: bool,
     ) -> Option<Self> {
-        let out_of_range = match foul {
-            Some(Foul::Malformed { error: ParseError::OutOfRange(values, _), .. }) => Some(*values),
-            Some(Foul::Malformed { line, .. } | Foul::Trailing(line)) => {
-                return stray_line(line, matches!(foul, Some(Foul::Trailing(_))));
+        let out_of_range = match violation {
+            Some(Violation::Malformed { error: ParseError::OutOfRange(values, _), .. }) => {
+                Some(*values)
             }
-            Some(Foul::TooMany { .. }) | None => None,
+            Some(Violation::Malformed { line, .. } | Violation::Trailing(line)) => {
+                return stray_line(line, matches!(violation, Some(Violation::Trailing(_))));
+            }
+            Some(Violation::TooMany { .. }) | None => None,
             Some(_) => return None,
         };
         if case.solved_at().is_some_and(|number| number < case.theories as usize) {

@@ -11,11 +11,11 @@ pub mod suite;
 mod test;
 pub mod test_file;
 
-pub use jack::Habit;
+pub use jack::JackPolicy;
 pub use mistake::Mistake;
 pub use notepad::{Notepad, named};
 pub use record::{CaseLog, Exchange, Histogram, Record, Waste};
-pub use referee::{Dialect, Foul, MAX_BLANK_BYTES, Referee, Rules};
+pub use referee::{Dialect, MAX_BLANK_BYTES, Referee, Rules, Violation};
 pub use rng::Rng;
 pub use scoring::{Scheme, Subtask};
 pub use test::Test;

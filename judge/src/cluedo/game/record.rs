@@ -5,7 +5,7 @@ use std::fmt;
 
 use cluedo_protocol::{Part, Reply, Request, Theory};
 
-use super::{Foul, Notepad, named};
+use super::{Notepad, Violation, named};
 
 /// More than any subtask allows, so only a limit of the user's own can cut a log short.
 const LOGGED_THEORIES: usize = 1000;
@@ -20,7 +20,7 @@ pub struct Record {
     /// The most theories stated about one case, a refused one included.
     pub worst: u32,
     pub histogram: Histogram,
-    pub foul: Option<Foul>,
+    pub violation: Option<Violation>,
     /// The case in which the test ended.
     pub last: CaseLog,
     /// The first case that went over the target.

@@ -34,7 +34,7 @@ impl Rules {
 
 /// Output that ends a test at once. The messages never show a secret.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Foul {
+pub enum Violation {
     #[error("bad line {}: {error}", quote(line))]
     Malformed { line: Vec<u8>, error: ParseError },
     #[error("a line is longer than {MAX_LINE_BYTES} bytes: {}", quote(.0))]
@@ -58,7 +58,7 @@ pub struct Referee<'a> {
     /// The cases before this index belong to processes that have started.
     dealt: usize,
     /// Whether the latest line was about `log`, solved or not.
-    lingering: bool,
+    last_was_extra: bool,
     record: Record,
 }
 
@@ -71,7 +71,7 @@ impl<'a> Referee<'a> {
             jack: jack_for(test, 0),
             log: CaseLog::default(),
             dealt: 0,
-            lingering: false,
+            last_was_extra: false,
             record,
         }
     }
@@ -99,33 +99,35 @@ impl<'a> Referee<'a> {
     }
 
     /// Judges one line that is not blank. After an `Err` the test is over.
-    pub fn hear(&mut self, line: &[u8]) -> Result<Option<Reply>, Foul> {
-        self.lingering = line.trim_ascii_start().starts_with(b"+");
+    pub fn hear(&mut self, line: &[u8]) -> Result<Option<Reply>, Violation> {
+        self.last_was_extra = line.trim_ascii_start().starts_with(b"+");
         match Request::parse(line, self.rules.dialect.prefix) {
-            _ if self.is_satisfied() && !self.lingering => Err(Foul::Trailing(line.to_vec())),
+            _ if self.is_satisfied() && !self.last_was_extra => {
+                Err(Violation::Trailing(line.to_vec()))
+            }
             Ok(request) => self.answer(request),
-            Err(error) => Err(Foul::Malformed { line: line.to_vec(), error }),
+            Err(error) => Err(Violation::Malformed { line: line.to_vec(), error }),
         }
     }
 
-    /// Ends the test, with the foul that ended it if there was one.
-    pub fn finish(mut self, foul: Option<Foul>) -> Record {
-        let fouled_a_solved_case = foul.is_some() && self.lingering;
-        if !self.is_satisfied() && !fouled_a_solved_case {
+    /// Ends the test, with the violation that ended it if there was one.
+    pub fn finish(mut self, violation: Option<Violation>) -> Record {
+        let broke_a_solved_case = violation.is_some() && self.last_was_extra;
+        if !self.is_satisfied() && !broke_a_solved_case {
             self.open_next_case();
         }
         self.close_case();
-        Record { foul, last: self.log, ..self.record }
+        Record { violation, last: self.log, ..self.record }
     }
 
-    fn answer(&mut self, request: Request) -> Result<Option<Reply>, Foul> {
+    fn answer(&mut self, request: Request) -> Result<Option<Reply>, Violation> {
         match request {
             Request::Ask(theory) => {
                 self.open_next_case();
                 self.record.opening.get_or_insert(theory);
             }
             Request::Extra(_) if self.case_is_solved() => self.record.has_extras = true,
-            Request::Extra(_) => return Err(Foul::StrayExtra),
+            Request::Extra(_) => return Err(Violation::StrayExtra),
         }
         let allowed = self.log.theories < self.rules.limit;
         let reply = match request {
@@ -134,7 +136,7 @@ impl<'a> Referee<'a> {
         };
         self.log.push(Exchange { request, reply });
         self.record.solved += usize::from(reply == Some(Reply::Correct));
-        if allowed { Ok(reply) } else { Err(Foul::TooMany { limit: self.rules.limit }) }
+        if allowed { Ok(reply) } else { Err(Violation::TooMany { limit: self.rules.limit }) }
     }
 
     fn case_is_solved(&self) -> bool {
@@ -167,7 +169,7 @@ impl<'a> Referee<'a> {
 
 /// Each case has a generator of its own, so that its replies do not depend on earlier cases.
 fn jack_for(test: &Test, index: usize) -> Jack<'_> {
-    Jack::new(test.case(index).unwrap_or_default(), test.habit, Rng::stream(test.seed, index))
+    Jack::new(test.case(index).unwrap_or_default(), test.policy, Rng::stream(test.seed, index))
 }
 
 #[cfg(test)]
@@ -175,11 +177,12 @@ mod tests {
     use cluedo_protocol::Theory;
 
     use super::*;
-    use crate::cluedo::game::Habit;
+    use crate::cluedo::game::JackPolicy;
 
     /// Plays the lines against the secrets 1 1 2 and 1 1 1, with a limit of 3 and a target of 2.
     fn play(lines: &[&str]) -> (String, Record) {
-        let test = Test::new(Habit::First, 0, [Theory::new(1, 1, 2).ok(), Some(Theory::FIRST)]);
+        let test =
+            Test::new(JackPolicy::First, 0, [Theory::new(1, 1, 2).ok(), Some(Theory::FIRST)]);
         let mut referee = Referee::new(&test, Rules { target: 2, ..Rules::strict(3) });
         assert_eq!(referee.deal(), Some(2));
         let mut replies = String::new();
@@ -194,7 +197,7 @@ mod tests {
     fn the_confirming_theory_counts() {
         let (replies, record) = play(&["? 1 1 1", "? 1 1 2", "? 1 1 1"]);
         assert_eq!(
-            (replies.as_str(), record.solved, record.worst, record.foul),
+            (replies.as_str(), record.solved, record.worst, record.violation),
             ("300", 2, 2, None)
         );
         assert_eq!(record.histogram, [(1, 1), (2, 1)].into());
@@ -205,23 +208,26 @@ mod tests {
     fn one_theory_too_many_is_refused_even_if_right() {
         let (replies, record) = play(&["? 1 1 1", "? 1 1 1", "? 1 1 1", "? 1 1 2"]);
         assert_eq!((replies.as_str(), record.solved, record.worst), ("333", 0, 4));
-        assert_eq!(record.foul, Some(Foul::TooMany { limit: 3 }));
+        assert_eq!(record.violation, Some(Violation::TooMany { limit: 3 }));
     }
 
     #[test]
     fn extras_count_against_the_solved_case() {
         let (replies, record) = play(&["? 1 1 2", "+ 1 1 1", "+ 1 1 1", "? 1 1 1", "+ 2 2 2"]);
-        assert_eq!((replies.as_str(), record.worst, record.foul), ("00", 3, None));
+        assert_eq!((replies.as_str(), record.worst, record.violation), ("00", 3, None));
         assert_eq!(record.first_over.unwrap().index, 0);
 
         let (_, record) = play(&["? 1 1 2", "+ 1 1 1", "+ 1 1 1", "+ 1 1 1"]);
-        assert_eq!((record.last.index, record.foul), (0, Some(Foul::TooMany { limit: 3 })));
+        assert_eq!(
+            (record.last.index, record.violation),
+            (0, Some(Violation::TooMany { limit: 3 }))
+        );
     }
 
     #[test]
     fn an_extra_needs_a_case_just_solved() {
         for lines in [&["+ 1 1 1"][..], &["? 1 1 2", "? 2 2 2", "+ 1 1 1"]] {
-            assert_eq!(play(lines).1.foul, Some(Foul::StrayExtra));
+            assert_eq!(play(lines).1.violation, Some(Violation::StrayExtra));
         }
     }
 
@@ -235,8 +241,8 @@ mod tests {
     fn anything_after_the_last_case_is_trailing() {
         let (_, record) = play(&["? 1 1 2", "? 1 1 1", "? 1 1 1"]);
         assert_eq!(
-            (record.last.index, record.foul),
-            (1, Some(Foul::Trailing(b"? 1 1 1".to_vec())))
+            (record.last.index, record.violation),
+            (1, Some(Violation::Trailing(b"? 1 1 1".to_vec())))
         );
     }
 }

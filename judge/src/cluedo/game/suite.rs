@@ -3,7 +3,7 @@
 use cluedo_protocol::Theory;
 
 use super::rng::Rng;
-use super::{CASES_PER_TEST, Habit, Test};
+use super::{CASES_PER_TEST, JackPolicy, Test};
 
 const TESTS_PER_GROUP: usize = 4;
 
@@ -11,31 +11,32 @@ const TESTS_PER_GROUP: usize = 4;
 pub const TESTS: usize = 1 + 4 * TESTS_PER_GROUP;
 
 /// The tests and their names. `only` drops the other two fixed Jacks, and plays the sample too.
-pub fn built_in(seed: u64, only: Option<Habit>) -> Vec<(String, Test)> {
+pub fn built_in(seed: u64, only: Option<JackPolicy>) -> Vec<(String, Test)> {
     let mut rng = Rng::new(seed);
-    let mut tests = vec![("sample".to_owned(), sample(only.unwrap_or(Habit::First), rng.next()))];
-    for habit in [Habit::First, Habit::Last, Habit::Random] {
+    let mut tests =
+        vec![("sample".to_owned(), sample(only.unwrap_or(JackPolicy::First), rng.next()))];
+    for policy in [JackPolicy::First, JackPolicy::Last, JackPolicy::Random] {
         let mut secrets: Vec<_> = Theory::all().map(Some).collect();
         rng.shuffle(&mut secrets);
         for (secrets, number) in secrets.chunks(secrets.len() / TESTS_PER_GROUP).zip(1..) {
-            let test = Test::new(habit, rng.next(), secrets.iter().copied());
-            if only.is_none_or(|only| only == habit) {
-                tests.push((format!("{habit}-{number}"), test));
+            let test = Test::new(policy, rng.next(), secrets.iter().copied());
+            if only.is_none_or(|only| only == policy) {
+                tests.push((format!("{policy}-{number}"), test));
             }
         }
     }
     for number in 1..=TESTS_PER_GROUP {
         tests.push((
             format!("adaptive-{number}"),
-            Test::new(Habit::Random, rng.next(), [None; CASES_PER_TEST]),
+            Test::new(JackPolicy::Random, rng.next(), [None; CASES_PER_TEST]),
         ));
     }
     tests
 }
 
 /// The task's own example.
-fn sample(habit: Habit, seed: u64) -> Test {
-    Test::new(habit, seed, [Theory::new(2, 3, 4).ok()])
+fn sample(policy: JackPolicy, seed: u64) -> Test {
+    Test::new(policy, seed, [Theory::new(2, 3, 4).ok()])
 }
 
 #[cfg(test)]
@@ -57,7 +58,7 @@ mod tests {
 
     #[test]
     fn choosing_a_jack_changes_no_other_test() {
-        let (all, some) = (built_in(5, None), built_in(5, Some(Habit::Last)));
+        let (all, some) = (built_in(5, None), built_in(5, Some(JackPolicy::Last)));
         assert_eq!(some.len(), 9);
         assert!(some[1..].iter().all(|test| all.contains(test)));
     }

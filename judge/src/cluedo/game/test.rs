@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use cluedo_protocol::{Reply, Theory};
 
-use super::Habit;
+use super::JackPolicy;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Test {
-    pub habit: Habit,
+    pub policy: JackPolicy,
     pub seed: u64,
     /// Theories per case. Only interactors read it, since hosts pass them no flags.
     pub limit: Option<u32>,
@@ -26,8 +26,12 @@ pub struct Case<'a> {
 }
 
 impl Test {
-    pub fn new(habit: Habit, seed: u64, secrets: impl IntoIterator<Item = Option<Theory>>) -> Self {
-        Self { habit, seed, secrets: secrets.into_iter().collect(), ..Self::default() }
+    pub fn new(
+        policy: JackPolicy,
+        seed: u64,
+        secrets: impl IntoIterator<Item = Option<Theory>>,
+    ) -> Self {
+        Self { policy, seed, secrets: secrets.into_iter().collect(), ..Self::default() }
     }
 
     pub fn push(&mut self, secret: Option<Theory>, script: Vec<Reply>) {

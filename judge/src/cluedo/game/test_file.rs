@@ -6,7 +6,7 @@ use std::io::{BufReader, Read};
 use clap::ValueEnum;
 use cluedo_protocol::{Part, RangeError, Reply, Theory};
 
-use super::{Habit, Test};
+use super::{JackPolicy, Test};
 use crate::text::quote;
 use crate::units::Bytes;
 
@@ -98,7 +98,7 @@ pub fn read(file: impl Read) -> Result<Test, Error> {
 
 /// The clean form, which is also the only form that the exported interactor reads.
 pub fn print(test: &Test) -> String {
-    let mut text = format!("jack {}\nseed {}\n", test.habit, test.seed);
+    let mut text = format!("jack {}\nseed {}\n", test.policy, test.seed);
     if let Some(limit) = test.limit {
         let _ = writeln!(text, "limit {limit}");
     }
@@ -184,7 +184,7 @@ impl Parser {
         }
         if let [key, value] = *words {
             let near = SETTINGS.iter().any(|setting| strsim::osa_distance(setting, key) == 1);
-            if (near && value.parse::<u64>().is_ok()) || Habit::from_str(value, true).is_ok() {
+            if (near && value.parse::<u64>().is_ok()) || JackPolicy::from_str(value, true).is_ok() {
                 return Err(Cause::UnknownSetting(quote(key.as_bytes())));
             }
         }
@@ -211,8 +211,8 @@ impl Parser {
         let bad = |expected| Cause::BadSetting(setting, expected);
         match setting {
             "jack" => {
-                self.test.habit =
-                    Habit::from_str(value, true).map_err(|_| bad("first, last or random"))?
+                self.test.policy =
+                    JackPolicy::from_str(value, true).map_err(|_| bad("first, last or random"))?
             }
             "seed" => {
                 self.test.seed =

@@ -18,7 +18,7 @@ pub struct Trace {
 
 /// The same replies drew two different theories.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Wavering {
+pub struct Inconsistency {
     pub replies: Vec<u8>,
     pub theories: [Theory; 2],
 }
@@ -29,20 +29,20 @@ impl Trace {
         1 + self.game.iter().zip(game).take_while(|(ours, theirs)| ours == theirs).count()
     }
 
-    pub fn wavering(&self, next: &Self) -> Option<Wavering> {
+    pub fn inconsistency(&self, next: &Self) -> Option<Inconsistency> {
         let differs = |&turn: &usize| self.theories[turn] != next.theories[turn];
         let turn = (0..self.forced(&next.game)).find(differs)?;
-        Some(self.wavers_at(turn, next.theories[turn]))
+        Some(self.inconsistency_at(turn, next.theories[turn]))
     }
 
-    fn wavers_at(&self, turn: usize, theory: Theory) -> Wavering {
+    fn inconsistency_at(&self, turn: usize, theory: Theory) -> Inconsistency {
         let replies = self.game[..turn].iter().map(|&part| part as u8 + 1).collect();
-        Wavering { replies, theories: [self.theories[turn], theory] }
+        Inconsistency { replies, theories: [self.theories[turn], theory] }
     }
 }
 
 /// The current game has a wasted theory or a bad line, after this many good ones.
-pub struct Fault {
+pub struct BadTheory {
     pub turn: usize,
 }
 
@@ -59,7 +59,7 @@ pub struct Checker {
     /// The theories of `trace` in their usual spelling, and where each one starts.
     text: Vec<u8>,
     starts: [usize; THEORIES + 1],
-    pub wavering: Option<Wavering>,
+    pub inconsistency: Option<Inconsistency>,
 }
 
 impl Checker {
@@ -73,7 +73,7 @@ impl Checker {
             notepads: Default::default(),
             text: Vec::new(),
             starts: Default::default(),
-            wavering: None,
+            inconsistency: None,
         }
     }
 
@@ -85,7 +85,7 @@ impl Checker {
     }
 
     /// Consumes the current game's lines, and says whether it is complete.
-    pub fn hear(&mut self, heard: &mut BytesMut, at_end: bool) -> Result<bool, Fault> {
+    pub fn hear(&mut self, heard: &mut BytesMut, at_end: bool) -> Result<bool, BadTheory> {
         // Most of a game repeats its neighbour, and one comparison then checks all of that.
         let repeated = self.starts[self.forced];
         if self.turn == 0 && heard.starts_with(&self.text[..repeated]) {
@@ -96,23 +96,24 @@ impl Checker {
             let Some(line) = self.lines.next(heard, at_end) else { return Ok(false) };
             match line.ok().and_then(|line| Request::parse(&line, self.prefix).ok()) {
                 Some(Request::Ask(theory)) => self.check(theory)?,
-                _ => return Err(Fault { turn: self.turn }),
+                _ => return Err(BadTheory { turn: self.turn }),
             }
         }
         Ok(true)
     }
 
-    fn check(&mut self, theory: Theory) -> Result<(), Fault> {
+    fn check(&mut self, theory: Theory) -> Result<(), BadTheory> {
         let turn = self.turn;
         if let Some(before) = turn.checked_sub(1) {
             self.notepads[turn] = self.notepads[before];
             self.notepads[turn].rule_out(self.trace.theories[before], self.trace.game[before]);
         }
         if self.notepads[turn].wasted_parts(theory).next().is_some() {
-            return Err(Fault { turn });
+            return Err(BadTheory { turn });
         }
-        if turn < self.forced && theory != self.trace.theories[turn] && self.wavering.is_none() {
-            self.wavering = Some(self.trace.wavers_at(turn, theory));
+        if turn < self.forced && theory != self.trace.theories[turn] && self.inconsistency.is_none()
+        {
+            self.inconsistency = Some(self.trace.inconsistency_at(turn, theory));
         }
         self.trace.theories[turn] = theory;
         self.text.truncate(self.starts[turn]);

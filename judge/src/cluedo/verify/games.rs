@@ -41,7 +41,7 @@ impl Board {
     }
 }
 
-/// Turns a game into the next one. The last game stays as it is.
+/// BlockingRead a game into the next one. The last game stays as it is.
 fn advance<const N: usize>(game: &mut Game<N>) {
     let order = |index: usize| game[index] as u8;
     let Some(pivot) = (0..N - 1).rfind(|&index| order(index) < order(index + 1)) else { return };

@@ -16,7 +16,7 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 
 pub use replay::Refutation;
-pub use result::{Doubt, Outcome, Verification};
+pub use result::{NoProof, Outcome, Verification};
 
 use crate::assessment::pool::{self, Pool};
 use crate::assessment::{Assessment, smallest_failing_test};
@@ -24,7 +24,7 @@ use crate::cluedo::game::Rng;
 use crate::fault::{Blame, Fault, Result};
 use crate::trial::Verdict;
 use games::{Batch, Board};
-use sweep::{OnWavering, sweep};
+use sweep::{OnInconsistency, sweep};
 
 /// About 10,000 games. A prime, so that it does not fall in step with the tree of replies.
 const SAMPLE_STRIDE: u64 = 2311;
@@ -67,7 +67,10 @@ impl Verifier<'_> {
         match self.decide(interrupt, &in_budget, covered) {
             Err(Fault::Interrupted) => {
                 let spent = self.budget.filter(|_| !interrupt.is_cancelled());
-                Ok(Verification::undecided(games, spent.map_or(Doubt::Interrupted, Doubt::Budget)))
+                Ok(Verification::undecided(
+                    games,
+                    spent.map_or(NoProof::Interrupted, NoProof::Budget),
+                ))
             }
             decided => decided,
         }
@@ -87,13 +90,18 @@ impl Verifier<'_> {
                 runtime.block_on(smallest_failing_test(self.assessment, &report, interrupt))?;
             return Ok(Verification::refuted(0, Refutation { report, test }));
         }
-        let follow_up = |games, (batch, fault): (Batch, stream::Break)| {
-            let doubt =
-                Doubt::Unconfirmed { number: batch.number(fault.index), cases: batch.count };
+        let follow_up = |games, (batch, failure): (Batch, stream::BatchFailure)| {
+            let reason =
+                NoProof::Unconfirmed { number: batch.number(failure.index), cases: batch.count };
             Ok(
-                match runtime.block_on(replay::confirm(self.assessment, batch, fault, interrupt))? {
+                match runtime.block_on(replay::confirm(
+                    self.assessment,
+                    batch,
+                    failure,
+                    interrupt,
+                ))? {
                     Some(refutation) => Verification::refuted(games, refutation),
-                    None => Verification::undecided(games, doubt),
+                    None => Verification::undecided(games, reason),
                 },
             )
         };
@@ -102,23 +110,23 @@ impl Verifier<'_> {
         let first = Rng::new(self.assessment.plan.seed).below(SAMPLE_STRIDE as usize) as u64;
         let sample =
             Batch { first, stride: SAMPLE_STRIDE, count: (total - first).div_ceil(SAMPLE_STRIDE) };
-        let sampled = sweep(self, sample, OnWavering::GoOn, in_budget, |_| {})?;
+        let sampled = sweep(self, sample, OnInconsistency::GoOn, in_budget, |_| {})?;
         if let Some(broken) = sampled.broken {
             return follow_up(0, broken);
         }
-        if let Some(wavering) = sampled.wavering {
-            return Ok(Verification::undecided(0, Doubt::Wavers(wavering)));
+        if let Some(inconsistency) = sampled.inconsistency {
+            return Ok(Verification::undecided(0, NoProof::Inconsistent(inconsistency)));
         }
 
         let all = Batch { first: 0, stride: 1, count: total };
-        let swept = sweep(self, all, OnWavering::Stop, in_budget, progress)?;
-        match (swept.broken, swept.wavering) {
+        let swept = sweep(self, all, OnInconsistency::Stop, in_budget, progress)?;
+        match (swept.broken, swept.inconsistency) {
             (Some(broken), _) => follow_up(swept.games, broken),
-            (_, Some(wavering)) => {
-                Ok(Verification::undecided(swept.games, Doubt::Wavers(wavering)))
+            (_, Some(inconsistency)) => {
+                Ok(Verification::undecided(swept.games, NoProof::Inconsistent(inconsistency)))
             }
             _ if swept.games < total => Err(Fault::Interrupted),
-            _ if report.asks_after_zero => Ok(Verification::undecided(total, Doubt::AsksOn)),
+            _ if report.asks_after_zero => Ok(Verification::undecided(total, NoProof::AsksOn)),
             _ => Ok(Verification::proved(total)),
         }
     }

@@ -7,9 +7,9 @@ use cluedo_protocol::{Part, Reply};
 use tokio_util::sync::CancellationToken;
 
 use super::games::{Batch, Board, REFUTATIONS};
-use super::stream::Break;
+use super::stream::BatchFailure;
 use crate::assessment::{Assessment, NamedTest, Plan, Report, smallest_failing_test};
-use crate::cluedo::game::{CASES_PER_TEST, Habit, Test};
+use crate::cluedo::game::{CASES_PER_TEST, JackPolicy, Test};
 use crate::fault::Result;
 use crate::trial::Verdict;
 
@@ -23,22 +23,22 @@ pub struct Refutation {
 pub async fn confirm(
     assessment: Assessment<'_>,
     batch: Batch,
-    fault: Break,
+    failure: BatchFailure,
     cancel: &CancellationToken,
 ) -> Result<Option<Refutation>> {
-    let (next, per_test) = (fault.index + 1, CASES_PER_TEST as u64);
+    let (next, per_test) = (failure.index + 1, CASES_PER_TEST as u64);
     // The game alone; with those before it, for stale state; then those that were sent ahead.
-    let own = [fault.index..next, next.saturating_sub(per_test)..next];
-    let later = (next..fault.suspect_until)
+    let own = [failure.index..next, next.saturating_sub(per_test)..next];
+    let later = (next..failure.suspect_until)
         .step_by(CASES_PER_TEST)
-        .map(|start| start..fault.suspect_until.min(start + per_test));
+        .map(|start| start..failure.suspect_until.min(start + per_test));
     for indices in own.into_iter().chain(later) {
-        let mut test = Test::new(Habit::Random, assessment.plan.seed, []);
+        let mut test = Test::new(JackPolicy::Random, assessment.plan.seed, []);
         for (game, index) in
             batch.part(indices.clone()).games::<REFUTATIONS>(Board::of_cluedo()).zip(indices)
         {
             // From a wasted theory on, the adaptive Jack plays.
-            let scripted = if index == fault.index { fault.replies } else { REFUTATIONS };
+            let scripted = if index == failure.index { failure.replies } else { REFUTATIONS };
             test.push(None, game[..scripted].iter().map(|&part| Reply::Wrong(part)).collect());
         }
         let found = judge(assessment, test, cancel).await?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::HumanCount;
 use serde::Serialize;
 
-use super::checker::Wavering;
+use super::checker::Inconsistency;
 use super::games::Board;
 use super::replay::Refutation;
 use crate::assessment::Report;
@@ -36,10 +36,10 @@ pub struct Verification {
 }
 
 /// Why there is neither a proof nor a refutation.
-pub enum Doubt {
+pub enum NoProof {
     Budget(Duration),
     Interrupted,
-    Wavers(Wavering),
+    Inconsistent(Inconsistency),
     AsksOn,
     /// A process that was dealt `cases` failed near game `number`, which then passed live.
     Unconfirmed {
@@ -79,12 +79,12 @@ impl Verification {
         }
     }
 
-    pub fn undecided(games: u64, doubt: Doubt) -> Self {
+    pub fn undecided(games: u64, reason: NoProof) -> Self {
         let total = Board::of_cluedo().games();
         // Rounded down, so that 100% is never claimed early.
         let share = (games * 10_000 / total) as f64 / 100.0;
         let message = format!(
-            "{doubt}; the sweep covered {} of {} games ({share:.2}%)",
+            "{reason}; the sweep covered {} of {} games ({share:.2}%)",
             HumanCount(games),
             HumanCount(total)
         );
@@ -92,14 +92,14 @@ impl Verification {
     }
 }
 
-impl fmt::Display for Doubt {
+impl fmt::Display for NoProof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Budget(budget) => {
                 write!(f, "the budget of {} ran out (`--budget none` lifts it)", seconds(*budget))
             }
             Self::Interrupted => write!(f, "interrupted"),
-            Self::Wavers(Wavering { replies, theories: [one, other] }) => {
+            Self::Inconsistent(Inconsistency { replies, theories: [one, other] }) => {
                 write!(
                     f,
                     "the same replies drew different theories, so the program is random or remembers earlier cases: "

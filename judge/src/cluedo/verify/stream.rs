@@ -7,7 +7,7 @@ use cluedo_protocol::Reply;
 use tokio_util::bytes::BytesMut;
 use tokio_util::sync::CancellationToken;
 
-use super::checker::{Checker, Fault, Trace, Wavering};
+use super::checker::{BadTheory, Checker, Inconsistency, Trace};
 use super::games::{Batch, Board, Game, REFUTATIONS};
 use crate::cluedo::game::Dialect;
 use crate::fault::Result;
@@ -25,13 +25,13 @@ const PAUSE: Duration = Duration::from_millis(1);
 pub struct Clean {
     pub first: Trace,
     pub last: Trace,
-    pub wavering: Option<Wavering>,
+    pub inconsistency: Option<Inconsistency>,
     pub usage: Usage,
 }
 
 /// Where a batch went wrong. Its indices count from the start of the batch.
 #[derive(Debug, Clone, Copy)]
-pub struct Break {
+pub struct BatchFailure {
     /// The game that was being checked, and the replies that it had got.
     pub index: u64,
     pub replies: usize,
@@ -44,7 +44,7 @@ pub async fn play(
     dialect: Dialect,
     batch: Batch,
     cancel: &CancellationToken,
-) -> Result<Result<Clean, Break>> {
+) -> Result<Result<Clean, BatchFailure>> {
     let board = Board::of_cluedo();
     let (mut to_send, mut to_check) = (batch.games(board), batch.games(board));
     let mut checker = Checker::new(dialect.prefix, to_check.next().expect("no batch is empty"));
@@ -53,9 +53,9 @@ pub async fn play(
 
     let mut check = |heard: &mut BytesMut, at_end, checked: &mut u64| {
         while *checked < batch.count {
-            let blame = |fault: Fault| Break {
+            let blame = |failure: BadTheory| BatchFailure {
                 index: *checked,
-                replies: fault.turn,
+                replies: failure.turn,
                 suspect_until: *checked + 1,
             };
             if !checker.hear(heard, at_end).map_err(blame)? {
@@ -70,7 +70,7 @@ pub async fn play(
         let trailing = !heard.trim_ascii().is_empty();
         heard.clear();
         if trailing {
-            Err(Break { index: *checked - 1, replies: REFUTATIONS, suspect_until: *checked })
+            Err(BatchFailure { index: *checked - 1, replies: REFUTATIONS, suspect_until: *checked })
         } else {
             Ok(())
         }
@@ -94,9 +94,9 @@ pub async fn play(
             break;
         }
         let trickles = heard.len() < TRICKLE_BYTES;
-        if let Err(fault) = check(&mut heard, false, &mut checked) {
+        if let Err(failure) = check(&mut heard, false, &mut checked) {
             child.finish().await?;
-            return Ok(Err(fault));
+            return Ok(Err(failure));
         }
         if trickles && checked + 1 < batch.count {
             // Not tokio's sleep, whose reactor would still wake for each line.
@@ -109,11 +109,11 @@ pub async fn play(
         return Ok(Ok(Clean {
             first,
             last: checker.trace,
-            wavering: checker.wavering,
+            inconsistency: checker.inconsistency,
             usage: outcome.usage,
         }));
     }
-    Ok(Err(Break {
+    Ok(Err(BatchFailure {
         index: checked.min(batch.count - 1),
         replies: REFUTATIONS,
         suspect_until: sent,

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use tokio_util::sync::CancellationToken;
 
 use super::Verifier;
-use super::checker::{Trace, Wavering};
+use super::checker::{Inconsistency, Trace};
 use super::games::Batch;
-use super::stream::{self, Break, Clean};
+use super::stream::{self, BatchFailure, Clean};
 use crate::cluedo::game::CASES_PER_TEST;
 use crate::fault::{Fault, Result};
 use crate::process::Usage;
@@ -17,13 +17,13 @@ use crate::process::Usage;
 pub struct Findings {
     /// Games from the start, with no gap, in which no theory was wasted.
     pub games: u64,
-    pub wavering: Option<Wavering>,
-    pub broken: Option<(Batch, Break)>,
+    pub inconsistency: Option<Inconsistency>,
+    pub broken: Option<(Batch, BatchFailure)>,
 }
 
 /// Whether to look further once the same replies have drawn different theories.
 #[derive(Clone, Copy, PartialEq)]
-pub enum OnWavering {
+pub enum OnInconsistency {
     GoOn,
     Stop,
 }
@@ -32,7 +32,7 @@ pub enum OnWavering {
 pub fn sweep(
     verifier: Verifier,
     all: Batch,
-    on_wavering: OnWavering,
+    on_inconsistency: OnInconsistency,
     cancel: &CancellationToken,
     mut progress: impl FnMut(u64),
 ) -> Result<Findings> {
@@ -45,7 +45,7 @@ pub fn sweep(
         dealt = indices.end;
         (!indices.is_empty()).then(|| all.part(indices))
     });
-    // Twice the games cost at most twice the time and memory, so growth never causes a breach.
+    // Twice the games cost at most twice the time and memory, so growth never passes a limit.
     let can_double = |usage: Usage| {
         spec.limits
             .is_none_or(|limits| usage.cpu < limits.cpu / 8 && usage.memory.0 < limits.memory.0 / 2)
@@ -53,23 +53,24 @@ pub fn sweep(
 
     let (mut findings, mut error) = (Findings::default(), None);
     let mut latest: Option<Trace> = None;
-    let take = |batch: Batch, played: Result<Result<Clean, Break>>| {
+    let take = |batch: Batch, played: Result<Result<Clean, BatchFailure>>| {
         match played {
-            Ok(Ok(Clean { first, last, wavering, usage })) => {
-                let at_seam = latest.replace(last).and_then(|before| before.wavering(&first));
-                findings.wavering = findings.wavering.take().or(at_seam).or(wavering);
+            Ok(Ok(Clean { first, last, inconsistency, usage })) => {
+                let at_seam = latest.replace(last).and_then(|before| before.inconsistency(&first));
+                findings.inconsistency =
+                    findings.inconsistency.take().or(at_seam).or(inconsistency);
                 if can_double(usage) {
                     size.fetch_max(largest.min(2 * batch.count), Relaxed);
                 }
-                if findings.wavering.is_none() || on_wavering == OnWavering::GoOn {
+                if findings.inconsistency.is_none() || on_inconsistency == OnInconsistency::GoOn {
                     findings.games += batch.count;
                     progress(findings.games);
                     return ControlFlow::Continue(());
                 }
             }
-            Ok(Err(fault)) => {
-                findings.games += fault.index;
-                findings.broken = Some((batch, fault));
+            Ok(Err(failure)) => {
+                findings.games += failure.index;
+                findings.broken = Some((batch, failure));
             }
             Err(Fault::Interrupted) => {}
             Err(cause) => error = Some(cause),

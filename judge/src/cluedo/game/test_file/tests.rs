@@ -8,8 +8,8 @@ fn format_1_reads_and_prints_whole() {
         "jack last\nseed 18446744073709551615\nlimit 20\n2 3 4\n2 3 4 : 1 3 1\n*\n* : 2 2 0\n";
     let test = parse(text).unwrap();
     assert_eq!(
-        (test.habit, test.seed, test.limit, test.len()),
-        (Habit::Last, u64::MAX, Some(20), 4)
+        (test.policy, test.seed, test.limit, test.len()),
+        (JackPolicy::Last, u64::MAX, Some(20), 4)
     );
     assert_eq!(
         test.case(1).unwrap().script,
