@@ -1,10 +1,12 @@
 //! A judge for Cluedo (IOI 2010). docs/architecture.md is the map of these modules.
 
 mod assessment;
+mod class;
 mod cli;
 mod cluedo;
 mod fault;
 mod files;
+mod flag;
 mod process;
 mod program;
 mod report;

@@ -71,11 +71,12 @@ pub fn command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
 
 /// "1 case", "2 cases", "20 theories".
 pub fn count(number: impl Display, noun: &str) -> String {
-    match (number.to_string(), noun.strip_suffix('y')) {
-        (one, _) if one == "1" => format!("1 {noun}"),
-        (many, Some(stem)) => format!("{many} {stem}ies"),
-        (many, None) => format!("{many} {noun}s"),
-    }
+    let number = number.to_string();
+    format!("{number} {}", if number == "1" { noun.to_owned() } else { plural(noun) })
+}
+
+pub fn plural(noun: &str) -> String {
+    noun.strip_suffix('y').map_or(format!("{noun}s"), |stem| format!("{stem}ies"))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Times and sizes, as people type and read them.
+//! Times, sizes and points, as people type and read them.
 
 use std::fmt;
 use std::str::FromStr;
@@ -51,6 +51,23 @@ impl FromStr for Bytes {
         let size =
             Self((number.trim().parse::<f64>().map_err(|_| EXPECTED)? * unit.0 as f64) as u64);
         (Self::mib(1)..=Self::mib(1 << 20)).contains(&size).then_some(size).ok_or(EXPECTED)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd)]
+pub struct Points(pub f64);
+
+impl Points {
+    /// To six decimals, which hides the error of adding fractions up.
+    pub fn rounded(self) -> f64 {
+        // Adding zero turns -0 into 0.
+        (self.0 * 1e6).round() / 1e6 + 0.0
+    }
+}
+
+impl fmt::Display for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.rounded().to_string())
     }
 }
 

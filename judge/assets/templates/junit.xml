@@ -4,10 +4,10 @@
   {%- let cases = self::cases(report) %}
   <testsuite name="{{ report.path }}" tests="{{ cases.len() }}" failures="{{ self::count(cases, "failure") }}" errors="{{ self::count(cases, "error") }}">
     <properties>
-      <property name="verdict" value="{{ report.verdict }}"/>
-      <property name="score" value="{{ report.score }}"/>
-      <property name="max_score" value="{{ report.max_score }}"/>
-      {%- if let Some(partial) = report.partial %}
+      <property name="verdict" value="{{ report.verdict() }}"/>
+      <property name="score" value="{{ report.score.points }}"/>
+      <property name="max_score" value="{{ report.score.out_of }}"/>
+      {%- if let Some(partial) = report.coverage %}
       <property name="partial" value="{{ partial }}"/>
       {%- endif %}
     </properties>

@@ -1,169 +1,221 @@
-//! Judges one program on a list of tests, and explains the result.
+//! Judges one solution on a problem's tests. Results are taken in the tests' order, so the report
+//! is the same however many are played at once.
 
+mod explanation;
 pub mod pool;
+mod problem;
 mod report;
+pub mod test_files;
 
-use std::ffi::OsString;
 use std::fs;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::Path;
+use std::sync::Mutex;
 
 use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
 
-pub use crate::cluedo::shrink::smallest_failing_test;
-pub use report::{Failure, Report, TestResult};
+pub use explanation::{Candidate, Case, Dialogue, Explanation, Failure, Log, Panel, Row};
+pub use problem::{Coverage, Origin, Outline, Problem};
+pub use report::{GroupResult, Histogram, Queries, Report, Score, TestResult};
 
-use crate::cluedo::game::{Dialect, Rules, Scheme, Test};
-use crate::cluedo::tally::Tally;
-use crate::cluedo::trial::{self, Trial};
-use crate::fault::{Blame, Result};
-use crate::process::{self, sandbox::Layers};
-use crate::program::{Builder, Program, Style};
-use crate::trial::Transcript;
+use crate::fault::{Blame, CompileError, Fault, Result};
+use crate::program::{Builder, Program, Submission};
+use crate::trial::{Transcript, Verdict};
 use crate::{files, text};
 use pool::Pool;
 
-pub struct NamedTest {
-    pub name: String,
-    pub test: Test,
-    /// The options of `run` that select this test alone.
-    pub selector: Vec<OsString>,
+pub struct Assessment<'a, P> {
+    pub problem: &'a P,
+    pub builder: &'a Builder,
+    /// The solution, as its user knows it.
+    pub name: &'a str,
+    /// Play even the tests that cannot change the score.
+    pub keep_going: bool,
+    pub transcripts: Option<&'a Path>,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub enum Coverage {
-    /// So many of the problem's tests.
-    Part {
-        played: usize,
-        of: usize,
-    },
-    OwnTests,
+/// The tests that have been recorded.
+struct Progress<P: Problem> {
+    tally: P::Tally,
+    results: Vec<TestResult>,
+    /// No test before this one is still wanted.
+    next: usize,
 }
 
-impl std::fmt::Display for Coverage {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Part { played, of } => {
-                write!(f, "only part of the suite: {played} of its {of} tests")
+impl<P: Problem> Assessment<'_, P> {
+    pub fn span(&self) -> tracing::Span {
+        tracing::info_span!("submission", path = %self.name)
+    }
+
+    pub async fn build(
+        &self,
+        submission: &Submission,
+        cancel: &CancellationToken,
+    ) -> Result<Program> {
+        match submission {
+            Submission::Executable(path) => self.builder.executable(path.clone()),
+            Submission::Source(source) => {
+                self.builder.build(source, &self.problem.stubs(source)?, cancel).await
             }
-            Self::OwnTests => write!(f, "only your own cases, not the whole suite"),
         }
     }
-}
 
-/// What every program is put through.
-pub struct Plan {
-    pub tests: Vec<NamedTest>,
-    pub scheme: Scheme,
-    pub dialect: Dialect,
-    pub seed: u64,
-    pub keep_going: bool,
-    /// What was played, unless it is the whole of the built-in suite.
-    pub coverage: Option<Coverage>,
-    pub sandbox: Option<Layers>,
-}
-
-/// A program as its user knows it.
-pub struct Entry {
-    pub name: String,
-    /// The `run` command that judges it as now: the words before a test's selector, and after.
-    pub command: [Vec<OsString>; 2],
-    pub transcripts: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Assessment<'a> {
-    pub plan: &'a Plan,
-    pub entry: &'a Entry,
-    pub program: &'a Program,
-    pub builder: &'a Builder,
-}
-
-impl Assessment<'_> {
-    /// Calls `announce` with each result, in the plan's order.
+    /// Calls `announce` with each result, in the tests' order.
     pub fn in_parallel(
-        self,
+        &self,
+        program: &Program,
         pool: Pool,
         cancel: &CancellationToken,
         mut announce: impl FnMut(&TestResult),
-    ) -> Result<Report> {
-        let mut tally = Tally::new(self);
-        let mut error = None;
-        let take = |test, played: Result<_, _>| {
-            let flow = played.and_then(|played| self.record(&mut tally, test, played));
-            flow.inspect(|_| announce(tally.latest())).unwrap_or_else(|cause| {
-                error = Some(cause);
+    ) -> Result<(Report, P::Tally)> {
+        let progress = Mutex::new(self.start());
+        let locked = || progress.lock().expect("a panic ends the judge");
+        let play = async |&test: &usize, cancel: &CancellationToken| {
+            let is_wanted = self.wants(&locked(), test);
+            if is_wanted { Some(self.play(program, test, cancel).await) } else { None }
+        };
+        let take = |test, played: Option<Result<_>>| {
+            let mut progress = locked();
+            // An earlier test may have made this one needless while it was being played.
+            if let Some(played) = played.filter(|_| test == progress.next) {
+                announce(self.record(&mut progress, played?)?);
+            }
+            Ok(if progress.next < self.count() {
+                ControlFlow::Continue(())
+            } else {
                 ControlFlow::Break(())
             })
         };
-        pool.for_each(
-            self.plan.tests.iter(),
-            cancel,
-            async |test, cancel| self.play(test, cancel).await,
-            take,
-        )?;
-        error.map_or(Ok(()), Err)?;
-        pool::runtime()?.block_on(tally.report(cancel))
+        pool.for_each(0..self.count(), cancel, play, take)?;
+        let progress = progress.into_inner().expect("a panic ends the judge");
+        pool::runtime()?.block_on(self.conclude(progress, program, cancel))
     }
 
-    pub async fn in_sequence(self, cancel: &CancellationToken) -> Result<Report> {
-        let mut tally = Tally::new(self);
-        for test in &self.plan.tests {
-            let played = self.play(test, cancel).await?;
-            if self.record(&mut tally, test, played)?.is_break() {
-                break;
-            }
+    pub async fn in_sequence(
+        &self,
+        program: &Program,
+        cancel: &CancellationToken,
+    ) -> Result<(Report, P::Tally)> {
+        let mut progress = self.start();
+        while progress.next < self.count() {
+            let played = self.play(program, progress.next, cancel).await?;
+            self.record(&mut progress, played)?;
         }
-        tally.report(cancel).await
+        self.conclude(progress, program, cancel).await
     }
 
-    pub fn rules(self) -> Rules {
-        // Our graders speak the standard dialect, whatever the stdio programs beside them do.
-        let is_ours = self.program.style == Style::Function;
-        self.plan.scheme.rules(if is_ours { Dialect::default() } else { self.plan.dialect })
+    /// The report of a fault that has a verdict: CE or JE. Any other fault is passed on.
+    pub fn report_fault(&self, fault: Fault) -> Result<Report> {
+        let headline = text::printable_lines(fault.to_string().as_bytes());
+        let (verdict, error) = match fault {
+            Fault::Solution(error) => (Verdict::Ce, *error),
+            Fault::Judge(_) => (Verdict::Je, CompileError::default()),
+            Fault::Setup(_) | Fault::Interrupted => return Err(fault),
+        };
+        let CompileError { diagnostics, hint, language, is_refusal, .. } = error;
+        let explanation = Explanation { headline, hint, diagnostics, ..Explanation::default() };
+        Ok(Report {
+            language,
+            is_refusal,
+            ..self.report(self.problem.unplayed(verdict), explanation, Vec::new())
+        })
+    }
+
+    fn count(&self) -> usize {
+        self.problem.outline().tests.len()
+    }
+
+    fn start(&self) -> Progress<P> {
+        Progress { tally: self.problem.tally(), results: Vec::new(), next: 0 }
+    }
+
+    fn wants(&self, progress: &Progress<P>, test: usize) -> bool {
+        let has_failed = progress.results.last().is_some_and(|last| last.verdict == Verdict::Je);
+        !has_failed && (self.keep_going || self.problem.needs(&progress.tally, test))
     }
 
     async fn play(
-        self,
-        test: &NamedTest,
+        &self,
+        program: &Program,
+        test: usize,
         cancel: &CancellationToken,
-    ) -> Result<(Trial, Transcript)> {
-        tracing::debug!("test {}", test.name);
-        let mut transcript = match &self.entry.transcripts {
+    ) -> Result<(P::Trial, Transcript)> {
+        let name = &self.problem.outline().tests[test];
+        tracing::debug!("test {name}");
+        let mut transcript = match self.transcripts {
             Some(folder) => fs::create_dir_all(folder)
                 .and_then(|()| Transcript::drafted_in(folder))
                 .or_setup(format!("cannot write in {}", text::name(folder)))?,
             None => Transcript::default(),
         };
-        let trial =
-            trial::play(&self.program.spec, &test.test, self.rules(), &mut transcript, cancel)
-                .await?;
-        Ok((trial, transcript))
+        let playing = self.problem.play(program, test, &mut transcript, cancel);
+        Ok((playing.instrument(tracing::info_span!("test", %name)).await?, transcript))
     }
 
-    fn record<'t>(
-        self,
-        tally: &mut Tally<'t>,
-        test: &'t NamedTest,
-        (trial, transcript): (Trial, Transcript),
-    ) -> Result<ControlFlow<()>> {
-        if let Some(folder) = &self.entry.transcripts {
-            let path = folder.join(format!("{}.interaction", test.name));
+    /// Records the next test.
+    fn record<'p>(
+        &self,
+        progress: &'p mut Progress<P>,
+        (trial, transcript): (P::Trial, Transcript),
+    ) -> Result<&'p TestResult> {
+        let result = self.problem.record(&mut progress.tally, progress.next, trial);
+        tracing::info!(test = %result.name, verdict = %result.verdict, cpu = ?result.usage.cpu, "judged");
+        if let Some(folder) = self.transcripts {
+            let path = folder.join(format!("{}.interaction", result.name));
             fs::create_dir_all(files::parent(&path))
                 .and_then(|()| transcript.save(&path))
                 .or_setup(format!("cannot write {}", text::name(&path)))?;
         }
-        Ok(tally.add(test, trial))
+        progress.results.push(result);
+        let mut later = progress.next + 1..self.count();
+        progress.next = later.find(|&test| self.wants(progress, test)).unwrap_or(self.count());
+        Ok(&progress.results[progress.results.len() - 1])
     }
 
-    /// Plays a test of our own, out of the user's sight.
-    pub async fn try_out(
-        spec: &process::Spec,
-        test: &Test,
-        rules: Rules,
+    async fn conclude(
+        &self,
+        Progress { tally, results, .. }: Progress<P>,
+        program: &Program,
         cancel: &CancellationToken,
-    ) -> Result<Trial> {
-        let _unlogged = tracing::dispatcher::set_default(&tracing::Dispatch::none());
-        trial::play(spec, test, rules, &mut Transcript::default(), cancel).await
+    ) -> Result<(Report, P::Tally)> {
+        if cancel.is_cancelled() {
+            return Err(Fault::Interrupted);
+        }
+        if results
+            .first()
+            .is_some_and(|first| matches!(first.verdict, Verdict::Re | Verdict::Pe | Verdict::Wa))
+        {
+            self.builder.check_runtime(program, cancel).await?;
+        }
+        let (score, explanation) = self.problem.conclude(&tally, program, cancel).await?;
+        let language = program.source.as_ref().map(|source| source.language.name.clone());
+        Ok((
+            Report {
+                language,
+                style: Some(program.style),
+                ..self.report(score, explanation, results)
+            },
+            tally,
+        ))
+    }
+
+    fn report(&self, score: Score, explanation: Explanation, tests: Vec<TestResult>) -> Report {
+        let outline = self.problem.outline();
+        Report {
+            problem: outline.name.clone(),
+            path: self.name.to_owned(),
+            language: None,
+            style: None,
+            score,
+            explanation,
+            reproduce: None,
+            skipped_tests: self.count() - tests.len(),
+            tests,
+            seed: outline.seed,
+            coverage: outline.coverage,
+            sandbox: self.builder.settings.sandbox.map(|layers| layers.names()).unwrap_or_default(),
+            is_refusal: false,
+        }
     }
 }

@@ -23,13 +23,13 @@ pub fn runtime() -> Result<Runtime> {
 
 impl Pool {
     /// Runs `work` on each item, and hands the results to `take` in the items' order. After a
-    /// `Break` or cancellation no more items start, and those under way see their token cancelled.
+    /// `Break`, a fault or cancellation no more items start, and those under way see their token cancelled.
     pub fn for_each<I: Send, T: Send>(
         self,
         items: impl Iterator<Item = I> + Send,
         cancel: &CancellationToken,
         work: impl AsyncFn(&I, &CancellationToken) -> T + Sync,
-        mut take: impl FnMut(I, T) -> ControlFlow<()>,
+        mut take: impl FnMut(I, T) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let workers = self.jobs.min(items.size_hint().1.unwrap_or(usize::MAX));
         let items = Mutex::new(items.enumerate());
@@ -39,9 +39,11 @@ impl Pool {
             let _stop_workers = cancel.drop_guard_ref();
             let (sender, results) = mpsc::channel();
             for _ in 0..workers {
-                let (runtime, sender) = (runtime()?, sender.clone());
+                let (runtime, sender, span) =
+                    (runtime()?, sender.clone(), tracing::Span::current());
                 std::thread::Builder::new()
                     .spawn_scoped(scope, move || {
+                        let _span = span.entered();
                         let _core = self.pin.then(Core::claim);
                         let _reuse = SupervisorReuse::start();
                         while !cancel.is_cancelled() {
@@ -57,7 +59,7 @@ impl Pool {
             for (index, done) in results {
                 early.insert(index, done);
                 while let Some((item, result)) = early.remove(&due) {
-                    if take(item, result).is_break() {
+                    if take(item, result)?.is_break() {
                         return Ok(());
                     }
                     due += 1;

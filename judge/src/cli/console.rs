@@ -8,7 +8,9 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::logging;
+use crate::assessment::TestResult;
 use crate::fault::{Fault, Result};
+use crate::report::terminal;
 
 #[derive(Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Output")]
@@ -50,6 +52,19 @@ impl Console {
                 .with_style(style.progress_chars("=> "))
                 .with_finish(ProgressFinish::AndClear);
             self.progress.tick();
+        }
+    }
+
+    /// Shows the progress through these tests. The result prints each one's line.
+    pub fn list_tests(&mut self, names: &[String]) -> impl FnMut(&TestResult) {
+        let (width, mut is_first) = (terminal::column_width(names.iter()), true);
+        self.show_progress(names.len() as u64, "{pos}/{len} tests");
+        move |test| {
+            self.progress.inc(1);
+            if std::mem::take(&mut is_first) {
+                self.detail(terminal::test_heading(test, width));
+            }
+            self.detail(terminal::test_line(test, width));
         }
     }
 

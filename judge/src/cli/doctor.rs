@@ -34,6 +34,7 @@ pub fn main(arguments: Arguments) -> Result<Status> {
         limits: Some(DEFAULT_LIMITS),
         sandbox: Some(layers),
         allow_read: Vec::new(),
+        is_watched: false,
     });
     let row = |name: &str, style, state: &str, detail: &str| {
         let detail = text::printable(detail.as_bytes());

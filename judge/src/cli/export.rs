@@ -8,15 +8,26 @@ use super::Status;
 use super::console::{Console, Verbosity};
 use super::options::DEFAULT_LIMITS;
 use super::selection::parse_subtask;
-use crate::cluedo::export::{self as host, Host};
+use super::spelling::{Choice, one_of};
+use crate::cluedo::export::{self, Host};
 use crate::cluedo::game::Subtask;
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::process::signals::Interrupt;
 use crate::text;
 
+const HOSTS: [Choice<Host>; 7] = [
+    ("kattis", "The legacy problem package format, with both subtasks", Host::Kattis),
+    ("icpc", "Problem package format 2025-09, pass-fail", Host::Icpc),
+    ("domjudge", "DOMjudge, pass-fail", Host::Domjudge),
+    ("cms", "CMS, in the italy_yaml format", Host::Cms),
+    ("dmoj", "DMOJ", Host::Dmoj),
+    ("polygon", "Polygon, for Codeforces", Host::Polygon),
+    ("hydro", "Hydro", Host::Hydro),
+];
+
 #[derive(Args)]
 pub struct Arguments {
-    #[arg(value_enum, ignore_case = true)]
+    #[arg(value_parser = one_of(&HOSTS), ignore_case = true)]
     host: Host,
     /// A folder, or a file whose name ends in .zip
     #[arg(short, long, value_name = "PATH")]
@@ -32,16 +43,20 @@ pub struct Arguments {
     force: bool,
 }
 
-pub fn main(Arguments { host, output, subtask, seed, force }: Arguments) -> Result<Status> {
+pub fn main(
+    Arguments { host, output, subtask, seed, force }: Arguments,
+    interrupt: &Interrupt,
+) -> Result<Status> {
     let console = Console::open(Verbosity::default(), false);
-    host::check_destination(&output, force)?;
+    export::check_destination(&output, force)?;
     // A signal waits until the package is whole, or not begun.
-    let interrupt = Interrupt::listen()?;
-    let tree = host::export(host, subtask, seed, DEFAULT_LIMITS);
-    interrupt.honour();
+    let cancel = interrupt.listen()?;
+    let tree = export::export(host, subtask, seed, DEFAULT_LIMITS);
+    if cancel.is_cancelled() {
+        return Err(Fault::Interrupted);
+    }
     let tree = tree?;
     tree.write(&output)?;
-    interrupt.honour();
     console.say(format!(
         "wrote {} to {}; its UPLOAD.md has the next steps",
         text::count(tree.len(), "file"),

@@ -6,11 +6,23 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Status;
-use crate::cluedo::interactor::Convention;
+use super::spelling::{Choice, one_of};
+use crate::cluedo::interactor;
+use crate::trial::convention::Convention;
+
+const HOSTS: [Choice<Convention>; 3] = [
+    ("kattis", "Kattis and DOMjudge: INPUT ANSWER FEEDBACK_DIR", Convention::Kattis),
+    (
+        "testlib",
+        "Polygon, DMOJ, Hydro and UOJ: INPUT OUTPUT [ANSWER [REPORT [-appes]]]",
+        Convention::Testlib,
+    ),
+    ("cms", "CMS: FIFO_FROM_USER FIFO_TO_USER, with the test on stdin", Convention::Cms),
+];
 
 #[derive(Args)]
 pub struct Arguments {
-    #[arg(value_enum, ignore_case = true)]
+    #[arg(value_parser = one_of(&HOSTS), ignore_case = true)]
     host: Convention,
     /// What the host passes
     // Checked later: clap would exit with 2, which testlib reads as the contestant's fault.
@@ -19,5 +31,8 @@ pub struct Arguments {
 }
 
 pub fn main(Arguments { host, args }: Arguments) -> Status {
-    Status::Host(host.interact(&args.into_iter().map(PathBuf::from).collect::<Vec<_>>()))
+    Status::Host(interactor::interact(
+        host,
+        &args.into_iter().map(PathBuf::from).collect::<Vec<_>>(),
+    ))
 }

@@ -1,4 +1,4 @@
-//! Warnings, `-v` and `RUST_LOG`, all on stderr.
+//! Warnings, `-v` and `RUST_LOG`, all on stderr. `RUST_LOG` shows each event with its spans.
 
 use std::fmt;
 
@@ -11,17 +11,21 @@ use tracing_subscriber::registry::LookupSpan;
 
 pub fn start(verbose: bool) {
     let asked = std::env::var("RUST_LOG").ok().and_then(|filter| filter.parse::<Targets>().ok());
+    let has_filter = asked.is_some();
     let filter = match asked {
         _ if verbose => Targets::new().with_default(Level::TRACE),
         Some(filter) if filter.default_level() >= Some(Level::WARN.into()) => filter,
         // A filter meant for another program must not hide a warning about the sandbox.
         filter => filter.unwrap_or_default().with_default(Level::WARN),
     };
-    let lines = tracing_subscriber::fmt::layer()
-        .log_internal_errors(false)
-        .event_format(Plain)
-        .with_writer(std::io::stderr);
-    tracing_subscriber::registry().with(filter).with(lines).init();
+    let lines =
+        tracing_subscriber::fmt::layer().log_internal_errors(false).with_writer(std::io::stderr);
+    let log = tracing_subscriber::registry().with(filter);
+    if has_filter && !verbose {
+        log.with(lines).init()
+    } else {
+        log.with(lines.event_format(Plain)).init()
+    }
 }
 
 /// The message alone, so that the dialogue reads like a transcript.

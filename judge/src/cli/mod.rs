@@ -10,19 +10,23 @@ mod logging;
 mod options;
 mod outputs;
 mod play;
+mod repeat;
 mod run;
 mod selection;
+mod spelling;
 mod status;
 mod subject;
 mod verify;
 mod work;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::fault::Result;
 
 pub use status::Status;
+
+use crate::process::signals::Interrupt;
 
 /// A judge for Cluedo (IOI 2010): runs a solution, plays Jack against it, and explains the score
 #[derive(Parser)]
@@ -60,16 +64,25 @@ enum Command {
 }
 
 pub fn main() -> Status {
-    let result = match Cli::parse().command {
-        Command::Run(arguments) => run::main(arguments),
-        Command::Verify(arguments) => verify::main(arguments),
-        Command::Grade(arguments) => grade::main(arguments),
+    let all = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&all).unwrap_or_else(|error| error.exit());
+    let (matches, interrupt) =
+        (all.subcommand().map_or(&all, |(_, own)| own), &Interrupt::default());
+    let result = match cli.command {
+        Command::Run(arguments) => run::main(arguments, matches, interrupt),
+        Command::Verify(arguments) => verify::main(arguments, matches, interrupt),
+        Command::Grade(arguments) => grade::main(arguments, matches, interrupt),
         Command::Play(arguments) => play::main(arguments),
         Command::Interactor(arguments) => Ok(interactor::main(arguments)),
-        Command::Export(arguments) => export::main(arguments),
+        Command::Export(arguments) => export::main(arguments, interrupt),
         Command::Doctor(arguments) => doctor::main(arguments),
         Command::Completions { shell } => completions(shell),
     };
+    // Only now, when the subcommand has removed its temporary files. For `verify`, Ctrl-C is an
+    // outcome.
+    if !(interrupt.was_ctrl_c() && matches!(result, Ok(Status::Undecided))) {
+        interrupt.reraise();
+    }
     result
         .and_then(|status| console::check_all_written().map(|()| status))
         .unwrap_or_else(status::report)

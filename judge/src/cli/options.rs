@@ -1,7 +1,5 @@
-//! How a program is built, limited and confined. `run`, `grade` and `verify` share these options,
-//! and can spell them out again for a command that repeats a failure.
+//! How a program is built, limited and confined. `run`, `grade` and `verify` share these options.
 
-use std::ffi::{OsStr, OsString};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -9,8 +7,12 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use cluedo_protocol::Prefix;
 
+use super::console::Verbosity;
 use crate::assessment::pool::Pool;
-use crate::cluedo::game::Dialect;
+use crate::cluedo::{
+    self,
+    game::{Dialect, Scheme},
+};
 use crate::fault::{Blame, Result};
 use crate::process::Limits;
 use crate::process::sandbox::Layers;
@@ -91,14 +93,21 @@ enum Switch {
 }
 
 impl ProgramOptions {
-    pub fn dialect(&self) -> Dialect {
-        Dialect {
-            no_count: self.no_count,
-            prefix: if self.no_prefix { Prefix::Bare } else { Prefix::QuestionMark },
+    pub fn cluedo(&self, scheme: Scheme, seed: Option<u64>) -> cluedo::Options {
+        let prefix = if self.no_prefix { Prefix::Bare } else { Prefix::QuestionMark };
+        let dialect = Dialect { no_count: self.no_count, prefix };
+        cluedo::Options { scheme, dialect, style: self.style(), seed: seed.unwrap_or_default() }
+    }
+
+    fn style(&self) -> Option<Style> {
+        match self.style {
+            StyleChoice::Auto => None,
+            StyleChoice::Stdio => Some(Style::Stdio),
+            StyleChoice::Function => Some(Style::Function),
         }
     }
 
-    pub fn settings(&self, confine_by_default: bool) -> Result<Settings> {
+    pub fn settings(&self, confine_by_default: bool, verbosity: Verbosity) -> Result<Settings> {
         let languages = Languages::load(self.languages.as_deref())?;
         self.lang.as_deref().map(|name| languages.named(name)).transpose()?;
         let resolved = |path: &PathBuf| {
@@ -113,11 +122,8 @@ impl ProgramOptions {
         Ok(Settings {
             languages,
             language: self.lang.clone(),
-            style: match self.style {
-                StyleChoice::Auto => None,
-                StyleChoice::Stdio => Some(Style::Stdio),
-                StyleChoice::Function => Some(Style::Function),
-            },
+            style: self.style(),
+            is_watched: verbosity.verbose,
             sanitize: self.sanitize,
             limits: (!self.no_limits).then_some(limits),
             sandbox: self
@@ -134,58 +140,5 @@ impl ProgramOptions {
         let jobs =
             if verbose || self.no_limits { 1 } else { self.jobs.map_or_else(cores, usize::from) };
         Pool { jobs, pin: !self.no_pin }
-    }
-
-    /// `cluedo-judge run`, and those of these options that can change a verdict.
-    pub fn run_command(&self) -> Words {
-        let mut words = Words(vec![std::env::args_os().next().unwrap_or_default(), "run".into()]);
-        let time = |time: Duration| humantime::format_duration(time).to_string();
-        let size = |size: Bytes| {
-            if Bytes::mib(size.0 >> 20) == size {
-                format!("{}MiB", size.0 >> 20)
-            } else {
-                format!("{}B", size.0)
-            }
-        };
-        words.flag("--no-count", self.no_count);
-        words.flag("--no-prefix", self.no_prefix);
-        words.option("--time-limit", self.time_limit.map(time));
-        words.option("--memory-limit", self.memory_limit.map(size));
-        words.option("--idle-limit", self.idle_limit.map(time));
-        words.flag("--no-limits", self.no_limits);
-        words.option("--lang", &self.lang);
-        words.option("--style", (self.style != StyleChoice::Auto).then(|| spelling(self.style)));
-        words.flag("--sanitize", self.sanitize);
-        words.option("--languages", &self.languages);
-        words.option("--sandbox", self.sandbox.map(spelling));
-        words.option("--allow-read", &self.allow_read);
-        words.flag("--no-pin", self.no_pin);
-        words
-    }
-}
-
-fn spelling(choice: impl ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-}
-
-/// A command line in the making.
-#[derive(Clone, Default)]
-pub struct Words(pub Vec<OsString>);
-
-impl Words {
-    fn flag(&mut self, name: &str, is_set: bool) {
-        self.0.extend(is_set.then(|| name.into()));
-    }
-
-    /// Adds the option once for each value.
-    pub fn option(&mut self, name: &str, values: impl IntoIterator<Item = impl AsRef<OsStr>>) {
-        for value in values {
-            let words = [OsStr::new(name), value.as_ref()];
-            if words[1].as_encoded_bytes().starts_with(b"-") {
-                self.0.push(words.join("=".as_ref()));
-            } else {
-                self.0.extend(words.map(OsString::from));
-            }
-        }
     }
 }

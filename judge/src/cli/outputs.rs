@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::console::Console;
 use super::work;
+use crate::assessment::Report;
 use crate::cluedo::game::{Test, test_file};
 use crate::fault::{Blame, Result, refuse, require};
 use crate::program::Settings;
@@ -115,6 +117,15 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
 }
 
 /// Writes the test of `--save-failure`, under a comment that says what it shows.
-pub fn save_failure(path: &Path, test: &Test, message: &str) -> Result<()> {
-    write(path, |out| write!(out, "# Cut from {message}\n{}", test_file::print(test)))
+pub fn save_failure(
+    path: &Path,
+    test: Option<&Test>,
+    report: &Report,
+    console: &Console,
+) -> Result<()> {
+    let Some(test) = test else { return Ok(()) };
+    let message = report.explanation.message();
+    write(path, |out| write!(out, "# Cut from {message}\n{}", test_file::print(test)))?;
+    console.detail(format!("saved {} to {}", text::count(test.len(), "case"), text::name(path)));
+    Ok(())
 }

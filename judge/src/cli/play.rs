@@ -7,7 +7,7 @@ use cluedo_protocol::{MAX_LINE_BYTES, Part, Reply, Request, Theory};
 
 use super::Status;
 use super::console::{Console, Verbosity};
-use super::selection::{Secret, parse_secret};
+use super::selection::parse_secret;
 use crate::cluedo::game::{
     CaseLog, JackPolicy, Notepad, Referee, Rng, Rules, Subtask, Test, named,
 };
@@ -27,7 +27,7 @@ pub struct Arguments {
     jack: Opponent,
     /// The secret [default: drawn from the seed]
     #[arg(long, value_name = "M,L,W", value_parser = parse_secret)]
-    secret: Option<Secret>,
+    secret: Option<Test>,
     /// Play the same game again [default: a new one each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -50,9 +50,7 @@ pub fn main(arguments: Arguments) -> Result<Status> {
     console.say(format!("{HELP}\n\n{}", notepad(Notepad::default())));
     while !referee.is_satisfied() && referee.case().theories < Subtask::EASY.limit {
         let Some(theory) = ask(&console, referee.case().theories + 1)? else { break };
-        if let Ok(Some(Reply::Wrong(part))) =
-            referee.hear(Request::Ask(theory).to_string().as_bytes())
-        {
+        if let Ok(Some(Reply::Wrong(part))) = referee.answer(Request::Ask(theory)) {
             console.say(refutation(referee.case(), theory, part));
         }
     }
@@ -90,7 +88,7 @@ fn deal(Arguments { jack, secret, seed }: Arguments) -> Result<Test> {
             ));
         }
         (Opponent::Adaptive, None) => Test::new(JackPolicy::Random, seed, [None]),
-        (_, Some(secret)) => secret.case,
+        (_, Some(secret)) => secret,
         (_, None) => Test::new(
             JackPolicy::Random,
             seed,

@@ -2,23 +2,20 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
-use tokio_util::sync::CancellationToken;
+use clap::{ArgMatches, Args};
 
 use super::Status;
 use super::console::{Console, Verbosity};
 use super::options::ProgramOptions;
 use super::outputs::{self, Reports};
+use super::repeat::Repeat;
 use super::selection::Selection;
 use super::subject::Subject;
-use crate::assessment::pool;
-use crate::assessment::{Assessment, Report, smallest_failing_test};
-use crate::cluedo::game::Test;
+use crate::assessment::{Assessment, Problem, pool};
 use crate::fault::Result;
 use crate::process::signals::Interrupt;
 use crate::program::Builder;
 use crate::report::{Results, terminal};
-use crate::text;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -37,73 +34,40 @@ pub struct Arguments {
     verbosity: Verbosity,
 }
 
-pub fn main(arguments: Arguments) -> Result<Status> {
+pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -> Result<Status> {
     let Arguments { subject, selection, options, reports, save_failure, verbosity } = &arguments;
     let wanted = reports.paths().chain(save_failure.as_deref());
     let mut console = Console::open(*verbosity, wanted.clone().any(outputs::is_stdout));
-    let settings = options.settings(subject.file.is_some())?;
-    let (plan, test_files) = selection.plan(options.dialect(), settings.sandbox)?;
-    outputs::check(
-        wanted,
-        subject.inputs().chain(test_files.iter().chain(&options.languages).map(PathBuf::as_path)),
-        &settings,
-    )?;
+    let builder = Builder::new(options.settings(subject.file.is_some(), *verbosity)?);
+    let (problem, test_files) = selection.cluedo(options)?;
+    let inputs = test_files.iter().chain(&options.languages).map(PathBuf::as_path);
+    outputs::check(wanted, subject.inputs().chain(inputs), &builder.settings)?;
     reports.make_transcript_folder()?;
-    let mut run_command = options.run_command();
-    selection.spell(&mut run_command);
-    let entry = subject.entry(run_command, reports.transcript.clone());
 
-    let interrupt = Interrupt::listen()?;
-    let builder = Builder::new(settings);
-    let judged = subject.build(&builder, &interrupt.cancel).and_then(|program| {
-        let assessment =
-            Assessment { plan: &plan, entry: &entry, program: &program, builder: &builder };
-        judge(assessment, &arguments, &mut console, &interrupt.cancel)
+    let cancel = interrupt.listen()?;
+    let assessment = Assessment {
+        problem: &problem,
+        builder: &builder,
+        name: &subject.name(),
+        keep_going: selection.keep_going,
+        transcripts: reports.transcript.as_deref(),
+    };
+    let judged = assessment.span().in_scope(|| {
+        let program = subject.build(&assessment, cancel)?;
+        let announce = console.list_tests(&problem.outline().tests);
+        let (report, tally) =
+            assessment.in_parallel(&program, options.pool(verbosity.verbose), cancel, announce)?;
+        if let Some(path) = save_failure {
+            let test = pool::runtime()?
+                .block_on(problem.smallest_failing_test(&tally, &program, cancel))?;
+            outputs::save_failure(path, test.as_ref(), &report, &console)?;
+        }
+        Ok(report)
     });
-    drop(builder);
-    console.progress.finish_and_clear();
-    interrupt.honour();
-    let (report, failing_test) =
-        judged.or_else(|fault| Ok((Report::of_fault(&plan, &entry, fault)?, None)))?;
-
-    if let (Some(path), Some(test)) = (save_failure, &failing_test) {
-        outputs::save_failure(path, test, &report.message)?;
-        console.detail(format!(
-            "saved {} to {}",
-            text::count(test.len(), "case"),
-            text::name(path)
-        ));
-    }
+    let mut report = judged.or_else(|fault| assessment.report_fault(fault))?;
+    let repeat = Repeat::default().copy::<ProgramOptions>(matches).copy::<Selection>(matches);
+    repeat.fill_in(&mut report, subject.target());
     console.conclude(&terminal::summary(&report));
     reports.write(Results::Run(&report))?;
-    Ok(if report.is_refusal { Status::BadCall } else { report.verdict.into() })
-}
-
-fn judge(
-    assessment: Assessment,
-    arguments: &Arguments,
-    console: &mut Console,
-    cancel: &CancellationToken,
-) -> Result<(Report, Option<Test>)> {
-    let tests = &assessment.plan.tests;
-    let width = terminal::column_width(tests.iter().map(|test| &test.name));
-    let mut heading = Some(terminal::test_heading(width));
-    console.show_progress(tests.len() as u64, "{pos}/{len} tests");
-    let report = assessment.in_parallel(
-        arguments.options.pool(arguments.verbosity.verbose),
-        cancel,
-        |test| {
-            console.progress.inc(1);
-            heading
-                .take()
-                .into_iter()
-                .chain([terminal::test_line(test, width)])
-                .for_each(|line| console.detail(line));
-        },
-    )?;
-    let failing_test = match arguments.save_failure {
-        Some(_) => pool::runtime()?.block_on(smallest_failing_test(assessment, &report, cancel))?,
-        None => None,
-    };
-    Ok((report, failing_test))
+    Ok(Status::of(&report))
 }

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
+use crate::assessment::Report;
 use crate::fault::Fault;
 use crate::report::terminal::{BAD, paint};
 use crate::text;
@@ -32,9 +33,10 @@ impl From<Status> for ExitCode {
     }
 }
 
-impl From<Verdict> for Status {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
+impl Status {
+    pub fn of(report: &Report) -> Self {
+        match report.verdict() {
+            _ if report.is_refusal => Self::BadCall,
             Verdict::Ac => Self::Success,
             Verdict::Je => Self::JudgeFailed,
             _ => Self::LostPoints,

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use tokio_util::sync::CancellationToken;
 
-use super::options::Words;
-use crate::assessment::Entry;
-use crate::assessment::pool;
-use crate::fault::Result;
-use crate::program::{Builder, Program};
+use super::repeat::Target;
+use crate::assessment::{Assessment, Problem, pool};
+use crate::fault::{Blame, Result};
+use crate::program::{self, Program};
 use crate::text;
 
 #[derive(Args)]
@@ -30,31 +29,32 @@ impl Subject {
         self.file.as_deref().into_iter().chain(words)
     }
 
-    pub fn entry(&self, run_command: Words, transcripts: Option<PathBuf>) -> Entry {
-        match &self.file {
-            Some(path) => file_entry(path, run_command, transcripts),
-            None => {
-                let command = [run_command.0, [&["--".into()], &self.command[..]].concat()];
-                Entry { name: text::command(&self.command), command, transcripts }
-            }
-        }
+    pub fn target(&self) -> Target<'_> {
+        self.file.as_deref().map_or(Target::Command(&self.command), Target::Path)
     }
 
-    pub fn build(&self, builder: &Builder, cancel: &CancellationToken) -> Result<Program> {
+    pub fn name(&self) -> String {
+        self.file.as_ref().map_or_else(|| text::command(&self.command), text::name)
+    }
+
+    pub fn build(
+        &self,
+        assessment: &Assessment<impl Problem>,
+        cancel: &CancellationToken,
+    ) -> Result<Program> {
+        let builder = assessment.builder;
         for gap in builder.settings.sandbox.iter().flat_map(|layers| layers.gaps()) {
             tracing::warn!("{gap}");
         }
         pool::runtime()?.block_on(async {
             match &self.file {
-                Some(path) => builder.file(path, cancel).await,
+                Some(path) => {
+                    let submission =
+                        program::identify(path, &builder.settings)?.or_setup(self.name())?;
+                    assessment.build(&submission, cancel).await
+                }
                 None => builder.command(&self.command[0], &self.command[1..], cancel).await,
             }
         })
     }
-}
-
-pub fn file_entry(path: &Path, Words(mut words): Words, transcripts: Option<PathBuf>) -> Entry {
-    let looks_like_a_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-");
-    words.insert(2, if looks_like_a_flag { Path::new(".").join(path).into() } else { path.into() });
-    Entry { name: text::name(path), command: [words, Vec::new()], transcripts }
 }

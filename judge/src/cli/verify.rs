@@ -3,21 +3,24 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{ArgMatches, Args};
 
 use super::console::{Console, Verbosity};
 use super::options::ProgramOptions;
+use super::repeat::Repeat;
 use super::subject::Subject;
-use super::{Status, outputs, selection};
-use crate::assessment::{Assessment, Plan, Report};
+use super::{Status, outputs};
+use crate::assessment::Assessment;
+use crate::cluedo::Cluedo;
 use crate::cluedo::game::{Scheme, Subtask};
+use crate::cluedo::selection::TestChoice;
 use crate::cluedo::verify::{self, NoProof, Outcome, Refutation, Verification, Verifier};
 use crate::fault::{Fault, Result};
 use crate::process::signals::Interrupt;
-use crate::program::{Builder, Settings};
-use crate::report::{self, terminal};
-use crate::trial::Verdict;
-use crate::{text, units};
+use crate::program::Builder;
+use crate::report::json;
+use crate::report::terminal::{self, BAD, GOOD, WARN, paint};
+use crate::units;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -56,80 +59,79 @@ fn parse_budget(text: &str) -> Result<Budget, &'static str> {
     }
 }
 
-pub fn main(arguments: Arguments) -> Result<Status> {
-    let Arguments { subject, options, json, save_failure, .. } = &arguments;
+pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -> Result<Status> {
+    let Arguments { subject, options, json, save_failure, seed, .. } = &arguments;
     let wanted = json.iter().chain(save_failure).map(PathBuf::as_path);
     let verbosity = Verbosity { verbose: false, quiet: arguments.quiet };
     let mut console = Console::open(verbosity, wanted.clone().any(outputs::is_stdout));
-    let settings = options.settings(subject.file.is_some())?;
-    outputs::check(wanted, subject.inputs().chain(options.languages.as_deref()), &settings)?;
+    let builder = Builder::new(options.settings(subject.file.is_some(), verbosity)?);
+    outputs::check(
+        wanted,
+        subject.inputs().chain(options.languages.as_deref()),
+        &builder.settings,
+    )?;
 
-    let interrupt = Interrupt::listen()?;
-    let found = examine(&arguments, settings, &mut console, &interrupt);
-    console.progress.finish_and_clear();
-    if !interrupt.was_ctrl_c() {
-        interrupt.honour();
+    let mut found = examine(&arguments, &builder, &mut console, interrupt)?;
+    if let Some(report) = &mut found.report {
+        let repeat = Repeat::default().copy::<ProgramOptions>(matches);
+        repeat
+            .with("subtask", Some(Subtask::HARD.id))
+            .with("seed", *seed)
+            .fill_in(report, subject.target());
+        if let Some(path) = save_failure {
+            outputs::save_failure(path, found.failing_test.as_ref(), report, &console)?;
+        }
     }
-    let found = match found {
-        Err(_) if interrupt.was_ctrl_c() => Verification::undecided(0, NoProof::Interrupted),
-        found => found?,
+    let Verification { games, total_games, ref message, ref report, .. } = found;
+    let (outcome, status, text) = match (found.outcome, report) {
+        (_, Some(report)) => {
+            let text = format!(
+                "{}\n{}  {}",
+                terminal::explanation(report),
+                paint(BAD, "Refuted"),
+                report.verdict()
+            );
+            ("refuted", Status::of(report), text)
+        }
+        (Outcome::Proved, _) => {
+            ("proved", Status::Success, format!("{}: {message}", paint(GOOD, "Proved")))
+        }
+        _ => ("undecided", Status::Undecided, format!("{}: {message}", paint(WARN, "Undecided"))),
     };
-    if found.report.as_ref().is_some_and(|report| report.verdict == Verdict::Je) {
-        return Err(Fault::Judge(found.message));
+    console.conclude(&text);
+    if let Some(path) = json {
+        let found = json::Verification { outcome, games, total_games, message };
+        outputs::write(path, |out| json::write_verification(found, report.as_ref(), out))?;
     }
-
-    if let (Some(path), Some(test)) = (save_failure, &found.failing_test) {
-        outputs::save_failure(path, test, &found.message)?;
-        console.detail(format!(
-            "saved {} to {}",
-            text::count(test.len(), "case"),
-            text::name(path)
-        ));
-    }
-    console.conclude(&terminal::verification(&found));
-    json.iter().try_for_each(|path| outputs::write(path, |out| report::json(&found, out)))?;
-    Ok(match found.outcome {
-        Outcome::Proved => Status::Success,
-        Outcome::Refuted if found.report.is_some_and(|report| report.is_refusal) => Status::BadCall,
-        Outcome::Refuted => Status::LostPoints,
-        Outcome::Undecided => Status::Undecided,
-    })
+    Ok(status)
 }
 
 fn examine(
     arguments: &Arguments,
-    settings: Settings,
+    builder: &Builder,
     console: &mut Console,
     interrupt: &Interrupt,
 ) -> Result<Verification> {
-    let Arguments { subject, options, budget, max_cases, .. } = arguments;
-    let seed = arguments.seed.unwrap_or_default();
-    let plan = Plan {
-        tests: selection::built_in(seed, None),
-        scheme: Scheme::Only(Subtask::HARD),
-        dialect: options.dialect(),
-        seed,
-        keep_going: false,
-        coverage: None,
-        sandbox: settings.sandbox,
-    };
-    let mut run_command = options.run_command();
-    run_command.option("--subtask", [Subtask::HARD.id.to_string()]);
-    run_command.option("--seed", arguments.seed.map(|seed| seed.to_string()));
-    let entry = subject.entry(run_command, None);
-
-    let builder = Builder::new(settings);
-    let program = match subject.build(&builder, &interrupt.cancel) {
-        Ok(program) => program,
-        Err(fault) => {
-            let report = Report::of_fault(&plan, &entry, fault)?;
-            return Ok(Verification::refuted(0, Refutation { report, test: None }));
-        }
-    };
-    console.show_progress(verify::total_games(), "{human_pos} of {human_len} games, {eta} left");
-    let assessment =
-        Assessment { plan: &plan, entry: &entry, program: &program, builder: &builder };
-    let verifier =
-        Verifier { assessment, pool: options.pool(false), budget: budget.0, max_cases: *max_cases };
-    verifier.verify(&interrupt.cancel, |games| console.progress.set_position(games))
+    let Arguments { ref subject, ref options, budget, max_cases, seed, .. } = *arguments;
+    let (tests, ..) = TestChoice { seed, ..TestChoice::default() }.load()?;
+    let problem = &Cluedo::new(tests, None, options.cluedo(Scheme::Only(Subtask::HARD), seed));
+    let name = &subject.name();
+    let assessment = &Assessment { problem, builder, name, keep_going: false, transcripts: None };
+    let (cancel, _span) = (interrupt.listen()?, assessment.span().entered());
+    let found = subject.build(assessment, cancel).and_then(|program| {
+        console
+            .show_progress(verify::total_games(), "{human_pos} of {human_len} games, {eta} left");
+        let (program, pool) = (&program, options.pool(false));
+        let verifier = Verifier { assessment, program, pool, budget: budget.0, max_cases };
+        verifier.verify(cancel, |games| console.progress.set_position(games))
+    });
+    match found {
+        Err(_) if interrupt.was_ctrl_c() => Ok(Verification::undecided(0, NoProof::Interrupted)),
+        Err(fault @ Fault::Solution(_)) => Ok(Verification::refuted(
+            0,
+            Refutation { report: assessment.report_fault(fault)?, test: None },
+        )),
+        _ if cancel.is_cancelled() && !interrupt.was_ctrl_c() => Err(Fault::Interrupted),
+        found => found,
+    }
 }

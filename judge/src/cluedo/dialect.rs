@@ -5,10 +5,10 @@ use std::time::Duration;
 use cluedo_protocol::{ParseError, Prefix, Request, Theory};
 use tokio_util::sync::CancellationToken;
 
-use super::trial::Trial;
-use crate::assessment::Assessment;
+use super::trial::{Trial, play_unlogged};
 use crate::cluedo::game::{Dialect, JackPolicy, Rules, Subtask, Test, Violation};
 use crate::fault::Result;
+use crate::flag::Flag;
 use crate::process::{Limits, Spec};
 use crate::program::{Program, Style};
 use crate::trial::Cause;
@@ -19,12 +19,10 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub async fn hint(
     program: &Program,
     trial: &Trial,
-    rules: Rules,
     cancel: &CancellationToken,
 ) -> Result<Option<String>> {
-    let (used, record) = (rules.dialect, &trial.record);
-    let could_be_dialect =
-        !matches!(trial.cause, None | Some(Cause::Judge(_) | Cause::Exceeded(_)));
+    let (used, record) = (trial.rules.dialect, &trial.record);
+    let could_be_dialect = !matches!(trial.cause, None | Some(Cause::Exceeded(_)));
     // No mismatch survives into a third case.
     if program.style == Style::Function || !could_be_dialect || record.last.index > 1 {
         return Ok(None);
@@ -57,24 +55,24 @@ async fn speaks(spec: &Spec, dialect: Dialect, cancel: &CancellationToken) -> Re
     let test =
         Test::new(JackPolicy::Last, 0, [Theory::new(6, 10, 6).ok(), Theory::new(3, 5, 2).ok()]);
     let rules = Rules { dialect, ..Rules::strict(Subtask::EASY.limit) };
-    Ok(Assessment::try_out(&spec, &test, rules, cancel).await?.cause.is_none())
+    Ok(play_unlogged(&spec, &test, rules, cancel).await?.cause.is_none())
 }
 
 fn advice(used: Dialect, spoken: Dialect) -> Option<String> {
     let count = if spoken.no_count {
-        ("plays one case and reads no count", "add --no-count")
+        ("plays one case and reads no count", format!("add {}", Flag::NoCount))
     } else {
-        ("reads the number of cases", "drop --no-count")
+        ("reads the number of cases", format!("drop {}", Flag::NoCount))
     };
     let prefix = match spoken.prefix {
-        Prefix::Bare => ("writes theories without `?`", "add --no-prefix"),
-        Prefix::QuestionMark => ("starts theories with `?`", "drop --no-prefix"),
+        Prefix::Bare => ("writes theories without `?`", format!("add {}", Flag::NoPrefix)),
+        Prefix::QuestionMark => ("starts theories with `?`", format!("drop {}", Flag::NoPrefix)),
     };
     let differences = [
         (used.no_count != spoken.no_count).then_some(count),
         (used.prefix != spoken.prefix).then_some(prefix),
     ];
-    let (habits, cures): (Vec<_>, Vec<_>) = differences.into_iter().flatten().unzip();
-    (!habits.is_empty())
-        .then(|| format!("the program {}: {}", habits.join(", and "), cures.join(" and ")))
+    let (findings, cures): (Vec<_>, Vec<_>) = differences.into_iter().flatten().unzip();
+    (!findings.is_empty())
+        .then(|| format!("the program {}: {}", findings.join(", and "), cures.join(" and ")))
 }

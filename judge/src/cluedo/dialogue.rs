@@ -1,84 +1,103 @@
-//! The referee over blocking streams, where the host runs and limits the contestant.
-
-use std::io::{self, Read, Write};
+//! The one loop in which the referee talks to a contestant, whoever runs that contestant.
 
 use cluedo_protocol::REJECTION;
 use tokio_util::bytes::BytesMut;
 
-use crate::cluedo::game::{Referee, Rules, Subtask, Test, Violation};
-use crate::cluedo::lines::LineDecoder;
-use crate::text;
+use super::game::{Referee, Violation};
+use super::lines::LineDecoder;
+use crate::fault::Result;
+use crate::trial::{Finding, Moment, Ruling, Side, Transcript};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
-    Accepted,
-    Wrong,
-    Malformed,
-    OurFault,
+pub trait Contestant {
+    /// A failed write is no verdict: only what the contestant says is judged.
+    fn send(&mut self, bytes: &[u8]);
+    fn close_input(&mut self);
+    /// Waits for more output. `false` means that there will be none.
+    async fn receive(&mut self, output: &mut BytesMut) -> Result<bool>;
 }
 
-pub struct Ruling {
-    pub outcome: Outcome,
-    /// Fit for the contestant's eyes, unless it is our fault.
-    pub message: String,
+/// The talk with one process.
+pub struct Dialogue<'a, 'test> {
+    referee: &'a mut Referee<'test>,
+    transcript: &'a mut Transcript,
+    lines: LineDecoder,
+    /// Output that has not been judged.
+    pub heard: BytesMut,
+    /// Replies that have not been sent.
+    pub said: Vec<u8>,
 }
 
-/// Closes `to` after the last 0, and then reads to the end. Returns at once on a violation, since some
-/// hosts keep a wrong answer only if the interactor ended first.
-pub fn hold(test: &Test, from: impl Read, to: impl Write) -> io::Result<Ruling> {
-    let mut referee = Referee::new(test, Rules::strict(test.limit.unwrap_or(Subtask::EASY.limit)));
-    let mut to = Some(to);
-    say(&mut to, referee.deal().unwrap_or_default());
-    let violation = listen(&mut referee, from, &mut to)?;
-    if violation.is_some() {
-        say(&mut to, REJECTION);
+impl<'a, 'test> Dialogue<'a, 'test> {
+    pub fn new(referee: &'a mut Referee<'test>, transcript: &'a mut Transcript) -> Self {
+        Self {
+            referee,
+            transcript,
+            lines: <_>::default(),
+            heard: BytesMut::new(),
+            said: Vec::new(),
+        }
     }
-    let record = referee.finish(violation);
-    let place = format!("case {} of {}", record.last.index + 1, record.cases);
-    let (outcome, message) = match &record.violation {
-        Some(violation @ Violation::TooMany { .. }) => {
-            (Outcome::Wrong, format!("{place}: {violation}"))
-        }
-        Some(violation) => (Outcome::Malformed, format!("{place}: {violation}")),
-        None if record.solved < record.cases => {
-            (Outcome::Wrong, format!("{place}: the output ended with this case unsolved"))
-        }
-        None => (
-            Outcome::Accepted,
-            format!(
-                "every case was solved; the worst took {}",
-                text::count(record.worst, "theory")
-            ),
-        ),
-    };
-    Ok(Ruling { outcome, message })
-}
 
-fn listen(
-    referee: &mut Referee,
-    mut from: impl Read,
-    to: &mut Option<impl Write>,
-) -> io::Result<Option<Violation>> {
-    let (mut lines, mut heard, mut block) = (LineDecoder::default(), BytesMut::new(), [0; 4096]);
-    loop {
-        let length = from.read(&mut block)?;
-        heard.extend_from_slice(&block[..length]);
-        while let Some(line) = lines.next(&mut heard, length == 0) {
-            match line.and_then(|line| referee.hear(&line)) {
-                Ok(reply) => reply.into_iter().for_each(|reply| say(to, reply)),
-                Err(violation) => return Ok(Some(violation)),
+    /// Goes on until a violation or the end of the output.
+    pub async fn talk(&mut self, contestant: &mut impl Contestant) -> Result<Option<Violation>> {
+        if let Some(count) = self.referee.deal() {
+            self.say(&count.to_string());
+        }
+        let mut violation = None;
+        loop {
+            contestant.send(&self.said);
+            self.said.clear();
+            if self.referee.is_satisfied() {
+                contestant.close_input();
             }
-            to.take_if(|_| referee.is_satisfied());
-        }
-        if length == 0 {
-            return Ok(None);
+            if violation.is_some() || !contestant.receive(&mut self.heard).await? {
+                return Ok(violation);
+            }
+            violation = self.answer(false).err();
         }
     }
-}
 
-/// A failed write is no verdict: only what the contestant says is judged.
-fn say(to: &mut Option<impl Write>, line: impl std::fmt::Display) {
-    if let Some(to) = to {
-        let _ = to.write_all(format!("{line}\n").as_bytes());
+    /// Judges a last line that has no newline.
+    pub fn answer_last_line(&mut self) -> Option<Violation> {
+        self.answer(true).err()
+    }
+
+    pub fn ruling(&self, violation: Option<&Violation>) -> (Ruling, Moment) {
+        let (finding, message) = match violation {
+            Some(many @ Violation::TooMany { .. }) => (Finding::TooManyQueries, many.to_string()),
+            Some(violation) => (Finding::ProtocolError, violation.to_string()),
+            None if self.referee.is_satisfied() => {
+                (Finding::Accepted, "every case was solved".into())
+            }
+            None => (Finding::WrongAnswer, "the program exited with this case unsolved".into()),
+        };
+        (
+            Ruling::new(finding, message),
+            if violation.is_some() { Moment::BeforeEnd } else { Moment::AtEnd },
+        )
+    }
+
+    /// Judges every line that has been heard.
+    fn answer(&mut self, at_end: bool) -> Result<(), Violation> {
+        while let Some(line) = self.lines.next(&mut self.heard, at_end) {
+            let reply = line.and_then(|line| {
+                self.transcript.note(Side::Solution, &line);
+                self.referee.hear(&line)
+            });
+            if let Some(reply) = reply.inspect_err(|_| self.say(REJECTION))? {
+                let start = self.said.len();
+                reply.encode(&mut self.said);
+                self.transcript.note(Side::Referee, &self.said[start..]);
+            }
+        }
+        Ok(())
+    }
+
+    fn say(&mut self, line: &str) {
+        self.transcript.note(Side::Referee, line.as_bytes());
+        // After the last 0 the contestant's input is closed.
+        if !self.referee.is_satisfied() {
+            self.said.extend(line.bytes().chain([b'\n']));
+        }
     }
 }

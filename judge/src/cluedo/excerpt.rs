@@ -1,92 +1,84 @@
-//! The failing dialogue and its notepad, laid out for any format.
+//! The failing case's dialogue and notepad, as data for the reports.
 
-use cluedo_protocol::{Part, Reply, Request};
+use cluedo_protocol::{Part, REJECTION, Reply, Request};
 
-use crate::assessment::Failure;
+use super::game::{CaseLog, Violation, Waste};
+use crate::assessment::{Candidate, Case, Dialogue, Panel, Row};
+use crate::text;
 
-pub enum Row {
-    /// Theories that are not shown.
-    Gap,
-    Theory {
-        number: usize,
-        line: String,
-        reply: String,
-        note: String,
-        is_fault: bool,
-    },
+/// Enough to show the first theory that is over subtask 2's limit.
+const FIRST_ROWS: usize = 21;
+
+pub fn case(log: &CaseLog) -> Case {
+    let names = Part::ALL.map(|part| log.secret.name(part)).join(", ");
+    Case {
+        number: log.index + 1,
+        secret: Part::ALL.map(|part| log.secret.get(part)).to_vec(),
+        secret_in_words: format!("{} ({names})", log.secret),
+    }
 }
 
-pub struct Column {
-    pub part: Part,
-    pub cells: Vec<Cell>,
-}
-
-pub struct Cell {
-    pub value: u8,
-    pub name: &'static str,
-    pub ruled_out_by: Option<usize>,
-    /// The wasted theory tried this value.
-    pub is_fault: bool,
-}
-
-/// The first `head` theories, the last `tail`, and those that explain a waste.
-pub fn dialogue(failure: &Failure, head: usize, tail: usize) -> Vec<Row> {
-    let (log, waste) = (&failure.log, failure.waste);
+/// The first theories, the last, and those that explain a waste.
+pub fn dialogue(log: &CaseLog, waste: Option<Waste>, violation: Option<&Violation>) -> Dialogue {
+    let row = |number: usize, line, reply: &str, note, is_fault| Row {
+        number: number as u64,
+        cells: [line, format!("{reply:>2}")],
+        note,
+        is_fault,
+        is_essential: true,
+    };
+    let last_rows = if waste.is_some() { 3 } else { 6 };
     let mut rows = Vec::new();
     for (exchange, number) in log.exchanges.iter().zip(1..) {
         let is_wasted = waste.is_some_and(|waste| waste.number == number);
         let is_cause = waste.is_some_and(|waste| waste.ruled_out_by == number);
-        if !(number <= head || number + tail > log.theories as usize || is_wasted || is_cause) {
-            if !matches!(rows.last(), Some(Row::Gap)) {
-                rows.push(Row::Gap);
-            }
-            continue;
-        }
+        let is_essential = is_wasted || is_cause || number + last_rows > log.theories as usize;
         let theory = exchange.request.theory();
         let (reply, note) = match (exchange.request, exchange.reply) {
             (Request::Extra(_), _) => (String::new(), "after the 0".to_owned()),
-            (_, None) => (cluedo_protocol::REJECTION.to_owned(), "one too many".to_owned()),
+            (_, None) => (REJECTION.to_owned(), "one too many".to_owned()),
             (_, Some(reply @ Reply::Correct)) => (reply.to_string(), "solved".to_owned()),
             (_, Some(reply @ Reply::Wrong(part))) => {
                 (reply.to_string(), format!("not {part} {}", theory.get(part)))
             }
         };
-        let note = if is_wasted { "wasted".to_owned() } else { note };
-        rows.push(Row::Theory {
-            number,
-            line: exchange.request.to_string(),
-            reply,
-            note,
-            is_fault: is_wasted,
-        });
+        if is_essential || number <= FIRST_ROWS {
+            let note = if is_wasted { "wasted".to_owned() } else { note };
+            rows.push(Row {
+                is_essential,
+                ..row(number, exchange.request.to_string(), &reply, note, is_wasted)
+            });
+        }
     }
-    rows.extend(failure.bad_line.iter().map(|line| Row::Theory {
-        number: log.theories as usize + 1,
-        line: line.clone(),
-        reply: cluedo_protocol::REJECTION.to_owned(),
-        note: "bad line".to_owned(),
-        is_fault: true,
-    }));
-    rows
+    if let Some(
+        Violation::Malformed { line, .. } | Violation::LongLine(line) | Violation::Trailing(line),
+    ) = violation
+    {
+        rows.push(row(
+            log.theories as usize + 1,
+            text::shorten(line),
+            REJECTION,
+            "bad line".into(),
+            true,
+        ));
+    }
+    Dialogue { headings: ["theory", "reply"], rows }
 }
 
-pub fn notepad_title(failure: &Failure) -> String {
-    failure.waste.map_or("notepad at the end".to_owned(), |waste| {
-        format!("notepad before theory {}", waste.number)
-    })
-}
-
-pub fn notepad(failure: &Failure) -> [Column; 3] {
-    let moment = failure.waste.map_or(usize::MAX, |waste| waste.number);
-    Part::ALL.map(|part| {
-        let cell = |(&name, value)| Cell {
-            value,
+pub fn notepad(log: &CaseLog, waste: Option<Waste>) -> Panel {
+    let moment = waste.map_or(usize::MAX, |waste| waste.number);
+    let list = |part: Part| {
+        let candidate = |(&name, value)| Candidate {
             name,
-            ruled_out_by: failure.log.ruled_out_by(part, value).filter(|&number| number < moment),
-            is_fault: failure
-                .waste
+            ruled_out_by: log.ruled_out_by(part, value).filter(|&number| number < moment),
+            is_fault: waste
                 .is_some_and(|waste| waste.part == part && waste.theory.get(part) == value),
         };
-        Column { part, cells: part.names().iter().zip(1..).map(cell).collect() }
-    })
+        (part.to_string(), part.names().iter().zip(1..).map(candidate).collect())
+    };
+    let title = match waste {
+        Some(waste) => format!("notepad before theory {}", waste.number),
+        None => "notepad at the end".to_owned(),
+    };
+    Panel { title, lists: Part::ALL.map(list).into() }
 }

@@ -1,59 +1,82 @@
 //! Puts a failed trial into words: what happened, and what to try.
 
-use cluedo_protocol::Part;
+use tokio_util::sync::CancellationToken;
 
+use super::game::{CaseLog, Mistake, Violation, Waste};
+use super::selection::NamedTest;
+use super::tally::Tally;
 use super::trial::Trial;
-use crate::assessment::Failure;
-use crate::cluedo::game::{CaseLog, Mistake, Rules, Violation, Waste};
+use super::{dialect, excerpt, stubs};
+use crate::assessment::{Explanation, Failure, Log};
+use crate::fault::Result;
 use crate::process::Idleness;
 use crate::program::Program;
 use crate::text;
-use crate::trial::Cause;
-
-const STDERR_LINES: usize = 15;
-const STDERR_COLUMNS: usize = 200;
+use crate::trial::{Cause, Verdict};
 
 const FLUSH: &str = "flush stdout after each theory, and read one reply at a time (in C, `scanf(\"%d\\n\")` waits for more)";
 const OWN_THEORY: &str = "the source defines its own `Theory` and never stated a theory to the judge; \
     to use the function interface, remove that `Theory` and keep `Solve`";
 
-/// `None` for AC.
-pub fn message(trial: &Trial, rules: Rules) -> Option<String> {
-    let (case, record) = (trial.failed_case()?, &trial.record);
-    let place = match &trial.cause {
-        Some(cause)
-            if record.solved == record.cases
-                && !matches!(cause, Cause::Violation(Violation::TooMany { .. })) =>
-        {
-            "with every case solved".to_owned()
-        }
-        _ => format!("case {} of {}", case.index + 1, record.cases),
+pub async fn explain(
+    tests: &[NamedTest],
+    tally: &Tally,
+    program: &Program,
+    cancel: &CancellationToken,
+) -> Result<Explanation> {
+    let Some((test, trial)) = tally.decisive() else {
+        let worst = text::count(tally.worst, "theory");
+        let headline = format!("every case was solved; the worst took {worst}");
+        return Ok(Explanation { headline, ..Explanation::default() });
     };
-    let mut message = match &trial.cause {
+    let (test, described) = (&tests[*test], describe(trial).unwrap_or_default());
+    let earlier = tally.over.as_ref().map(|(_, trial)| trial);
+    Ok(Explanation {
+        headline: format!("test {}, {}", test.name, described.headline),
+        hint: dialect::hint(program, trial, cancel)
+            .await?
+            .or_else(|| hint(program, trial, earlier)),
+        failure: failure(program, test, trial),
+        ..described
+    })
+}
+
+/// The headline and the detail. `None` for AC.
+pub fn describe(trial: &Trial) -> Option<Explanation> {
+    let (case, record, target) = (trial.failed_case()?, &trial.record, trial.rules.target);
+    let is_about_a_case = trial.cause.is_none()
+        || record.solved < record.cases
+        || matches!(record.violation, Some(Violation::TooMany { .. }));
+    let place = if is_about_a_case {
+        format!("case {} of {}", case.index + 1, record.cases)
+    } else {
+        "with every case solved".to_owned()
+    };
+    let mut headline = match &trial.cause {
+        Some(cause @ Cause::Idleness(Idleness::Deadlock)) => {
+            format!("{place}: {cause} while the judge waits for a theory")
+        }
         Some(cause) => format!("{place}: {cause}"),
-        None => format!("{place}: {} theories, over the limit of {}", case.theories, rules.target),
+        None => format!("{place}: {} theories, over the limit of {target}", case.theories),
     };
     if matches!(trial.cause, Some(Cause::Idleness(_)))
         && !trial.unfinished_line.trim_ascii().is_empty()
     {
-        message += &format!("; its line {} has no newline", text::quote(&trial.unfinished_line));
+        headline += &format!("; its line {} has no newline", text::quote(&trial.unfinished_line));
     }
-    if let Some(waste) = waste(case, rules) {
-        message += &format!("; {waste}");
-    } else if let Some(number) = case
+    let solved_early = case
         .solved_at()
-        .filter(|&number| case.theories > rules.target && number < case.theories as usize)
-    {
-        message += &format!("; theory {number} had already got the 0");
-    }
-    Some(message)
+        .filter(|&number| case.theories > target && number < case.theories as usize);
+    let detail = (waste(case, trial).map(|waste| waste.to_string()))
+        .or(solved_early.map(|number| format!("theory {number} had already got the 0")));
+    Some(Explanation { headline, detail, ..Explanation::default() })
 }
 
 /// `earlier` is a trial with a case over the target, which may show the mistake more plainly.
-pub fn hint(program: &Program, trial: &Trial, earlier: Option<&Trial>) -> Option<String> {
-    let record = &trial.record;
+fn hint(program: &Program, trial: &Trial, earlier: Option<&Trial>) -> Option<String> {
+    let (record, quit) = (&trial.record, trial.verdict() == Verdict::Wa);
     let hint = match &trial.cause {
-        Some(Cause::Judge(_) | Cause::Exceeded(_) | Cause::Idleness(Idleness::Backstop(_))) => {
+        Some(Cause::Exceeded(_) | Cause::Idleness(Idleness::Backstop(_))) => {
             return None;
         }
         Some(Cause::Idleness(_)) if record.solved == record.cases => {
@@ -68,8 +91,7 @@ pub fn hint(program: &Program, trial: &Trial, earlier: Option<&Trial>) -> Option
         Some(Cause::Idleness(_)) => {
             Some("end each theory with a newline, then flush stdout".to_owned())
         }
-        cause => {
-            let quit = cause == &Some(Cause::Unsolved);
+        _ => {
             let in_earlier = |trial: &Trial| {
                 Mistake::recognise(
                     trial.record.first_over.as_ref()?,
@@ -87,51 +109,28 @@ pub fn hint(program: &Program, trial: &Trial, earlier: Option<&Trial>) -> Option
             mistake.or_else(|| in_earlier(earlier?)).map(|mistake| mistake.to_string())
         }
     };
-    let is_mute = program.has_own_theory && record.opening.is_none();
+    let is_mute =
+        record.opening.is_none() && program.source.as_ref().is_some_and(stubs::has_own_theory);
     match hint {
         Some(hint) if is_mute => Some(format!("{hint}. Also, {OWN_THEORY}")),
-        None if is_mute && trial.cause == Some(Cause::Unsolved) => Some(OWN_THEORY.to_owned()),
+        None if is_mute && quit => Some(OWN_THEORY.to_owned()),
         hint => hint,
     }
 }
 
-pub fn failure(program: &Program, test: &str, trial: &Trial, rules: Rules) -> Option<Failure> {
+fn failure(program: &Program, test: &NamedTest, trial: &Trial) -> Option<Failure> {
     let case = trial.failed_case()?;
-    let bad_line = match &trial.record.violation {
-        Some(
-            Violation::Malformed { line, .. }
-            | Violation::LongLine(line)
-            | Violation::Trailing(line),
-        ) => Some(text::shorten(line)),
-        _ => None,
-    };
     Some(Failure {
-        test: test.to_owned(),
-        case: case.index + 1,
-        secret: Part::ALL.map(|part| case.secret.get(part)),
-        stderr: stderr_excerpt(program, &trial.stderr),
-        log: case.clone(),
-        waste: waste(case, rules),
-        bad_line,
+        test: test.name.clone(),
+        origin: test.origin.clone(),
+        case: Some(excerpt::case(case)),
+        dialogue: excerpt::dialogue(case, waste(case, trial), trial.record.violation.as_ref()),
+        panel: Some(excerpt::notepad(case, waste(case, trial))),
+        logs: Log::of_stderr("stderr", program, &trial.stderr).into_iter().collect(),
     })
 }
 
 /// A wasted theory is worth naming only where it cost points.
-fn waste(case: &CaseLog, rules: Rules) -> Option<Waste> {
-    case.first_waste().filter(|_| case.theories > rules.target)
-}
-
-/// The last lines; or, from a sanitizer, the first lines of its report, which name the place.
-fn stderr_excerpt(program: &Program, stderr: &[u8]) -> Option<String> {
-    let stderr = program.restore_names(&text::printable_lines(stderr));
-    let lines: Vec<_> = stderr.lines().collect();
-    let report = lines.iter().position(|line| line.contains("ERROR: AddressSanitizer"));
-    let shown = lines[report.unwrap_or(lines.len().saturating_sub(STDERR_LINES))..]
-        .iter()
-        .take(STDERR_LINES);
-    let cut = |line: &&str| match line.char_indices().nth_back(STDERR_COLUMNS) {
-        Some((at, _)) => format!("...{}", &line[at..]),
-        None => (*line).to_owned(),
-    };
-    Some(shown.map(cut).collect::<Vec<_>>().join("\n")).filter(|excerpt| !excerpt.is_empty())
+fn waste(case: &CaseLog, trial: &Trial) -> Option<Waste> {
+    case.first_waste().filter(|_| case.theories > trial.rules.target)
 }

@@ -1,72 +1,103 @@
-//! Each family of hosts' arguments, exit codes and messages, around one dialogue.
+//! Cluedo's referee as the interactor of an online judge, which runs the contestant itself.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
+use std::task::{Context, Poll, Waker};
 
 use askama::filters::{Html, escape};
-use clap::ValueEnum;
+use tokio_util::bytes::BytesMut;
 
-use super::dialogue::{self, Outcome, Ruling};
-use crate::cluedo::game::{Test, test_file};
+use super::dialogue::{Contestant, Dialogue};
+use super::game::{Referee, Rules, Subtask, Test, test_file};
 use crate::fault::{Blame, Fault, Result, refuse};
+use crate::flag::Flag;
 use crate::text;
+use crate::trial::convention::{Convention, testlib_words};
+use crate::trial::{Finding, Ruling, Transcript};
 
-/// Every host reads this exit code as the interactor's own failure.
-const OUR_FAULT: u8 = 3;
-
-#[derive(Debug, Clone, Copy, ValueEnum)]
-pub enum Convention {
-    /// Kattis and DOMjudge: INPUT ANSWER FEEDBACK_DIR
-    Kattis,
-    /// Polygon, DMOJ, Hydro and UOJ: INPUT OUTPUT [ANSWER [REPORT [-appes]]]
-    Testlib,
-    /// CMS: FIFO_FROM_USER FIFO_TO_USER, with the test on stdin
-    Cms,
+/// Returns the exit code.
+pub fn interact(convention: Convention, arguments: &[PathBuf]) -> u8 {
+    let finding = match convention {
+        Convention::Kattis => kattis(arguments),
+        Convention::Testlib => testlib(arguments),
+        Convention::Cms => cms(arguments),
+    };
+    convention.exit_code(finding.unwrap_or_else(|fault| {
+        let prefix = if convention == Convention::Testlib { "FAIL " } else { "" };
+        let _ = writeln!(io::stderr(), "{prefix}{}", ascii(&fault.to_string()));
+        Finding::Failed
+    }))
 }
 
-impl Convention {
-    /// Returns the exit code.
-    pub fn interact(self, arguments: &[PathBuf]) -> u8 {
-        let code = match self {
-            Self::Kattis => kattis(arguments),
-            Self::Testlib => testlib(arguments),
-            Self::Cms => cms(arguments),
-        };
-        code.unwrap_or_else(|error| {
-            let prefix = if matches!(self, Self::Testlib) { "FAIL " } else { "" };
-            let _ = writeln!(io::stderr(), "{prefix}{}", ascii(&format!("{error}")));
-            OUR_FAULT
-        })
+/// Closes `to` after the last 0, and then reads to the end. Returns at once on a violation, since
+/// some hosts keep a wrong answer only if the interactor ended first.
+pub fn referee(test: &Test, from: impl Read, to: impl Write) -> Result<Ruling> {
+    let mut referee = Referee::new(test, Rules::strict(test.limit.unwrap_or(Subtask::EASY.limit)));
+    let (mut streams, mut transcript) = (Streams { from, to: Some(to) }, Transcript::default());
+    let mut dialogue = Dialogue::new(&mut referee, &mut transcript);
+    // These streams block, so the loop never has to wait for a runtime.
+    let talked =
+        std::pin::pin!(dialogue.talk(&mut streams)).poll(&mut Context::from_waker(Waker::noop()));
+    let Poll::Ready(violation) = talked else { unreachable!("blocking streams are always ready") };
+    let violation = violation?.or_else(|| dialogue.answer_last_line());
+    streams.send(&dialogue.said);
+    let (Ruling { finding, message, .. }, _) = dialogue.ruling(violation.as_ref());
+    let record = referee.finish(violation);
+    Ok(Ruling::new(
+        finding,
+        match finding {
+            Finding::Accepted => {
+                format!("{message}; the worst took {}", text::count(record.worst, "theory"))
+            }
+            _ => format!("case {} of {}: {message}", record.last.index + 1, record.cases),
+        },
+    ))
+}
+
+struct Streams<R, W> {
+    from: R,
+    to: Option<W>,
+}
+
+impl<R: Read, W: Write> Contestant for Streams<R, W> {
+    fn send(&mut self, bytes: &[u8]) {
+        let _ = self.to.as_mut().map(|to| to.write_all(bytes));
+    }
+
+    fn close_input(&mut self) {
+        self.to = None;
+    }
+
+    async fn receive(&mut self, output: &mut BytesMut) -> Result<bool> {
+        let mut block = [0; 4096];
+        let length = self.from.read(&mut block).or_setup("cannot read the contestant's output")?;
+        output.extend_from_slice(&block[..length]);
+        Ok(length > 0)
     }
 }
 
-fn kattis(arguments: &[PathBuf]) -> Result<u8> {
+fn kattis(arguments: &[PathBuf]) -> Result<Finding> {
     let [input, _answer, feedback, ..] = arguments else {
         refuse!("expected the arguments INPUT ANSWER FEEDBACK_DIR")
     };
-    let Ruling { outcome, message } = over_stdio(input);
+    let Ruling { finding, message, .. } = over_stdio(input);
     write(&feedback.join("judgemessage.txt"), &message)?;
-    if outcome == Outcome::OurFault {
+    if finding == Finding::Failed {
         return Err(Fault::Setup(message));
     }
     write(&feedback.join("teammessage.txt"), &message)?;
-    Ok(if outcome == Outcome::Accepted { 42 } else { 43 })
+    Ok(finding)
 }
 
-fn testlib(arguments: &[PathBuf]) -> Result<u8> {
+fn testlib(arguments: &[PathBuf]) -> Result<Finding> {
     let [input, output, rest @ ..] = arguments else {
         refuse!("expected the arguments INPUT OUTPUT [ANSWER [REPORT [-appes]]]")
     };
-    let Ruling { outcome, message } = over_stdio(input);
+    let Ruling { finding, message, .. } = over_stdio(input);
     let message = ascii(&message);
-    let (code, prefix, xml_name) = match outcome {
-        Outcome::Accepted => (0, "ok", "accepted"),
-        Outcome::Wrong => (1, "wrong answer", "wrong-answer"),
-        Outcome::Malformed => (2, "wrong output format", "presentation-error"),
-        Outcome::OurFault => (OUR_FAULT, "FAIL", "fail"),
-    };
+    let (_, prefix, xml_name) = testlib_words(finding);
     let line = format!("{prefix} {message}");
     // UOJ names the contestant's own pipe here.
     if output != Path::new("/dev/stdin") {
@@ -86,10 +117,10 @@ fn testlib(arguments: &[PathBuf]) -> Result<u8> {
         _ => {}
     }
     let _ = writeln!(io::stderr(), "{line}");
-    Ok(code)
+    Ok(finding)
 }
 
-fn cms(arguments: &[PathBuf]) -> Result<u8> {
+fn cms(arguments: &[PathBuf]) -> Result<Finding> {
     let [from, to, ..] = arguments else {
         refuse!("expected the arguments FIFO_FROM_USER FIFO_TO_USER")
     };
@@ -97,11 +128,11 @@ fn cms(arguments: &[PathBuf]) -> Result<u8> {
     // The sandbox opens the contestant's input first, so the other order would deadlock.
     let to = File::options().write(true).open(to).or_setup(text::name(to))?;
     let from = File::open(from).or_setup(text::name(from))?;
-    let Ruling { outcome, message } = dialogue::hold(&test, from, to).map_err(Fault::setup)?;
+    let Ruling { finding, message, .. } = referee(&test, from, to)?;
     let _ = writeln!(io::stderr(), "{}", ascii(&message));
-    writeln!(io::stdout(), "{}", if outcome == Outcome::Accepted { "1.0" } else { "0.0" })
+    writeln!(io::stdout(), "{}", if finding == Finding::Accepted { "1.0" } else { "0.0" })
         .map_err(Fault::setup)?;
-    Ok(0)
+    Ok(finding)
 }
 
 fn over_stdio(input: &Path) -> Ruling {
@@ -112,18 +143,18 @@ fn over_stdio(input: &Path) -> Ruling {
         File::create("/dev/null")
             .and_then(|null| Ok(rustix::stdio::dup2_stdout(null)?))
             .map_err(Fault::setup)?;
-        dialogue::hold(&test, io::stdin(), to).map_err(Fault::setup)
+        referee(&test, io::stdin(), to)
     };
-    ruling()
-        .unwrap_or_else(|error| Ruling { outcome: Outcome::OurFault, message: format!("{error}") })
+    ruling().unwrap_or_else(|fault| Ruling::new(Finding::Failed, fault))
 }
 
 /// Some hosts show any message to the contestant, so the bad line itself is not quoted.
 fn read_test(file: impl Read) -> Result<Test> {
     test_file::read(file).or_else(|error| {
         refuse!(
-            "the test file is wrong at line {}; `cluedo-judge run --tests` gives the cause",
-            error.line
+            "the test file is wrong at line {}; `cluedo-judge run {}` gives the cause",
+            error.line,
+            Flag::Tests
         )
     })
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use crate::fault::{Result, require};
 use crate::program::Grader;
-use crate::program::tokens::{defines_function, preprocess};
+use crate::program::tokens::{Preprocessed, defines_function, preprocess};
 use crate::program::{Source, Stubs, Style};
 
 pub const C_FILES: [(&str, &str); 3] = [
@@ -54,12 +54,10 @@ fn add_c(stubs: &mut Stubs, source: &Source, style: Option<Style>) {
 
     let (main, solve) =
         (defines_function(&source.code, "main"), defines_function(&source.code, "Solve"));
-    stubs.has_own_theory = defines_function(&source.code, "Theory")
-        || has(&["Theory", "="])
-        || source.macros.contains("Theory");
+
     let uses_theory = has(&["Theory", "("]);
     let is_function =
-        if main { solve && uses_theory && !stubs.has_own_theory } else { solve || uses_theory };
+        if main { solve && uses_theory && !defines_theory(&source) } else { solve || uses_theory };
     stubs.style = style.unwrap_or(if is_function { Style::Function } else { Style::Stdio });
 
     stubs.flags.push("-I.".into());
@@ -68,6 +66,18 @@ fn add_c(stubs: &mut Stubs, source: &Source, style: Option<Style>) {
     }
     let own_prototype = source.macros.contains("int") && has(&["int", "Theory", "("]);
     stubs.add(if own_prototype { &C_FILES_WITHOUT_PROTOTYPE } else { &C_FILES });
+}
+
+/// Whether the source defines `Theory`, which is the grader's to define.
+pub fn has_own_theory(source: &Source) -> bool {
+    matches!(source.language.grader, Some(Grader::C))
+        && defines_theory(&preprocess(&source.text(), source.language.predefined_macros()))
+}
+
+fn defines_theory(source: &Preprocessed) -> bool {
+    defines_function(&source.code, "Theory")
+        || source.code.windows(2).any(|pair| pair == ["Theory", "="])
+        || source.macros.contains("Theory")
 }
 
 fn is_pascal_unit(mut text: &str) -> bool {

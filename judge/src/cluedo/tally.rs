@@ -1,123 +1,125 @@
-//! Adds up trials, in the plan's order, into a score.
+//! Adds up trials into a score. Each test is played once, and decides both subtasks.
 
-use std::ops::ControlFlow;
-
-use tokio_util::sync::CancellationToken;
-
+use super::game::{Scheme, Subtask};
 use super::trial::Trial;
-use super::{dialect, explain};
-use crate::assessment::{Assessment, NamedTest, Report, TestResult};
-use crate::cluedo::game::{Histogram, Subtask};
-use crate::fault::{Fault, Result};
-use crate::text;
+use crate::assessment::{GroupResult, Histogram, Queries, Score};
 use crate::trial::Verdict;
+use crate::units::Points;
 
-pub struct Tally<'a> {
-    assessment: Assessment<'a>,
-    results: Vec<TestResult>,
-    histogram: Histogram,
+/// Trials are kept with their tests' indices.
+#[derive(Default)]
+pub struct Tally {
     /// The first test that ended early, which loses every subtask.
-    fatal: Option<(&'a NamedTest, Trial)>,
+    pub fatal: Option<(usize, Trial)>,
     /// The first test with a case over the target, if nothing was fatal before that case.
-    over: Option<(&'a NamedTest, Trial)>,
-    has_extras: bool,
+    pub over: Option<(usize, Trial)>,
+    pub worst: u32,
+    pub asks_after_zero: bool,
+    histogram: Histogram,
 }
 
-impl<'a> Tally<'a> {
-    pub fn new(assessment: Assessment<'a>) -> Self {
-        Self {
-            assessment,
-            results: Vec::new(),
-            histogram: Histogram::new(),
-            fatal: None,
-            over: None,
-            has_extras: false,
-        }
-    }
-
-    /// Breaks once no point is left to win.
-    pub fn add(&mut self, test: &'a NamedTest, trial: Trial) -> ControlFlow<()> {
-        let verdict = trial.verdict();
-        self.results.push(TestResult {
-            name: test.name.clone(),
-            verdict,
-            cases: test.test.len(),
-            max_queries: trial.record.worst,
-            cpu_ms: trial.usage.cpu.as_millis() as u64,
-            wall_ms: trial.usage.wall.as_millis() as u64,
-            memory_kib: trial.usage.memory.as_kib(),
-            message: explain::message(&trial, self.assessment.rules()),
-        });
+impl Tally {
+    pub fn add(&mut self, test: usize, trial: Trial) {
         for (&theories, &cases) in &trial.record.histogram {
             *self.histogram.entry(theories).or_default() += cases;
         }
-        self.has_extras |= trial.record.has_extras;
+        self.worst = self.worst.max(trial.record.worst);
+        self.asks_after_zero |= trial.record.has_extras;
         if trial.record.first_over.is_some() && self.over.is_none() && self.fatal.is_none() {
             self.over = Some((test, trial.clone()));
         }
-        if verdict == Verdict::Je || (trial.cause.is_some() && self.fatal.is_none()) {
+        if trial.cause.is_some() && self.fatal.is_none() {
             self.fatal = Some((test, trial));
         }
-        let goes_on =
-            verdict != Verdict::Je && (self.fatal.is_none() || self.assessment.plan.keep_going);
-        if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 
-    pub fn latest(&self) -> &TestResult {
-        self.results.last().expect("a test was just added")
+    /// The test that the verdict is about.
+    pub fn decisive(&self) -> Option<&(usize, Trial)> {
+        self.fatal.as_ref().or(self.over.as_ref())
     }
 
-    pub async fn report(self, cancel: &CancellationToken) -> Result<Report> {
-        if cancel.is_cancelled() {
-            return Err(Fault::Interrupted);
-        }
-        let Assessment { plan, entry, program, builder } = self.assessment;
-        if self
-            .results
-            .first()
-            .is_some_and(|first| matches!(first.verdict, Verdict::Re | Verdict::Pe | Verdict::Wa))
-        {
-            builder.check_runtime(program, cancel).await?;
-        }
-        let rules = self.assessment.rules();
-        let decisive = self.fatal.as_ref().or(self.over.as_ref());
-        let verdict = decisive.map_or(Verdict::Ac, |(_, trial)| trial.verdict());
-        let verdict_of = |subtask: Subtask| match &self.fatal {
-            _ if verdict != Verdict::Je && self.over.is_some() && subtask.limit == rules.target => {
-                Verdict::Qle
-            }
-            Some(_) => verdict,
-            None => Verdict::Ac,
-        };
-        let mut report = Report::new(plan, entry, verdict, verdict_of);
-        report.max_queries =
-            self.results.iter().map(|result| result.max_queries).max().unwrap_or_default();
-        if let Some((test, trial)) = decisive {
-            let earlier = self.over.as_ref().map(|(_, trial)| trial);
-            report.message = format!(
-                "test {}, {}",
-                test.name,
-                explain::message(trial, rules).unwrap_or_default()
-            );
-            report.hint = dialect::hint(program, trial, rules, cancel)
-                .await?
-                .or_else(|| explain::hint(program, trial, earlier));
-            report.failure = explain::failure(program, &test.name, trial, rules);
-            report.reproduce = Some(text::command(entry.command.join(test.selector.as_slice())));
-        } else {
-            report.message = format!(
-                "every case was solved; the worst took {}",
-                text::count(report.max_queries, "theory")
-            );
-        }
-        Ok(Report {
-            language: program.language.as_ref().map(|language| language.name.clone()),
-            style: Some(program.style),
-            skipped_tests: plan.tests.len() - self.results.len(),
-            tests: self.results,
-            histogram: self.histogram,
-            asks_after_zero: self.has_extras,
-            ..report
+    pub fn score(&self, scheme: Scheme) -> Score {
+        let verdict = self.decisive().map_or(Verdict::Ac, |(_, trial)| trial.verdict());
+        self.score_by(scheme, verdict, |subtask| match (&self.over, &self.fatal) {
+            (Some(_), _) if subtask.limit == scheme.target() => Verdict::Qle,
+            (_, Some(_)) => verdict,
+            (_, None) => Verdict::Ac,
         })
+    }
+
+    pub fn score_by(
+        &self,
+        scheme: Scheme,
+        verdict: Verdict,
+        verdict_of: impl Fn(Subtask) -> Verdict,
+    ) -> Score {
+        let group = |subtask @ Subtask { id, limit, points }| GroupResult {
+            id: id.into(),
+            name: if id == 0 { "your limit".to_owned() } else { format!("subtask {id}") },
+            verdict: verdict_of(subtask),
+            points: Points(if verdict_of(subtask) == Verdict::Ac { points.into() } else { 0.0 }),
+            out_of: Points(points.into()),
+            query_limit: Some(limit),
+        };
+        let groups: Vec<_> = scheme.subtasks().into_iter().map(group).collect();
+        let histogram = self.histogram.clone();
+        Score {
+            verdict,
+            points: Points(groups.iter().map(|group| group.points.0).sum()),
+            out_of: Points(groups.iter().map(|group| group.out_of.0).sum()),
+            groups,
+            queries: Some(Queries {
+                noun: "theory",
+                worst: self.worst,
+                limit: scheme.target(),
+                histogram,
+            }),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cluedo::game::{CaseLog, Record, Rules};
+    use crate::process::Exit;
+    use crate::trial::Cause;
+
+    /// `o` has a case over the target, `c` crashes, and `b` does both.
+    fn trial(letter: char) -> Trial {
+        let first_over = "ob".contains(letter).then(CaseLog::default);
+        let cause = "cb".contains(letter).then_some(Cause::Crash(Exit::Code(1)));
+        Trial {
+            record: Record { first_over, ..Record::default() },
+            cause,
+            ..Trial::unplayed(Rules::strict(20))
+        }
+    }
+
+    #[test]
+    fn a_long_case_costs_one_subtask_and_any_other_failure_both() {
+        use Verdict::{Ac, Qle, Re};
+        for (tests, verdicts, points, decisive) in [
+            ("...", [Ac, Ac, Ac], 100.0, None),
+            (".oo", [Qle, Ac, Qle], 50.0, Some(1)),
+            (".cc", [Re, Re, Re], 0.0, Some(1)),
+            ("o.c", [Re, Re, Qle], 0.0, Some(2)),
+            ("c.o", [Re, Re, Re], 0.0, Some(0)),
+            ("..b", [Re, Re, Qle], 0.0, Some(2)),
+        ] {
+            let mut tally = Tally::default();
+            tests.chars().enumerate().for_each(|(test, letter)| tally.add(test, trial(letter)));
+            let score = tally.score(Scheme::Both);
+            assert_eq!(
+                [score.verdict, score.groups[0].verdict, score.groups[1].verdict],
+                verdicts,
+                "{tests}"
+            );
+            assert_eq!(
+                (score.points.0, tally.decisive().map(|found| found.0)),
+                (points, decisive),
+                "{tests}"
+            );
+        }
     }
 }

@@ -1,21 +1,22 @@
-//! One test: joins a referee to a process.
+//! One test of Cluedo: joins the referee to a process.
 
-use cluedo_protocol::{REJECTION, Reply};
 use tokio_util::bytes::BytesMut;
 use tokio_util::sync::CancellationToken;
+use tracing::instrument::WithSubscriber;
 
-use crate::cluedo::game::{CaseLog, Record, Referee, Rules, Test, Violation};
-use crate::cluedo::lines::LineDecoder;
-use crate::fault::{Fault, Result};
-use crate::process::{Child, Ending, Spec, Usage, machine};
-use crate::trial::{Cause, Transcript, Verdict, verdict};
+use super::dialogue::{Contestant, Dialogue};
+use super::game::{CaseLog, Record, Referee, Rules, Test};
+use crate::fault::Result;
+use crate::process::{Child, Spec, Usage, machine};
+use crate::trial::{self, Cause, Transcript, Verdict};
 
 #[derive(Clone)]
 pub struct Trial {
+    pub rules: Rules,
     pub record: Record,
     /// `None` if every case was solved within the limit, and the program then exited cleanly.
     pub cause: Option<Cause>,
-    /// Times are summed over the test's processes, of which `--no-count` starts one for each case.
+    /// Times are summed over the test's processes, of which one dialect starts one for each case.
     pub usage: Usage,
     pub stderr: Vec<u8>,
     /// What the program wrote after its last newline.
@@ -23,6 +24,11 @@ pub struct Trial {
 }
 
 impl Trial {
+    pub fn unplayed(rules: Rules) -> Self {
+        let (record, cause, usage, stderr, unfinished_line) = Default::default();
+        Self { rules, record, cause, usage, stderr, unfinished_line }
+    }
+
     /// A test that went over the target is QLE even if it ran to its end.
     pub fn verdict(&self) -> Verdict {
         match (&self.cause, &self.record.first_over) {
@@ -38,7 +44,6 @@ impl Trial {
     }
 }
 
-/// Fails only if the program cannot be started, or on cancellation. A judge's error is a `Cause`.
 pub async fn play(
     spec: &Spec,
     test: &Test,
@@ -46,99 +51,53 @@ pub async fn play(
     transcript: &mut Transcript,
     cancel: &CancellationToken,
 ) -> Result<Trial> {
-    let mut referee = Referee::new(test, rules);
-    let (mut usage, mut stderr) = (Usage::default(), Vec::new());
-    let (mut cause, mut unfinished_line) = (None, Vec::new());
-    while cause.is_none() && referee.has_cases_to_deal() {
-        let mut dialogue = Dialogue {
-            referee: &mut referee,
-            transcript,
-            lines: LineDecoder::default(),
-            heard: BytesMut::new(),
-            said: Vec::new(),
-        };
-        match dialogue.hold(spec, cancel).await {
-            Ok((violation, ending)) => {
-                unfinished_line = dialogue.heard.to_vec();
-                cause = verdict::decide(violation.as_ref(), &ending, referee.is_satisfied());
-                if cause.is_some() {
-                    machine::check_after(&ending, spec.limits)?;
-                }
-                usage.cpu += ending.usage.cpu;
-                usage.wall += ending.usage.wall;
-                usage.memory = usage.memory.max(ending.usage.memory);
-                stderr = ending.stderr.tail;
-            }
-            Err(Fault::Judge(error)) => cause = Some(Cause::Judge(error)),
-            Err(error) => return Err(error),
-        }
-    }
-    let violation =
-        if let Some(Cause::Violation(violation)) = &cause { Some(violation.clone()) } else { None };
-    Ok(Trial { record: referee.finish(violation), cause, usage, stderr, unfinished_line })
-}
-
-/// The talk with one process.
-struct Dialogue<'a, 'test> {
-    referee: &'a mut Referee<'test>,
-    transcript: &'a mut Transcript,
-    lines: LineDecoder,
-    heard: BytesMut,
-    said: Vec<u8>,
-}
-
-impl Dialogue<'_, '_> {
-    async fn hold(
-        &mut self,
-        spec: &Spec,
-        cancel: &CancellationToken,
-    ) -> Result<(Option<Violation>, Ending)> {
+    let (mut referee, mut trial, mut violation) =
+        (Referee::new(test, rules), Trial::unplayed(rules), None);
+    while trial.cause.is_none() && referee.has_cases_to_deal() {
         let mut child = Child::spawn(spec, cancel).await?;
-        if let Some(count) = self.referee.deal() {
-            self.say(&count.to_string());
-        }
-        loop {
-            child.send(&self.said);
-            self.said.clear();
-            if self.referee.is_satisfied() {
-                child.close_input();
-            }
-            if !child.receive(&mut self.heard).await? {
-                break;
-            }
-            if let Err(violation) = self.answer(false) {
-                child.send(&self.said);
-                return Ok((Some(violation), child.dismiss().await?));
-            }
-        }
-        let ending = child.finish().await?;
+        let mut dialogue = Dialogue::new(&mut referee, transcript);
+        violation = dialogue.talk(&mut child).await?;
+        let ending =
+            if violation.is_some() { child.dismiss().await? } else { child.finish().await? };
         // A last line without its newline counts only if nothing cut it short.
-        let violation = if ending.is_clean() { self.answer(true).err() } else { None };
-        Ok((violation, ending))
-    }
-
-    /// Judges every line that has been heard.
-    fn answer(&mut self, at_end: bool) -> Result<(), Violation> {
-        while let Some(line) = self.lines.next(&mut self.heard, at_end) {
-            let reply = line.and_then(|line| {
-                self.transcript.note('>', &line);
-                self.referee.hear(&line)
-            });
-            if let Some(reply) = reply.inspect_err(|_| self.say(REJECTION))? {
-                self.reply(reply);
-            }
+        if violation.is_none() && ending.is_clean() {
+            violation = dialogue.answer_last_line();
         }
-        Ok(())
+        let (ruling, moment) = dialogue.ruling(violation.as_ref());
+        trial.cause = trial::decide(&ruling, moment, &ending);
+        if trial.cause.is_some() {
+            machine::check_after(&ending, spec.limits)?;
+        }
+        trial.usage.cpu += ending.usage.cpu;
+        trial.usage.wall += ending.usage.wall;
+        trial.usage.memory = trial.usage.memory.max(ending.usage.memory);
+        (trial.stderr, trial.unfinished_line) = (ending.stderr.tail, dialogue.heard.to_vec());
+    }
+    Ok(Trial { record: referee.finish(violation), ..trial })
+}
+
+/// Plays a test of our own, which the user did not ask to see.
+pub async fn play_unlogged(
+    spec: &Spec,
+    test: &Test,
+    rules: Rules,
+    cancel: &CancellationToken,
+) -> Result<Trial> {
+    play(spec, test, rules, &mut Transcript::default(), cancel)
+        .with_subscriber(tracing::Dispatch::none())
+        .await
+}
+
+impl Contestant for Child {
+    fn send(&mut self, bytes: &[u8]) {
+        Child::send(self, bytes);
     }
 
-    fn reply(&mut self, reply: Reply) {
-        let start = self.said.len();
-        reply.encode(&mut self.said);
-        self.transcript.note('<', &self.said[start..]);
+    fn close_input(&mut self) {
+        Child::close_input(self);
     }
 
-    fn say(&mut self, line: &str) {
-        self.transcript.note('<', line.as_bytes());
-        self.said.extend(line.bytes().chain([b'\n']));
+    async fn receive(&mut self, output: &mut BytesMut) -> Result<bool> {
+        Child::receive(self, output).await
     }
 }

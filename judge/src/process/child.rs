@@ -110,9 +110,7 @@ impl Child {
             idleness::PERIOD,
         );
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        // Joined output all comes that way, and a live view shows it in step with the dialogue.
-        let watches_stderr =
-            join_output || tracing::enabled!(target: "stderr", tracing::Level::TRACE);
+        let watches_stderr = join_output || spec.is_watched;
         let mut child = Self {
             control: UnixStream::from_std(control)?,
             is_over: false,

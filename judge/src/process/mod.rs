@@ -57,6 +57,8 @@ pub struct Spec {
     pub sandbox: Option<sandbox::Policy>,
     /// `program` is the solution itself, so a file that is no valid executable is its fault.
     pub is_submitted: bool,
+    /// Its stderr is read as soon as it is written, so that it shows in step with the dialogue.
+    pub is_watched: bool,
 }
 
 /// Where the program starts.

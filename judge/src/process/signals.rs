@@ -17,19 +17,20 @@ const WIND_UP: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Default)]
 pub struct Interrupt {
-    pub cancel: CancellationToken,
+    cancel: CancellationToken,
     signal: Arc<OnceLock<i32>>,
 }
 
 impl Interrupt {
     /// Listens on a thread of its own, since the main one may be stuck writing to a full pipe.
-    pub fn listen() -> Result<Self> {
+    pub fn listen(&self) -> Result<&CancellationToken> {
         // tokio panics if it runs out of descriptors here.
         machine::check_descriptors()?;
-        Self::start().or_internal("listen for signals")
+        self.start().or_internal("listen for signals")?;
+        Ok(&self.cancel)
     }
 
-    fn start() -> io::Result<Self> {
+    fn start(&self) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let mut listeners = Vec::new();
         for number in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
@@ -39,8 +40,7 @@ impl Interrupt {
                 listeners.push((number, signal(SignalKind::from_raw(number))?));
             }
         }
-        let interrupt = Self::default();
-        let shared = interrupt.clone();
+        let shared = self.clone();
         std::thread::Builder::new().spawn(move || {
             let number = runtime.block_on(std::future::poll_fn(|context| {
                 let ready = listeners.iter_mut().find_map(|(number, listener)| {
@@ -53,7 +53,7 @@ impl Interrupt {
             std::thread::sleep(WIND_UP);
             sys::die_by(number);
         })?;
-        Ok(interrupt)
+        Ok(())
     }
 
     pub fn was_ctrl_c(&self) -> bool {
@@ -61,7 +61,7 @@ impl Interrupt {
     }
 
     /// Dies by the signal that came, if one did.
-    pub fn honour(&self) {
+    pub fn reraise(&self) {
         if let Some(&number) = self.signal.get() {
             sys::die_by(number);
         }

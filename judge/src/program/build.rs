@@ -10,6 +10,7 @@ use super::recipe::Recipe;
 use super::toolchain::{self, Tool};
 use super::{Builder, Language, Program, Source, Stubs, diagnostics};
 use crate::fault::{CompileError, Fault, Result, refuse, require};
+use crate::flag::Flag;
 use crate::process::{Child, Exit, Folder, sandbox};
 use crate::text;
 
@@ -19,6 +20,7 @@ const SANITIZER_OPTIONS: (&str, &str) =
     ("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=16:print_legend=0");
 
 impl Builder {
+    #[tracing::instrument(skip_all, fields(language = %source.language.name))]
     pub async fn build(
         &self,
         source: &Source,
@@ -28,7 +30,8 @@ impl Builder {
         let language = &source.language;
         require!(
             !self.settings.sanitize || !language.sanitize.is_empty(),
-            "--sanitize is for C and C++, and this is {}",
+            "{} is for C and C++, and this is {}",
+            Flag::Sanitize,
             language.name
         );
         match self.build_unchecked(source, stubs, Caching::On, cancel).await {
@@ -44,8 +47,8 @@ impl Builder {
 
     /// Call before a program is blamed for failing at the start: its runtime may be broken.
     pub async fn check_runtime(&self, program: &Program, cancel: &CancellationToken) -> Result<()> {
-        let Some(language) = &program.language else { return Ok(()) };
-        self.check_toolchain(language, Caching::On, cancel).await
+        let Some(source) = &program.source else { return Ok(()) };
+        self.check_toolchain(&source.language, Caching::On, cancel).await
     }
 
     /// Builds and runs the language's empty program, which only a fault of the set-up can stop.
@@ -116,9 +119,8 @@ impl Builder {
         let mut program = self.plain(tool, &words, Folder::Scratch);
         program.spec.env = env;
         Ok(Program {
-            language: Some(language.clone()),
+            source: Some(source.clone()),
             style: stubs.style,
-            has_own_theory: stubs.has_own_theory,
             alias: recipe.alias,
             _files: Some(entry),
             ..program

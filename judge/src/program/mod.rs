@@ -17,16 +17,17 @@ mod toolchain;
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use tokio_util::sync::CancellationToken;
 
 pub use language::{Grader, Language, Languages};
-pub use source::{Kind, Source, identify};
+pub use source::{Source, Submission, identify};
 pub use stubs::{Stubs, Style};
 
-use crate::fault::{Result, refuse, require};
+use crate::fault::{Result, require};
+use crate::flag::Flag;
 use crate::process::sandbox::{Layers, Policy};
 use crate::process::{Folder, Limits, Spec};
 use cache::Cache;
@@ -39,10 +40,9 @@ const DEVICES: [&str; 3] = ["/dev/random", "/dev/urandom", "/dev/zero"];
 #[derive(Default)]
 pub struct Program {
     pub spec: Spec,
-    pub language: Option<Language>,
+    /// `None` for an executable or a command.
+    pub source: Option<Source>,
     pub style: Style,
-    /// The source defines `Theory`, which is the grader's to define.
-    pub has_own_theory: bool,
     alias: Alias,
     /// Keeps what was built from being removed.
     _files: Option<cache::Entry>,
@@ -64,6 +64,8 @@ pub struct Settings {
     pub limits: Option<Limits>,
     pub sandbox: Option<Layers>,
     pub allow_read: Vec<PathBuf>,
+    /// Somebody watches the dialogue as it happens.
+    pub is_watched: bool,
 }
 
 pub struct Builder {
@@ -78,21 +80,6 @@ impl Builder {
     pub fn new(settings: Settings) -> Self {
         let (cache, toolchains, working) = Default::default();
         Self { settings, cache, toolchains, working }
-    }
-
-    pub async fn file(&self, path: &Path, cancel: &CancellationToken) -> Result<Program> {
-        match identify(path, &self.settings)? {
-            Kind::Executable(path) => self.executable(path),
-            Kind::Source(source) => {
-                self.build(
-                    &source,
-                    &crate::cluedo::stubs::stubs(&source, self.settings.style)?,
-                    cancel,
-                )
-                .await
-            }
-            Kind::NotAProgram(reason) => refuse!("{}: {reason}", crate::text::name(path)),
-        }
     }
 
     pub fn executable(&self, path: PathBuf) -> Result<Program> {
@@ -154,12 +141,13 @@ impl Builder {
 
     fn refuse_build_options(&self, what: &str) -> Result<()> {
         let Settings { sanitize, style, language, .. } = &self.settings;
-        require!(!sanitize, "--sanitize needs a C or C++ source, and this is {what}");
+        require!(!sanitize, "{} needs a C or C++ source, and this is {what}", Flag::Sanitize);
         require!(
             *style != Some(Style::Function),
-            "--style function needs a source, and this is {what}"
+            "{} function needs a source, and this is {what}",
+            Flag::Style
         );
-        require!(language.is_none(), "--lang needs a source, and this is {what}");
+        require!(language.is_none(), "{} needs a source, and this is {what}", Flag::Lang);
         Ok(())
     }
 
@@ -170,6 +158,7 @@ impl Builder {
             args: args.to_vec(),
             folder,
             limits: self.settings.limits,
+            is_watched: self.settings.is_watched,
             sandbox,
             ..Spec::default()
         };

@@ -9,18 +9,18 @@ use rustix::fs::{Access, access};
 
 use super::{Language, Settings};
 use crate::fault::{Blame, Fault, Result};
+use crate::flag::Flag;
 use crate::units::Bytes;
 use crate::{files, text};
 
 const MAX_SOURCE: Bytes = Bytes::mib(1);
 
-pub enum Kind {
+pub enum Submission {
     Executable(PathBuf),
     Source(Box<Source>),
-    /// With what it is instead.
-    NotAProgram(&'static str),
 }
 
+#[derive(Clone)]
 pub struct Source {
     pub language: Language,
     /// As the user knows it.
@@ -41,19 +41,20 @@ impl Source {
     }
 }
 
-pub fn identify(path: &Path, settings: &Settings) -> Result<Kind> {
+/// The inner `Err` says what the file is, if it is no program.
+pub fn identify(path: &Path, settings: &Settings) -> Result<Result<Submission, String>> {
     let name = text::name(path);
     // Checked first, because opening a FIFO would block.
     match fs::metadata(path) {
         Err(_) if which::which(path).is_ok() => {
-            return Ok(Kind::NotAProgram(
-                "no such file here; to judge the command of that name, put `--` before it",
+            return Ok(Err(
+                "no such file here; to judge the command of that name, put `--` before it".into(),
             ));
         }
         Ok(folder) if folder.is_dir() => {
-            return Ok(Kind::NotAProgram("this is a folder; `grade` judges the files in one"));
+            return Ok(Err("this is a folder; `grade` judges the files in one".into()));
         }
-        Ok(other) if !other.is_file() => return Ok(Kind::NotAProgram("not a regular file")),
+        Ok(other) if !other.is_file() => return Ok(Err("not a regular file".into())),
         _ => {}
     }
     let mut file = File::open(path).or_setup(&name)?;
@@ -62,8 +63,8 @@ pub fn identify(path: &Path, settings: &Settings) -> Result<Kind> {
 
     if start.starts_with(b"\x7fELF") {
         return Ok(match access(path, Access::EXEC_OK) {
-            Ok(()) => Kind::Executable(path::absolute(path).or_setup(&name)?),
-            Err(_) => Kind::NotAProgram("a binary that is not executable; use `chmod +x` on it"),
+            Ok(()) => Ok(Submission::Executable(path::absolute(path).or_setup(&name)?)),
+            Err(_) => Err("a binary that is not executable; use `chmod +x` on it".into()),
         });
     }
     let language = match &settings.language {
@@ -71,21 +72,22 @@ pub fn identify(path: &Path, settings: &Settings) -> Result<Kind> {
         None => settings.languages.for_file(path),
     };
     if language.is_none() && !encoding_rs::UTF_8.decode(&start).0.starts_with("#!") {
-        return Ok(Kind::NotAProgram(
-            "not an executable, a script with a `#!` line, or a source in a known language (see --lang)",
-        ));
+        return Ok(Err(format!(
+            "not an executable, a script with a `#!` line, or a source in a known language (see {})",
+            Flag::Lang
+        )));
     }
     let text = files::read_text(file, MAX_SOURCE).map_err(|error| match error.kind() {
         io::ErrorKind::FileTooLarge => Fault::refusal(format!("{name}: {error}")),
         _ => Fault::setup(error).about(&name),
     })?;
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    Ok(Kind::Source(Box::new(
+    let source =
         match language.filter(|language| !language.obeys_shebang || !text.starts_with("#!")) {
             Some(language) => Source::new(language.clone(), name, text.into()),
             None => script(name, text, settings)?,
-        },
-    )))
+        };
+    Ok(Ok(Submission::Source(source.into())))
 }
 
 fn script(name: String, text: String, settings: &Settings) -> Result<Source> {

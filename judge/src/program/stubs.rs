@@ -3,10 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use serde::Serialize;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Style {
     /// The solution does its own input and output.
     #[default]
@@ -18,7 +15,6 @@ pub enum Style {
 #[derive(Default)]
 pub struct Stubs {
     pub style: Style,
-    pub has_own_theory: bool,
     /// Names and contents. They replace the solution's files of the same names.
     pub files: Vec<(PathBuf, Vec<u8>)>,
     /// The file to start from, in place of the solution's.

@@ -131,10 +131,11 @@ mod tests {
         #![proptest_config(crate::seeded(2000))]
 
         #[test]
-        fn any_text_yields_tokens_of_that_text(text in "(#|if|else|endif|define|R|[()\"'\\\\/*é\n {]){0,30}") {
-            let code = preprocess(&text, []).code;
-            prop_assert!(code.iter().all(|token| text.contains(token)));
-            prop_assert!(!defines_function(&code, "main"));
+        fn no_text_hides_what_is_above_it_or_escapes_a_comment(text in "(#|if|else|endif|define|R|[()\"'\\\\/*é\n {]){0,30}") {
+                        let with_main = format!("int main() {{}}\n{text}");
+            prop_assert!(defines_function(&preprocess(&with_main, []).code, "main"));
+            let commented = format!("/*{}*/", with_main.replace('/', ""));
+            prop_assert_eq!(lex(&commented), [""; 0]);
         }
     }
 }

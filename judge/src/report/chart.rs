@@ -1,6 +1,6 @@
-//! The histogram of theories per case, as bars. No bar straddles the limit.
+//! The histogram of queries per case, as bars. No bar straddles the limit.
 
-use crate::cluedo::game::Histogram;
+use crate::assessment::Histogram;
 
 const MAX_BARS: u32 = 40;
 

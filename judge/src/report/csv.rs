@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{LeftOut, Results};
+use super::Results;
 use crate::assessment::{Report, TestResult};
+use crate::class::LeftOut;
 use crate::trial::Verdict;
 
 const TEST_COLUMNS: [&str; 9] = [
@@ -49,7 +50,7 @@ pub fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
         }
     };
     columns.extend(
-        results.reports().iter().any(|report| report.partial.is_some()).then_some("partial"),
+        results.reports().iter().any(|report| report.coverage.is_some()).then_some("partial"),
     );
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(&columns)?;
@@ -65,8 +66,8 @@ fn unplayed(report: &Report) -> Row {
     vec![
         ("path", report.path.clone()),
         ("test", "build".to_owned()),
-        ("verdict", report.verdict.to_string()),
-        ("message", report.message.clone()),
+        ("verdict", report.verdict().to_string()),
+        ("message", report.explanation.message()),
     ]
 }
 
@@ -75,13 +76,13 @@ fn test(report: &Report, test: &TestResult) -> Row {
         ("path", report.path.clone()),
         ("test", test.name.clone()),
         ("verdict", test.verdict.to_string()),
-        ("cases", test.cases.to_string()),
-        ("max_queries", test.max_queries.to_string()),
-        ("cpu_ms", test.cpu_ms.to_string()),
-        ("wall_ms", test.wall_ms.to_string()),
-        ("memory_kib", test.memory_kib.to_string()),
+        ("cases", optional(test.cases)),
+        ("max_queries", optional(test.max_queries)),
+        ("cpu_ms", test.usage.cpu.as_millis().to_string()),
+        ("wall_ms", test.usage.wall.as_millis().to_string()),
+        ("memory_kib", test.usage.memory.as_kib().to_string()),
         ("message", test.message.clone().unwrap_or_default()),
-        ("partial", report.partial.clone().unwrap_or_default()),
+        ("partial", optional(report.coverage)),
     ]
 }
 
@@ -89,17 +90,19 @@ fn submission(report: &Report) -> Row {
     let mut row = vec![
         ("path", report.path.clone()),
         ("language", report.language.clone().unwrap_or_default()),
-        ("verdict", report.verdict.to_string()),
-        ("max_score", report.max_score.to_string()),
-        ("max_queries", report.max_queries.to_string()),
-        ("cpu_ms", report.peak_cpu_ms().to_string()),
-        ("memory_kib", report.peak_memory_kib().to_string()),
-        ("message", report.message.clone()),
-        ("hint", report.hint.clone().unwrap_or_default()),
-        ("partial", report.partial.clone().unwrap_or_default()),
+        ("verdict", report.verdict().to_string()),
+        ("max_score", report.score.out_of.to_string()),
+        ("max_queries", optional(report.score.queries.as_ref().map(|queries| queries.worst))),
+        ("cpu_ms", report.peak_usage().cpu.as_millis().to_string()),
+        ("memory_kib", report.peak_usage().memory.as_kib().to_string()),
+        ("message", report.explanation.message()),
+        ("hint", optional(report.explanation.hint.as_ref())),
+        ("partial", optional(report.coverage)),
     ];
     // A failure of the judge is no mark.
-    row.extend((report.verdict != Verdict::Je).then(|| ("score", report.score.to_string())));
+    row.extend(
+        (report.verdict() != Verdict::Je).then(|| ("score", report.score.points.to_string())),
+    );
     row
 }
 
@@ -109,6 +112,10 @@ fn unjudged(file: &LeftOut) -> Row {
         ("verdict", "unjudged".to_owned()),
         ("message", file.reason.clone()),
     ]
+}
+
+fn optional(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 /// Keeps a spreadsheet from reading text as a formula, even one that splits cells at `;`.

@@ -4,38 +4,41 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::{Results, Scoreboard, chart, mib};
-use crate::assessment::{Failure, Report};
-use crate::cluedo::excerpt::{self, Row};
+use super::{Results, chart, mib};
+use crate::assessment::{Queries, Report};
+use crate::class::{LeftOut, Scoreboard};
 use crate::text;
 use crate::trial::Verdict;
 
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page<'a> {
+    title: String,
     ranked: Vec<(usize, &'a Report)>,
     board: Option<&'a Scoreboard>,
 }
 
 pub fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
     let board = if let Results::Grade(board) = results { Some(board) } else { None };
-    Page { ranked: results.ranked(), board }.write_into(out)
+    let problem = results.reports().first().map(|report| format!("{} results", report.problem));
+    Page { title: problem.unwrap_or("Results".into()), ranked: results.ranked(), board }
+        .write_into(out)
 }
 
-fn dialogue(failure: &Failure) -> Vec<Row> {
-    excerpt::dialogue(failure, 21, 5)
+fn left_out(board: &Scoreboard) -> [(&str, &[LeftOut]); 2] {
+    [("Not judged", &board.unjudged), ("Skipped", &board.skipped)]
 }
 
-fn bars(report: &Report) -> Vec<chart::Bar> {
-    chart::bars(&report.histogram, report.target())
+fn bars(queries: &Queries) -> Vec<chart::Bar> {
+    chart::bars(&queries.histogram, queries.limit)
 }
 
 /// The CSS class of a score.
 fn standing(report: &Report) -> &'static str {
-    match report.score {
-        0 => "bad",
-        _ if report.verdict == Verdict::Ac => "good",
-        _ => "partial",
+    match report.verdict() {
+        Verdict::Ac => "good",
+        _ if report.score.points.0 > 0.0 => "partial",
+        _ => "bad",
     }
 }
 

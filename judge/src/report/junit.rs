@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::{LeftOut, Results};
+use super::Results;
 use crate::assessment::Report;
+use crate::class::LeftOut;
 use crate::trial::Verdict;
 
 #[derive(Template)]
@@ -19,7 +20,7 @@ struct Case<'a> {
     name: &'a str,
     seconds: f64,
     verdict: Verdict,
-    message: &'a str,
+    message: String,
     details: String,
 }
 
@@ -41,29 +42,30 @@ impl Case<'_> {
 
 /// A program that did not build has one case, so that it cannot pass for a success.
 fn cases(report: &Report) -> Vec<Case<'_>> {
-    let stderr = report.failure.as_ref().and_then(|failure| failure.stderr.as_deref());
-    let details = [
-        report.hint.as_deref(),
-        report.diagnostics.as_deref(),
-        stderr,
-        report.reproduce.as_deref(),
-    ];
-    let details = details.into_iter().flatten().collect::<Vec<_>>().join("\n");
+    let explanation = &report.explanation;
+    let logs = explanation.failure.iter().flat_map(|failure| &failure.logs).map(|log| &log.text);
+    let details = explanation
+        .hint
+        .iter()
+        .chain(&explanation.diagnostics)
+        .chain(logs)
+        .chain(&report.reproduce);
+    let details = details.map(String::as_str).collect::<Vec<_>>().join("\n");
     if report.tests.is_empty() {
         return vec![Case {
             name: "build",
             seconds: 0.0,
-            verdict: report.verdict,
-            message: &report.message,
+            verdict: report.verdict(),
+            message: explanation.message(),
             details,
         }];
     }
-    let decisive = report.failure.as_ref().map(|failure| &failure.test);
+    let decisive = explanation.failure.as_ref().map(|failure| &failure.test);
     let cases = report.tests.iter().map(|test| Case {
         name: &test.name,
-        seconds: test.wall_ms as f64 / 1000.0,
+        seconds: test.usage.wall.as_millis() as f64 / 1000.0,
         verdict: test.verdict,
-        message: test.message.as_deref().unwrap_or_default(),
+        message: test.message.clone().unwrap_or_default(),
         details: if decisive == Some(&test.name) { details.clone() } else { String::new() },
     });
     cases.collect()

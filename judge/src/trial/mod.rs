@@ -1,7 +1,31 @@
-//! What one test's end means, and its transcript.
+//! What one test comes to, for any problem: the referee's ruling, the verdict and the transcript.
 
+pub mod convention;
 mod transcript;
-pub mod verdict;
+mod verdict;
 
-pub use transcript::Transcript;
-pub use verdict::{Cause, Verdict};
+pub use transcript::{Side, Transcript};
+pub use verdict::{Cause, Moment, Verdict, decide};
+
+/// All that the verdict learns from a referee.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ruling {
+    pub finding: Finding,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Finding {
+    Accepted,
+    WrongAnswer,
+    ProtocolError,
+    TooManyQueries,
+    /// The referee itself failed.
+    Failed,
+}
+
+impl Ruling {
+    pub fn new(finding: Finding, message: impl ToString) -> Self {
+        Self { finding, message: message.to_string() }
+    }
+}

@@ -7,6 +7,12 @@ use std::path::Path;
 
 use crate::{files, text};
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Referee,
+    Solution,
+}
+
 /// Feeds the live log, and a file if one was asked for.
 #[derive(Default)]
 pub struct Transcript {
@@ -20,7 +26,8 @@ impl Transcript {
         Ok(Self { draft: Some(BufWriter::new(tempfile::tempfile_in(folder)?)), error: None })
     }
 
-    pub fn note(&mut self, mark: char, line: &[u8]) {
+    pub fn note(&mut self, side: Side, line: &[u8]) {
+        let mark = if side == Side::Referee { '<' } else { '>' };
         tracing::trace!(target: "dialogue", "{mark} {}", text::printable_lines(line));
         if let Some(draft) = &mut self.draft
             && let Err(error) = writeln!(draft, "{mark}{}", text::printable_lines(line))

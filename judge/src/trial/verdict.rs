@@ -2,14 +2,11 @@
 
 use std::fmt;
 
-use serde::Serialize;
-
-use crate::cluedo::game::Violation;
+use super::{Finding, Ruling};
 use crate::process::{Ending, Exceeded, Exit, Idleness, MAX_TASKS, signal_name};
 use crate::units::seconds;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "UPPERCASE")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
     Je,
     Ce,
@@ -46,34 +43,44 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// When the referee ruled: before or after it was shown the end of the solution's output.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Moment {
+    BeforeEnd,
+    AtEnd,
+}
+
 /// Why a test failed.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Cause {
-    Judge(String),
-    Violation(Violation),
+    Ruling(Ruling),
     Exceeded(Exceeded),
     Idleness(Idleness),
     Crash(Exit),
-    Unsolved,
 }
 
-/// The first that applies wins; `None` is AC. Each input was settled before anything was killed,
-/// so the order in which things died plays no part.
-pub fn decide(violation: Option<&Violation>, ending: &Ending, solved: bool) -> Option<Cause> {
-    let crash = ending.exit.filter(|&exit| exit != Exit::Code(0));
-    (violation.cloned().map(Cause::Violation))
-        .or(ending.exceeded.map(Cause::Exceeded))
-        .or(ending.idleness.map(Cause::Idleness))
+/// The first that applies wins; `None` is AC. It goes by what the referee had seen, so the order
+/// in which things died plays no part.
+pub fn decide(ruling: &Ruling, moment: Moment, solution: &Ending) -> Option<Cause> {
+    let rejection = (ruling.finding != Finding::Accepted).then(|| Cause::Ruling(ruling.clone()));
+    let crash = solution.exit.filter(|&exit| exit != Exit::Code(0));
+    (rejection.clone().filter(|_| moment == Moment::BeforeEnd))
+        .or(solution.exceeded.map(Cause::Exceeded))
+        .or(solution.idleness.map(Cause::Idleness))
         .or(crash.map(Cause::Crash))
-        .or((!solved).then_some(Cause::Unsolved))
+        .or(rejection)
 }
 
 impl Cause {
     pub fn verdict(&self) -> Verdict {
         match self {
-            Self::Judge(_) => Verdict::Je,
-            Self::Violation(Violation::TooMany { .. }) => Verdict::Qle,
-            Self::Violation(_) => Verdict::Pe,
+            Self::Ruling(ruling) => match ruling.finding {
+                Finding::Accepted => Verdict::Ac,
+                Finding::WrongAnswer => Verdict::Wa,
+                Finding::ProtocolError => Verdict::Pe,
+                Finding::TooManyQueries => Verdict::Qle,
+                Finding::Failed => Verdict::Je,
+            },
             // A fork bomb may reach either cap first, so they share a verdict.
             Self::Exceeded(
                 Exceeded::Memory(_)
@@ -86,7 +93,6 @@ impl Cause {
             }
             Self::Idleness(_) => Verdict::Ile,
             Self::Crash(_) => Verdict::Re,
-            Self::Unsolved => Verdict::Wa,
         }
     }
 }
@@ -95,8 +101,7 @@ impl Cause {
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Judge(cause) => write!(f, "the judge failed: {cause}"),
-            Self::Violation(violation) => violation.fmt(f),
+            Self::Ruling(ruling) => f.write_str(&ruling.message),
             Self::Exceeded(Exceeded::Memory(limit)) => {
                 write!(f, "the program used more than {limit} of memory")
             }
@@ -115,10 +120,9 @@ impl fmt::Display for Cause {
             Self::Idleness(Idleness::Backstop(limit)) => {
                 write!(f, "the program was still going after {} on the wall clock", seconds(*limit))
             }
-            Self::Idleness(Idleness::Deadlock) => write!(
-                f,
-                "deadlock: the program waits for input while the judge waits for a theory"
-            ),
+            Self::Idleness(Idleness::Deadlock) => {
+                write!(f, "deadlock: the program waits for input")
+            }
             Self::Idleness(Idleness::Idle { limit, .. }) => {
                 write!(f, "the program was idle for {}", seconds(*limit))
             }
@@ -126,7 +130,6 @@ impl fmt::Display for Cause {
             Self::Crash(Exit::Signal(signal)) => {
                 write!(f, "the program died of {}", signal_name(*signal))
             }
-            Self::Unsolved => write!(f, "the program exited with this case unsolved"),
         }
     }
 }
@@ -139,30 +142,36 @@ mod tests {
 
     #[test]
     fn the_first_that_applies_wins() {
-        let (bad, many) = (Some(Violation::BlankFlood), Some(Violation::TooMany { limit: 20 }));
+        use Finding::{Accepted, Failed, ProtocolError, TooManyQueries, WrongAnswer};
+        use Moment::{AtEnd, BeforeEnd};
         let (memory, cpu) =
             (Some(Exceeded::Memory(Default::default())), Some(Exceeded::Cpu(Duration::ZERO)));
         let (idle, wall) = (Some(Idleness::Deadlock), Some(Idleness::Backstop(Duration::ZERO)));
         let (clean, failed, signal) =
             (Some(Exit::Code(0)), Some(Exit::Code(3)), Some(Exit::Signal(11)));
-        for (violation, exceeded, idleness, exit, solved, expected) in [
-            (&bad, memory, idle, signal, false, Verdict::Pe),
-            (&bad, None, None, clean, true, Verdict::Pe),
-            (&many, cpu, None, None, false, Verdict::Qle),
-            (&None, memory, idle, signal, false, Verdict::Mle),
-            (&None, memory, None, clean, true, Verdict::Mle),
-            (&None, cpu, idle, None, true, Verdict::Tle),
-            (&None, None, wall, None, false, Verdict::Tle),
-            (&None, None, idle, None, true, Verdict::Ile),
-            (&None, None, None, signal, false, Verdict::Re),
-            (&None, None, None, failed, true, Verdict::Re),
-            (&None, None, None, clean, false, Verdict::Wa),
-            (&None, None, None, clean, true, Verdict::Ac),
+        for (finding, moment, exceeded, idleness, exit, expected) in [
+            (Failed, BeforeEnd, memory, idle, signal, Verdict::Je),
+            (ProtocolError, BeforeEnd, memory, idle, signal, Verdict::Pe),
+            (ProtocolError, BeforeEnd, None, None, clean, Verdict::Pe),
+            (WrongAnswer, BeforeEnd, None, None, failed, Verdict::Wa),
+            (TooManyQueries, BeforeEnd, cpu, None, None, Verdict::Qle),
+            (WrongAnswer, AtEnd, memory, idle, signal, Verdict::Mle),
+            (Accepted, AtEnd, memory, None, clean, Verdict::Mle),
+            (Accepted, BeforeEnd, cpu, idle, None, Verdict::Tle),
+            (WrongAnswer, AtEnd, None, wall, None, Verdict::Tle),
+            (Accepted, BeforeEnd, None, idle, None, Verdict::Ile),
+            (ProtocolError, AtEnd, None, None, signal, Verdict::Re),
+            (Failed, AtEnd, None, None, signal, Verdict::Re),
+            (Accepted, BeforeEnd, None, None, failed, Verdict::Re),
+            (Failed, AtEnd, None, None, clean, Verdict::Je),
+            (WrongAnswer, AtEnd, None, None, clean, Verdict::Wa),
+            (Accepted, BeforeEnd, None, None, clean, Verdict::Ac),
+            (Accepted, AtEnd, None, None, clean, Verdict::Ac),
         ] {
             let ending = Ending { exit, exceeded, idleness, ..Ending::default() };
-            let verdict = decide(violation.as_ref(), &ending, solved)
-                .map_or(Verdict::Ac, |cause| cause.verdict());
-            assert_eq!(verdict, expected, "{violation:?} {ending:?}");
+            let cause = decide(&Ruling::new(finding, ""), moment, &ending);
+            let verdict = cause.map_or(Verdict::Ac, |cause| cause.verdict());
+            assert_eq!(verdict, expected, "{finding:?} {moment:?} {ending:?}");
         }
     }
 }

@@ -56,6 +56,18 @@ fn quiet_prints_one_line_and_verbose_the_dialogue() {
 }
 
 #[test]
+fn rust_log_shows_the_spans_of_a_submission_a_build_and_a_test() {
+    let desk = Desk::new();
+    desk.write("jill.c", crate::support::starter("solution.c"));
+    for command in ["run", "grade"] {
+        let ran = desk.shell(&format!(r#"RUST_LOG=trace "$JUDGE" {command} jill.c --only sample"#));
+        ran.exits(0)
+            .says("submission{path=jill.c}:build{language=C}:")
+            .says("submission{path=jill.c}:test{name=sample}:");
+    }
+}
+
+#[test]
 fn colour_is_for_terminals_and_honours_no_color() {
     let desk = Desk::with("solve();");
     assert!(!desk.judge("run jill").stdout.contains('\x1b'));

@@ -7,10 +7,11 @@ use std::process::{Command, Stdio};
 use cluedo_protocol::{Part, Reply, Theory};
 
 use super::package::Role;
-use crate::cluedo::dialogue::{self, Outcome};
 use crate::cluedo::game::{
     JackPolicy, MAX_BLANK_BYTES, Notepad, Referee, Rng, Rules, Test, test_file,
 };
+use crate::cluedo::interactor;
+use crate::trial::convention::Convention;
 
 const ODD_LINES: [&str; 24] = [
     "",
@@ -136,7 +137,7 @@ fn the_exported_interactor_agrees_with_the_referee_on_10_000_dialogues() {
         let test = any_test(rng);
         let output = any_output(&test, rng);
         let mut replies = Vec::new();
-        let ours = dialogue::hold(&test, &*output, &mut replies).unwrap();
+        let ours = interactor::referee(&test, &*output, &mut replies).unwrap();
 
         // Removed first, as some file systems write a truncated file out at once.
         for (name, bytes) in [("test", test_file::print(&test).as_bytes()), ("output", &output)] {
@@ -152,14 +153,9 @@ fn the_exported_interactor_agrees_with_the_referee_on_10_000_dialogues() {
             "seed {seed}: {}",
             ours.message
         );
-        assert_eq!(
-            theirs.status.code() == Some(0),
-            ours.outcome == Outcome::Accepted,
-            "seed {seed}: {}",
-            ours.message
-        );
-        assert!(matches!(theirs.status.code(), Some(0..=2)), "seed {seed}");
-        *seen.entry((test.policy as u8, ours.outcome as u8)).or_insert(0) += 1;
+        let code = Convention::Testlib.exit_code(ours.finding);
+        assert_eq!(theirs.status.code(), Some(code.into()), "seed {seed}: {}", ours.message);
+        *seen.entry((test.policy as u8, code)).or_insert(0) += 1;
     }
     assert!(seen.len() == 9 && seen.values().all(|&count| count > 300), "{seen:?}");
 }

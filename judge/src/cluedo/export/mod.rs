@@ -1,4 +1,4 @@
-//! Hosting the problem on an online judge: an interactor to install there, and packages to upload.
+//! Cluedo as a package for an online judge.
 
 mod layout;
 #[cfg(test)]
@@ -8,30 +8,22 @@ mod pdf;
 mod statement;
 mod tree;
 
-use clap::ValueEnum;
-
 pub use tree::{Tree, check_destination};
 
 use crate::cluedo::game::Subtask;
 use crate::fault::{Result, require};
+use crate::flag::Flag;
 use crate::process::Limits;
 use package::Package;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Host {
-    /// The legacy problem package format, with both subtasks
     Kattis,
-    /// Problem package format 2025-09, pass-fail
     Icpc,
-    /// DOMjudge, pass-fail
     Domjudge,
-    /// CMS, in the italy_yaml format
     Cms,
-    /// DMOJ
     Dmoj,
-    /// Polygon, for Codeforces
     Polygon,
-    /// Hydro
     Hydro,
 }
 
@@ -40,7 +32,8 @@ pub fn export(host: Host, subtask: Option<Subtask>, seed: u64, limits: Limits) -
     let is_pass_fail = matches!(host, Host::Icpc | Host::Domjudge);
     require!(
         is_pass_fail || subtask.is_none(),
-        "--subtask is for icpc and domjudge; this package scores both subtasks"
+        "{} is for icpc and domjudge; this package scores both subtasks",
+        Flag::Subtask
     );
     let subtasks =
         if is_pass_fail { vec![subtask.unwrap_or(Subtask::HARD)] } else { Subtask::BOTH.to_vec() };

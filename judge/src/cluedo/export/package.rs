@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use cluedo_protocol::{Reply, Request};
+use cluedo_protocol::Request;
 
 use super::statement::Statement;
 use crate::cluedo::game::{Referee, Rules, Subtask, Test, suite, test_file};
-use crate::cluedo::stubs as grader;
+use crate::cluedo::stubs;
 use crate::process::Limits;
 
 pub const CHECKER: &str = include_str!("../../../assets/package/checker.cpp");
@@ -110,7 +110,7 @@ impl Package {
 
     /// The function interface's graders.
     pub fn attachments(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        grader::C_FILES.into_iter().chain(grader::PASCAL_FILES)
+        stubs::C_FILES.into_iter().chain(stubs::PASCAL_FILES)
     }
 }
 
@@ -119,10 +119,9 @@ fn play(test: &Test) -> String {
     let mut referee = Referee::new(test, Rules::strict(Subtask::HARD.limit));
     let mut lines = format!("<{}\n", referee.deal().unwrap_or_default());
     while !referee.is_satisfied() {
-        let mut line = Vec::new();
-        Request::Ask(referee.case().notepad(usize::MAX).first_fit()).encode(&mut line);
-        let reply: Reply = referee.hear(&line).ok().flatten().expect("elimination stays within 20");
-        let _ = writeln!(lines, ">{}<{reply}", String::from_utf8_lossy(&line));
+        let request = Request::Ask(referee.case().notepad(usize::MAX).first_fit());
+        let reply = referee.answer(request).ok().flatten().expect("elimination stays within 20");
+        let _ = writeln!(lines, ">{request}\n<{reply}");
     }
     lines
 }

@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::fault::{Blame, Result, require};
+use crate::flag::Flag;
 use crate::{files, text};
 
 const NOTES: &str = "UPLOAD.md";
@@ -173,7 +174,11 @@ pub fn check_destination(path: &Path, force: bool) -> Result<()> {
             "{name} is in the way: a package is a folder, or a file whose name ends in .zip"
         );
         let is_empty_folder = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
-        require!(force || is_empty_folder, "{name} exists; --force replaces the package in it");
+        require!(
+            force || is_empty_folder,
+            "{name} exists; {} replaces the package in it",
+            Flag::Force
+        );
     }
     Ok(())
 }

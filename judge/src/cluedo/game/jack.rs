@@ -2,7 +2,6 @@
 
 use std::{fmt, slice};
 
-use clap::ValueEnum;
 use cluedo_protocol::{Part, Reply, Theory};
 
 use super::Notepad;
@@ -10,12 +9,20 @@ use super::rng::Rng;
 use super::test::Case;
 
 /// Which part Jack names when several are wrong.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum JackPolicy {
     First,
     Last,
     #[default]
     Random,
+}
+
+impl JackPolicy {
+    pub const ALL: [Self; 3] = [Self::First, Self::Last, Self::Random];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|policy| policy.to_string() == name)
+    }
 }
 
 impl fmt::Display for JackPolicy {
@@ -155,7 +162,7 @@ mod tests {
         fn no_jack_ever_lies(
             secret in prop::option::of(any_theory()),
             script in any_script(),
-            policy in select(JackPolicy::value_variants()),
+            policy in select(&JackPolicy::ALL),
             seed: u64,
             theories in prop::collection::vec(any_theory(), 0..500),
         ) {

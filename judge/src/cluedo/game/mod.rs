@@ -14,7 +14,7 @@ pub mod test_file;
 pub use jack::JackPolicy;
 pub use mistake::Mistake;
 pub use notepad::{Notepad, named};
-pub use record::{CaseLog, Exchange, Histogram, Record, Waste};
+pub use record::{CaseLog, Exchange, Record, Waste};
 pub use referee::{Dialect, MAX_BLANK_BYTES, Referee, Rules, Violation};
 pub use rng::Rng;
 pub use scoring::{Scheme, Subtask};

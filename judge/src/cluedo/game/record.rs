@@ -10,16 +10,14 @@ use super::{Notepad, Violation, named};
 /// More than any subtask allows, so only a limit of the user's own can cut a log short.
 const LOGGED_THEORIES: usize = 1000;
 
-/// How many cases took each number of theories.
-pub type Histogram = BTreeMap<u32, u64>;
-
 #[derive(Debug, Clone, Default)]
 pub struct Record {
     pub cases: usize,
     pub solved: usize,
     /// The most theories stated about one case, a refused one included.
     pub worst: u32,
-    pub histogram: Histogram,
+    /// How many cases took each number of theories.
+    pub histogram: BTreeMap<u32, u64>,
     pub violation: Option<Violation>,
     /// The case in which the test ended.
     pub last: CaseLog,

@@ -120,7 +120,8 @@ impl<'a> Referee<'a> {
         Record { violation, last: self.log, ..self.record }
     }
 
-    fn answer(&mut self, request: Request) -> Result<Option<Reply>, Violation> {
+    /// Judges a request that needs no parsing.
+    pub fn answer(&mut self, request: Request) -> Result<Option<Reply>, Violation> {
         match request {
             Request::Ask(theory) => {
                 self.open_next_case();

@@ -39,6 +39,11 @@ impl Scheme {
         }
     }
 
+    /// The tightest limit.
+    pub fn target(self) -> u32 {
+        self.rules(Dialect::default()).target
+    }
+
     pub fn rules(self, dialect: Dialect) -> Rules {
         let (loose, tight) = match self {
             Self::Both => (Subtask::EASY, Subtask::HARD),

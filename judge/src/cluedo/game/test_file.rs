@@ -3,7 +3,6 @@
 use std::fmt::Write;
 use std::io::{BufReader, Read};
 
-use clap::ValueEnum;
 use cluedo_protocol::{Part, RangeError, Reply, Theory};
 
 use super::{JackPolicy, Test};
@@ -184,7 +183,7 @@ impl Parser {
         }
         if let [key, value] = *words {
             let near = SETTINGS.iter().any(|setting| strsim::osa_distance(setting, key) == 1);
-            if (near && value.parse::<u64>().is_ok()) || JackPolicy::from_str(value, true).is_ok() {
+            if (near && value.parse::<u64>().is_ok()) || JackPolicy::named(value).is_some() {
                 return Err(Cause::UnknownSetting(quote(key.as_bytes())));
             }
         }
@@ -211,8 +210,7 @@ impl Parser {
         let bad = |expected| Cause::BadSetting(setting, expected);
         match setting {
             "jack" => {
-                self.test.policy =
-                    JackPolicy::from_str(value, true).map_err(|_| bad("first, last or random"))?
+                self.test.policy = JackPolicy::named(value).ok_or(bad("first, last or random"))?
             }
             "seed" => {
                 self.test.seed =

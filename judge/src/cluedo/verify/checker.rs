@@ -126,3 +126,48 @@ impl Checker {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use cluedo_protocol::Part;
+
+    use super::*;
+    use crate::cluedo::verify::games::Board;
+
+    /// What elimination says in game `number`, if it starts from location `start`.
+    fn lines(number: u64, start: u8) -> Vec<String> {
+        let (game, mut values): (Game, _) = (Board::of_cluedo().game(number), [0, start - 1, 0]);
+        let line = |part: Option<Part>| {
+            let line = format!("? {} {} {}\n", values[0] + 1, values[1] % 10 + 1, values[2] + 1);
+            part.into_iter().for_each(|part| values[part as usize] += 1);
+            line
+        };
+        game.map(Some).into_iter().chain([None]).map(line).collect()
+    }
+
+    #[test]
+    fn the_second_of_two_games_is_checked_line_by_line() {
+        let with = |turn: usize, line: &str| {
+            let mut lines = lines(1, 1);
+            lines[turn] = line.to_owned();
+            lines
+        };
+        for (name, second, expected, is_consistent) in [
+            ("right", lines(1, 1), Ok(true), true),
+            ("spaced otherwise", with(0, " ?  1 1 1\r\n\n"), Ok(true), true),
+            ("unfinished", with(19, "? 6 10"), Ok(false), true),
+            ("another opening", lines(1, 5), Ok(true), false),
+            ("wasted among the shared replies", with(3, "? 1 1 1\n"), Err(3), true),
+            ("wasted at the end", with(19, "? 6 10 5\n"), Err(19), true),
+            ("out of range", with(18, "? 7 1 1\n"), Err(18), true),
+            ("no question", with(1, "+ 2 1 1\n"), Err(1), true),
+        ] {
+            let mut checker = Checker::new(Prefix::QuestionMark, Board::of_cluedo().game(0));
+            let mut heard = BytesMut::from(&*[lines(0, 1), second].concat().concat());
+            assert!(matches!(checker.hear(&mut heard, false), Ok(true)));
+            checker.next_game(Board::of_cluedo().game(1));
+            assert_eq!(checker.hear(&mut heard, false).map_err(|bad| bad.turn), expected, "{name}");
+            assert_eq!(checker.inconsistency.is_none(), is_consistent, "{name}");
+        }
+    }
+}

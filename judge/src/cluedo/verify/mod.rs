@@ -18,10 +18,12 @@ use tokio_util::sync::CancellationToken;
 pub use replay::Refutation;
 pub use result::{NoProof, Outcome, Verification};
 
+use super::Cluedo;
+use crate::assessment::Assessment;
 use crate::assessment::pool::{self, Pool};
-use crate::assessment::{Assessment, smallest_failing_test};
 use crate::cluedo::game::Rng;
 use crate::fault::{Blame, Fault, Result};
+use crate::program::Program;
 use crate::trial::Verdict;
 use games::{Batch, Board};
 use sweep::{OnInconsistency, sweep};
@@ -31,8 +33,9 @@ const SAMPLE_STRIDE: u64 = 2311;
 
 #[derive(Clone, Copy)]
 pub struct Verifier<'a> {
-    /// Its plan is played first, to find common bugs early.
-    pub assessment: Assessment<'a>,
+    /// Its tests are played first, to find common bugs early.
+    pub assessment: &'a Assessment<'a, Cluedo>,
+    pub program: &'a Program,
     pub pool: Pool,
     pub budget: Option<Duration>,
     /// For one process.
@@ -84,30 +87,28 @@ impl Verifier<'_> {
         progress: impl FnMut(u64),
     ) -> Result<Verification> {
         let runtime = pool::runtime()?;
-        let report = self.assessment.in_parallel(self.pool, in_budget, |_| {})?;
-        if report.verdict != Verdict::Ac {
-            let test =
-                runtime.block_on(smallest_failing_test(self.assessment, &report, interrupt))?;
+        let (report, tally) =
+            self.assessment.in_parallel(self.program, self.pool, in_budget, |_| {})?;
+        if report.verdict() != Verdict::Ac {
+            let test = runtime.block_on(self.assessment.problem.smallest_failing_test(
+                &tally,
+                self.program,
+                interrupt,
+            ))?;
             return Ok(Verification::refuted(0, Refutation { report, test }));
         }
         let follow_up = |games, (batch, failure): (Batch, stream::BatchFailure)| {
             let reason =
                 NoProof::Unconfirmed { number: batch.number(failure.index), cases: batch.count };
-            Ok(
-                match runtime.block_on(replay::confirm(
-                    self.assessment,
-                    batch,
-                    failure,
-                    interrupt,
-                ))? {
-                    Some(refutation) => Verification::refuted(games, refutation),
-                    None => Verification::undecided(games, reason),
-                },
-            )
+            Ok(match runtime.block_on(replay::confirm(self, batch, failure, interrupt))? {
+                Some(refutation) => Verification::refuted(games, refutation),
+                None => Verification::undecided(games, reason),
+            })
         };
 
         let total = total_games();
-        let first = Rng::new(self.assessment.plan.seed).below(SAMPLE_STRIDE as usize) as u64;
+        let first =
+            Rng::new(self.assessment.problem.options.seed).below(SAMPLE_STRIDE as usize) as u64;
         let sample =
             Batch { first, stride: SAMPLE_STRIDE, count: (total - first).div_ceil(SAMPLE_STRIDE) };
         let sampled = sweep(self, sample, OnInconsistency::GoOn, in_budget, |_| {})?;
@@ -126,7 +127,7 @@ impl Verifier<'_> {
                 Ok(Verification::undecided(swept.games, NoProof::Inconsistent(inconsistency)))
             }
             _ if swept.games < total => Err(Fault::Interrupted),
-            _ if report.asks_after_zero => Ok(Verification::undecided(total, NoProof::AsksOn)),
+            _ if tally.asks_after_zero => Ok(Verification::undecided(total, NoProof::AsksOn)),
             _ => Ok(Verification::proved(total)),
         }
     }

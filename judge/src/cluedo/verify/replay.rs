@@ -1,15 +1,16 @@
 //! Nothing is refuted on the word of a stream: the suspect games are played again live, under the
 //! rules of `run`.
 
-use std::ffi::OsString;
-
-use cluedo_protocol::{Part, Reply};
+use cluedo_protocol::Reply;
 use tokio_util::sync::CancellationToken;
 
+use super::Verifier;
 use super::games::{Batch, Board, REFUTATIONS};
 use super::stream::BatchFailure;
-use crate::assessment::{Assessment, NamedTest, Plan, Report, smallest_failing_test};
+use crate::assessment::{Assessment, Report};
+use crate::cluedo::Cluedo;
 use crate::cluedo::game::{CASES_PER_TEST, JackPolicy, Test};
+use crate::cluedo::selection::NamedTest;
 use crate::fault::Result;
 use crate::trial::Verdict;
 
@@ -21,7 +22,7 @@ pub struct Refutation {
 
 /// `None` if every suspect game passes.
 pub async fn confirm(
-    assessment: Assessment<'_>,
+    verifier: Verifier<'_>,
     batch: Batch,
     failure: BatchFailure,
     cancel: &CancellationToken,
@@ -33,7 +34,7 @@ pub async fn confirm(
         .step_by(CASES_PER_TEST)
         .map(|start| start..failure.suspect_until.min(start + per_test));
     for indices in own.into_iter().chain(later) {
-        let mut test = Test::new(JackPolicy::Random, assessment.plan.seed, []);
+        let mut test = Test::new(JackPolicy::Random, verifier.assessment.problem.options.seed, []);
         for (game, index) in
             batch.part(indices.clone()).games::<REFUTATIONS>(Board::of_cluedo()).zip(indices)
         {
@@ -41,14 +42,14 @@ pub async fn confirm(
             let scripted = if index == failure.index { failure.replies } else { REFUTATIONS };
             test.push(None, game[..scripted].iter().map(|&part| Reply::Wrong(part)).collect());
         }
-        let found = judge(assessment, test, cancel).await?;
-        if found.report.verdict == Verdict::Ac {
+        let found = judge(verifier, test, cancel).await?;
+        if found.report.verdict() == Verdict::Ac {
             continue;
         }
         // Judged once more as cut down, so that the message and the command are about that test.
         let Some(smallest) = found.test.clone() else { return Ok(Some(found)) };
-        let report = play(assessment, &plan_of(assessment.plan, smallest), cancel).await?;
-        return Ok(Some(if report.verdict == found.report.verdict {
+        let report = judge(verifier, smallest, cancel).await?.report;
+        return Ok(Some(if report.verdict() == found.report.verdict() {
             Refutation { report, ..found }
         } else {
             found
@@ -58,33 +59,12 @@ pub async fn confirm(
 }
 
 async fn judge(
-    assessment: Assessment<'_>,
+    Verifier { assessment, program, .. }: Verifier<'_>,
     test: Test,
     cancel: &CancellationToken,
 ) -> Result<Refutation> {
-    let plan = &plan_of(assessment.plan, test);
-    let report = play(assessment, plan, cancel).await?;
-    let test = smallest_failing_test(Assessment { plan, ..assessment }, &report, cancel).await?;
-    Ok(Refutation { report, test })
-}
-
-async fn play(
-    assessment: Assessment<'_>,
-    plan: &Plan,
-    cancel: &CancellationToken,
-) -> Result<Report> {
-    Assessment { plan, ..assessment }.in_sequence(cancel).await
-}
-
-/// The plan that `run --secret ...` would make of this test.
-fn plan_of(plan: &Plan, test: Test) -> Plan {
-    let mut selector = Vec::new();
-    for case in test.cases() {
-        let secret =
-            case.secret.map(|secret| Part::ALL.map(|part| secret.get(part).to_string()).join(","));
-        let replies: Vec<_> = case.script.iter().map(Reply::to_string).collect();
-        let typed = format!("{}:{}", secret.as_deref().unwrap_or("*"), replies.join(","));
-        selector.extend(["--secret", typed.trim_end_matches(':')].map(OsString::from));
-    }
-    Plan { tests: vec![NamedTest { name: "secret".to_owned(), test, selector }], ..*plan }
+    let problem = &Cluedo::new(vec![NamedTest::typed(test)], None, assessment.problem.options);
+    let (report, tally) =
+        Assessment { problem, ..*assessment }.in_sequence(program, cancel).await?;
+    Ok(Refutation { report, test: problem.smallest_failing_test(&tally, program, cancel).await? })
 }

@@ -1,29 +1,26 @@
-//! What `verify` found, and how it is put into words. Its JSON form is schema 1.
+//! What `verify` found, and how it is put into words.
 
 use std::fmt;
 use std::time::Duration;
 
 use indicatif::HumanCount;
-use serde::Serialize;
 
 use super::checker::Inconsistency;
 use super::games::Board;
 use super::replay::Refutation;
 use crate::assessment::Report;
 use crate::cluedo::game::{CASES_PER_TEST, Test};
+use crate::flag::Flag;
 use crate::units::seconds;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
     Proved,
     Refuted,
     Undecided,
 }
 
-#[derive(Serialize)]
 pub struct Verification {
-    pub schema: u32,
     pub outcome: Outcome,
     /// Games of the sweep that passed. The suite and the scattered sample do not count.
     pub games: u64,
@@ -31,7 +28,6 @@ pub struct Verification {
     pub message: String,
     /// If refuted, the `run` report of the failing test.
     pub report: Option<Report>,
-    #[serde(skip)]
     pub failing_test: Option<Test>,
 }
 
@@ -51,7 +47,6 @@ pub enum NoProof {
 impl Verification {
     fn new(outcome: Outcome, games: u64, message: String) -> Self {
         Self {
-            schema: 1,
             outcome,
             games,
             total_games: Board::of_cluedo().games(),
@@ -71,7 +66,7 @@ impl Verification {
     }
 
     pub fn refuted(games: u64, Refutation { report, test }: Refutation) -> Self {
-        let message = report.message.clone();
+        let message = report.explanation.message();
         Self {
             report: Some(report),
             failing_test: test,
@@ -96,7 +91,12 @@ impl fmt::Display for NoProof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Budget(budget) => {
-                write!(f, "the budget of {} ran out (`--budget none` lifts it)", seconds(*budget))
+                write!(
+                    f,
+                    "the budget of {} ran out (`{} none` lifts it)",
+                    seconds(*budget),
+                    Flag::Budget
+                )
             }
             Self::Interrupted => write!(f, "interrupted"),
             Self::Inconsistent(Inconsistency { replies, theories: [one, other] }) => {
@@ -128,8 +128,9 @@ impl fmt::Display for NoProof {
                 if *cases > CASES_PER_TEST as u64 {
                     write!(
                         f,
-                        "; it had {} cases, and `--max-cases {CASES_PER_TEST}` keeps to the task's limit",
-                        HumanCount(*cases)
+                        "; it had {} cases, and `{} {CASES_PER_TEST}` keeps to the task's limit",
+                        HumanCount(*cases),
+                        Flag::MaxCases
                     )?;
                 }
                 Ok(())

@@ -36,7 +36,8 @@ pub fn sweep(
     cancel: &CancellationToken,
     mut progress: impl FnMut(u64),
 ) -> Result<Findings> {
-    let (spec, dialect) = (&verifier.assessment.program.spec, verifier.assessment.rules().dialect);
+    let (spec, dialect) =
+        (&verifier.program.spec, verifier.assessment.problem.rules(verifier.program).dialect);
     let largest = if dialect.no_count { 1 } else { verifier.max_cases };
     let size = AtomicU64::new(largest.min(CASES_PER_TEST as u64));
     let mut dealt = 0;
@@ -51,7 +52,7 @@ pub fn sweep(
             .is_none_or(|limits| usage.cpu < limits.cpu / 8 && usage.memory.0 < limits.memory.0 / 2)
     };
 
-    let (mut findings, mut error) = (Findings::default(), None);
+    let mut findings = Findings::default();
     let mut latest: Option<Trace> = None;
     let take = |batch: Batch, played: Result<Result<Clean, BatchFailure>>| {
         match played {
@@ -65,7 +66,7 @@ pub fn sweep(
                 if findings.inconsistency.is_none() || on_inconsistency == OnInconsistency::GoOn {
                     findings.games += batch.count;
                     progress(findings.games);
-                    return ControlFlow::Continue(());
+                    return Ok(ControlFlow::Continue(()));
                 }
             }
             Ok(Err(failure)) => {
@@ -73,13 +74,13 @@ pub fn sweep(
                 findings.broken = Some((batch, failure));
             }
             Err(Fault::Interrupted) => {}
-            Err(cause) => error = Some(cause),
+            Err(fault) => return Err(fault),
         }
-        ControlFlow::Break(())
+        Ok(ControlFlow::Break(()))
     };
     let play = async |batch: &Batch, cancel: &CancellationToken| {
         stream::play(spec, dialect, *batch, cancel).await
     };
     verifier.pool.for_each(batches, cancel, play, take)?;
-    error.map_or(Ok(findings), Err)
+    Ok(findings)
 }

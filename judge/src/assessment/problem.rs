@@ -1,0 +1,87 @@
+//! All that the engine knows of a problem. The seam is one whole test, so a referee may run in the
+//! judge's own process, and one play may decide several groups.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use tokio_util::sync::CancellationToken;
+
+use super::{Explanation, Score, TestResult};
+use crate::fault::Result;
+use crate::program::{Program, Source, Stubs};
+use crate::trial::{Transcript, Verdict};
+
+pub trait Problem: Sync {
+    /// What one test came to.
+    type Trial: Send;
+    /// What the tests so far have come to.
+    type Tally: Send;
+
+    fn outline(&self) -> &Outline;
+
+    /// The files that the problem adds to a solution.
+    fn stubs(&self, source: &Source) -> Result<Stubs>;
+
+    /// Plays the test with this index in the outline.
+    async fn play(
+        &self,
+        program: &Program,
+        test: usize,
+        transcript: &mut Transcript,
+        cancel: &CancellationToken,
+    ) -> Result<Self::Trial>;
+
+    fn tally(&self) -> Self::Tally;
+
+    /// Whether the test can still change the score. Once it cannot, it never can again.
+    fn needs(&self, tally: &Self::Tally, test: usize) -> bool;
+
+    /// Tests are recorded in the outline's order.
+    fn record(&self, tally: &mut Self::Tally, test: usize, trial: Self::Trial) -> TestResult;
+
+    async fn conclude(
+        &self,
+        tally: &Self::Tally,
+        program: &Program,
+        cancel: &CancellationToken,
+    ) -> Result<(Score, Explanation)>;
+
+    /// The score of a solution that got this verdict before any test.
+    fn unplayed(&self, verdict: Verdict) -> Score;
+}
+
+#[derive(Clone)]
+pub struct Outline {
+    pub name: String,
+    /// The tests' names, which are also those of their transcripts.
+    pub tests: Vec<String>,
+    pub seed: Option<u64>,
+    /// Set unless the tests are the problem's whole suite.
+    pub coverage: Option<Coverage>,
+}
+
+/// Where a test came from, so that it can be asked for again.
+#[derive(Debug, Clone)]
+pub enum Origin {
+    Suite,
+    File(PathBuf),
+    /// Typed out, case by case.
+    Cases(Vec<String>),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Coverage {
+    Part { played: usize, of: usize },
+    OwnTests,
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Part { played, of } => {
+                write!(f, "only part of the suite: {played} of its {of} tests")
+            }
+            Self::OwnTests => write!(f, "only your own cases, not the whole suite"),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The `run` command that repeats a failure. Its options are copied as the user typed them.
+
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, Command};
+
+use crate::assessment::{Origin, Report};
+use crate::text;
+
+/// These choose which tests are played and how fast, and the command chooses one test itself.
+const NOT_COPIED: [&str; 5] = ["jobs", "tests", "secret", "only", "keep_going"];
+
+/// What was judged.
+#[derive(Clone, Copy)]
+pub enum Target<'a> {
+    Path(&'a Path),
+    Command(&'a [OsString]),
+}
+
+#[derive(Default)]
+pub struct Repeat(Vec<OsString>);
+
+impl Repeat {
+    /// Copies those of the options in `A` that were typed.
+    pub fn copy<A: Args>(mut self, matches: &ArgMatches) -> Self {
+        for arg in A::augment_args(Command::default()).get_arguments() {
+            let id = arg.get_id().as_str();
+            let is_typed = matches.value_source(id) == Some(ValueSource::CommandLine);
+            let Some(name) = arg.get_long().filter(|_| is_typed && !NOT_COPIED.contains(&id))
+            else {
+                continue;
+            };
+            if arg.get_action().takes_values() {
+                self.0.extend(option(name, matches.get_raw(id).into_iter().flatten()));
+            } else {
+                self.0.push(format!("--{name}").into());
+            }
+        }
+        self
+    }
+
+    pub fn with(mut self, name: &str, value: Option<impl ToString>) -> Self {
+        self.0.extend(option(name, value.map(|value| value.to_string())));
+        self
+    }
+
+    /// Puts the command in a report that has something to repeat.
+    pub fn fill_in(&self, report: &mut Report, target: Target) {
+        let test = match &report.explanation.failure {
+            Some(failure) => match &failure.origin {
+                Origin::Suite => option("only", [&failure.test]),
+                Origin::File(path) => option("tests", [path]),
+                Origin::Cases(cases) => option("secret", cases),
+            },
+            None if report.tests.is_empty() => Vec::new(),
+            None => return,
+        };
+        let (before, after) = match target {
+            Target::Path(path) if looks_like_a_flag(path) => {
+                (vec![Path::new(".").join(path).into()], Vec::new())
+            }
+            Target::Path(path) => (vec![path.into()], Vec::new()),
+            Target::Command(words) => (Vec::new(), [&["--".into()], words].concat()),
+        };
+        let judge = vec![std::env::args_os().next().unwrap_or_default(), "run".into()];
+        report.reproduce =
+            Some(text::command([judge, before, self.0.clone(), test, after].concat()));
+    }
+}
+
+/// The option once for each value.
+fn option(name: &str, values: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Vec<OsString> {
+    let spell = |value: &OsStr| {
+        let words = [format!("--{name}").into(), value.to_owned()];
+        if looks_like_a_flag(value) { vec![words.join("=".as_ref())] } else { words.to_vec() }
+    };
+    values.into_iter().flat_map(|value| spell(value.as_ref())).collect()
+}
+
+fn looks_like_a_flag(word: impl AsRef<OsStr>) -> bool {
+    word.as_ref().as_encoded_bytes().starts_with(b"-")
+}

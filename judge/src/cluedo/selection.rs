@@ -1,0 +1,81 @@
+//! Which tests of Cluedo are played: the built-in suite, or the user's own.
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use cluedo_protocol::{Part, Reply};
+
+use super::game::{JackPolicy, Test, suite, test_file};
+use crate::assessment::{Coverage, Origin, test_files};
+use crate::fault::{Blame, Result};
+use crate::text;
+
+pub struct NamedTest {
+    pub name: String,
+    pub test: Test,
+    pub origin: Origin,
+}
+
+#[derive(Default)]
+pub struct TestChoice<'a> {
+    /// Test files, and folders of them.
+    pub paths: &'a [PathBuf],
+    /// Played together, as one more test.
+    pub cases: &'a [Test],
+    pub only: Option<&'a str>,
+    pub jack: Option<JackPolicy>,
+    pub seed: Option<u64>,
+}
+
+impl TestChoice<'_> {
+    /// Also returns the files that were read.
+    pub fn load(&self) -> Result<(Vec<NamedTest>, Option<Coverage>, Vec<PathBuf>)> {
+        let (files, seed) = (test_files::find(self.paths)?, self.seed.unwrap_or_default());
+        let mut tests = Vec::new();
+        for (name, path) in &files {
+            let file = File::open(path).or_setup(text::name(path))?;
+            let mut test = test_file::read(file).or_setup(text::name(path))?;
+            test.policy = self.jack.unwrap_or(test.policy);
+            test.seed = self.seed.unwrap_or(test.seed);
+            tests.push(NamedTest { name: name.clone(), test, origin: Origin::File(path.clone()) });
+        }
+        if !self.cases.is_empty() {
+            let mut test = Test::new(self.jack.unwrap_or_default(), seed, []);
+            for case in self.cases.iter().flat_map(Test::cases) {
+                test.push(case.secret, case.script.to_vec());
+            }
+            tests.push(NamedTest::typed(test));
+        }
+        let is_built_in = tests.is_empty();
+        if is_built_in {
+            let named = |(name, test)| NamedTest { name, test, origin: Origin::Suite };
+            tests.extend(suite::built_in(seed, self.jack).into_iter().map(named));
+        }
+        test_files::make_unique(tests.iter_mut().map(|test| &mut test.name));
+        if let Some(prefix) = self.only {
+            test_files::keep_only(&mut tests, prefix, |test| &test.name)?;
+        }
+        let (played, of) = (tests.len(), suite::TESTS);
+        let coverage = if is_built_in {
+            (played < of).then_some(Coverage::Part { played, of })
+        } else {
+            Some(Coverage::OwnTests)
+        };
+        Ok((tests, coverage, files.into_iter().map(|(_, path)| path).collect()))
+    }
+}
+
+impl NamedTest {
+    /// A test that is asked for again by typing out its cases.
+    pub fn typed(test: Test) -> Self {
+        let typed = test.cases().map(|case| {
+            let secret = case
+                .secret
+                .map(|secret| Part::ALL.map(|part| secret.get(part).to_string()).join(","));
+            let replies: Vec<_> = case.script.iter().map(Reply::to_string).collect();
+            let typed = format!("{}:{}", secret.as_deref().unwrap_or("*"), replies.join(","));
+            typed.trim_end_matches(':').to_owned()
+        });
+        Self { name: "secret".to_owned(), origin: Origin::Cases(typed.collect()), test }
+    }
+}

@@ -1,0 +1,16 @@
+//! The options that a message may recommend. `cli` spells them, through `Display`.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flag {
+    Budget,
+    Force,
+    KeepGoing,
+    Lang,
+    MaxCases,
+    NoCount,
+    NoPrefix,
+    Sanitize,
+    Style,
+    Subtask,
+    Tests,
+}

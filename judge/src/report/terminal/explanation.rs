@@ -1,0 +1,91 @@
+//! Why a solution lost points, for a terminal.
+
+use std::fmt::Write;
+
+use anstyle::Style;
+
+use super::{BAD, BOLD, DIM, WARN, pad, paint, standing, width};
+use crate::assessment::{Dialogue, Failure, Panel, Report};
+
+/// The least width of the dialogue, beside which the panel stands.
+const PANEL_COLUMN: usize = 36;
+
+/// Ends with a newline.
+pub fn explanation(report: &Report) -> String {
+    let (verdict, explanation) = (report.verdict(), &report.explanation);
+    let title = paint(standing(report), format!("{verdict} ({})", verdict.meaning()));
+    let mut text = format!("{title}\n{}", indent(&explanation.headline));
+    text.extend(explanation.detail.iter().map(|detail| indent(&paint(BOLD, detail))));
+    text.extend(explanation.diagnostics.iter().map(|lines| format!("\n{}\n", indent(lines))));
+    text.extend(explanation.failure.iter().map(|it| indent(&failure(it))));
+    if let Some(hint) = &explanation.hint {
+        let _ = writeln!(text, "  {WARN}hint:{WARN:#} {hint}");
+    }
+    if let Some(command) = &report.reproduce {
+        let _ = writeln!(text, "  {DIM}repeat:{DIM:#} {command}");
+    }
+    text
+}
+
+fn failure(failure: &Failure) -> String {
+    let mut text = String::new();
+    if !failure.dialogue.rows.is_empty() {
+        let panel = failure.panel.iter().flat_map(panel).collect::<Vec<_>>();
+        text = format!("\n{}\n", side_by_side(&dialogue(&failure.dialogue), &panel));
+        if let Some(case) = &failure.case {
+            let _ = writeln!(text, "{DIM}secret:{DIM:#} {}", case.secret_in_words);
+        }
+    }
+    for log in &failure.logs {
+        let _ = write!(text, "{DIM}{}:{DIM:#}\n{}\n", log.label, indent(&log.text));
+    }
+    text
+}
+
+fn dialogue(dialogue: &Dialogue) -> Vec<(Style, String)> {
+    let rows = dialogue.with_gaps(true);
+    let [first, second] = dialogue.headings;
+    let firsts = rows.iter().flatten().map(|row| width(&row.cells[0]));
+    let column = firsts.chain([8, width(first)]).max().unwrap_or_default();
+    let digits = rows.iter().flatten().last().map_or(0, |row| row.number.to_string().len()).max(3);
+    let mut lines = vec![(DIM, format!("{:>digits$}  {first:column$}  {second}", '#'))];
+    lines.extend(rows.into_iter().map(|row| match row {
+        None => (DIM, format!("{:>digits$}", ':')),
+        Some(row) => {
+            let [first, second] = &row.cells;
+            let line =
+                format!("{:digits$}  {}  {second}  {}", row.number, pad(first, column), row.note);
+            (if row.is_fault { BAD } else { Style::new() }, line.trim_end().to_owned())
+        }
+    }));
+    lines
+}
+
+fn panel(panel: &Panel) -> Vec<String> {
+    let lists = panel.lists.iter().map(|(heading, candidates)| {
+        let cells =
+            candidates.iter().zip(1..).map(|(candidate, number)| match candidate.ruled_out_by {
+                Some(_) if candidate.is_fault => paint(BAD, "[x]"),
+                Some(_) => paint(DIM, " x "),
+                None => format!(" {number:<2}"),
+            });
+        format!("{heading:9}{}", cells.collect::<String>())
+    });
+    [paint(DIM, format!("{} (x: ruled out)", panel.title))].into_iter().chain(lists).collect()
+}
+
+fn side_by_side(left: &[(Style, String)], right: &[String]) -> String {
+    let column = left.iter().map(|(_, line)| width(line) + 1).fold(PANEL_COLUMN, usize::max);
+    let line = |index: usize| {
+        let (style, row) = left.get(index).cloned().unwrap_or_default();
+        let (padding, beside) = (column - width(&row), right.get(index).map_or("", String::as_str));
+        format!("{}{:padding$} {beside}", paint(style, row), "").trim_end().to_owned() + "\n"
+    };
+    (0..left.len().max(right.len())).map(line).collect()
+}
+
+fn indent(text: &str) -> String {
+    text.lines()
+        .map(|line| if line.is_empty() { "\n".to_owned() } else { format!("  {line}\n") })
+        .collect()
+}

@@ -1,0 +1,143 @@
+//! Results for a person at a terminal. The styles are stripped wherever colour is unwanted.
+
+mod explanation;
+mod scoreboard;
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+pub use explanation::explanation;
+pub use scoreboard::scoreboard;
+
+use super::{chart, mib};
+use crate::assessment::{GroupResult, Queries, Report, TestResult};
+use crate::flag::Flag;
+use crate::text::{count, plural};
+use crate::trial::Verdict;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const WARN: Style = AnsiColor::Yellow.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+
+/// Longer names push their own row out of line, and no other.
+const MAX_NAME_COLUMN: usize = 48;
+
+pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub fn column_width<'a>(names: impl Iterator<Item = &'a String>) -> usize {
+    names.map(|name| width(name)).max().unwrap_or_default().clamp(10, MAX_NAME_COLUMN)
+}
+
+/// The heading for tests like this one.
+pub fn test_heading(test: &TestResult, width: usize) -> String {
+    let counts = if test.cases.is_some() { "  cases  worst" } else { "" };
+    paint(DIM, format!("{:width$}  verdict{counts}       cpu     memory", "test"))
+}
+
+pub fn test_line(test: &TestResult, width: usize) -> String {
+    let counts = match test.cases.zip(test.max_queries) {
+        Some((cases, worst)) => format!("{cases:7}  {worst:5}"),
+        None => String::new(),
+    };
+    let (name, verdict) = (pad(&test.name, width), verdict(test.verdict));
+    let (cpu, memory) = (test.usage.cpu.as_millis(), mib(&test.usage.memory));
+    format!("{name}  {verdict}    {counts}  {cpu:5} ms  {memory:>9}")
+}
+
+/// All that follows the lines of the tests.
+pub fn summary(report: &Report) -> String {
+    let mut text = String::new();
+    if report.skipped_tests > 0 && !report.tests.is_empty() {
+        let skipped = count(report.skipped_tests, "test");
+        let _ = writeln!(text, "{DIM}{skipped} skipped; {} plays them all{DIM:#}", Flag::KeepGoing);
+    }
+    if report.verdict() != Verdict::Ac {
+        let _ = write!(text, "\n{}", explanation(report));
+    }
+    let _ = write!(text, "\n{}", report.score.queries.as_ref().map(histogram).unwrap_or_default());
+    text + &groups(report) + &score_line(report)
+}
+
+fn groups(report: &Report) -> String {
+    let groups = &report.score.groups;
+    let width = groups.iter().map(|group| width(&group.name)).max().unwrap_or_default();
+    let line = |group: &GroupResult| {
+        let limit = group.query_limit.zip(report.score.queries.as_ref()).map(|(limit, queries)| {
+            format!("{:20}  ", format!("at most {}", count(limit, queries.noun)))
+        });
+        let (name, verdict) = (pad(&group.name, width), verdict(group.verdict));
+        format!(
+            "{name}  {}{verdict}  {:>2}/{}\n",
+            limit.unwrap_or_default(),
+            group.points,
+            group.out_of
+        )
+    };
+    groups.iter().map(line).collect()
+}
+
+fn score_line(report: &Report) -> String {
+    let score =
+        paint(standing(report), format!("Score {}/{}", report.score.points, report.score.out_of));
+    let queries = report.score.queries.as_ref().filter(|queries| queries.worst > 0);
+    let worst =
+        queries.map(|queries| format!(", worst case {}", count(queries.worst, queries.noun)));
+    format!("{score}  {}{}{}", report.verdict(), worst.unwrap_or_default(), coverage(report))
+}
+
+fn coverage(report: &Report) -> String {
+    report
+        .coverage
+        .map(|note| format!("  {}", paint(WARN, format!("({note})"))))
+        .unwrap_or_default()
+}
+
+fn histogram(queries: &Queries) -> String {
+    const BLOCKS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let bars = chart::bars(&queries.histogram, queries.limit);
+    let Some(last) = bars.last() else { return String::new() };
+    let side = |is_over| -> String {
+        bars.iter()
+            .filter(|bar| bar.is_over == is_over)
+            .map(|bar| BLOCKS[(bar.percent * 8).div_ceil(100) as usize])
+            .collect()
+    };
+    let over = if last.is_over {
+        format!(" | {} {}", paint(BAD, side(true)), last.to)
+    } else {
+        String::new()
+    };
+    format!(
+        "{} per case  1 {} {}{over}\n",
+        plural(queries.noun),
+        paint(GOOD, side(false)),
+        last.to.min(queries.limit)
+    )
+}
+
+fn verdict(verdict: Verdict) -> String {
+    paint(if verdict == Verdict::Ac { GOOD } else { BAD }, format!("{verdict:3}"))
+}
+
+fn standing(report: &Report) -> Style {
+    match report.verdict() {
+        Verdict::Ac => GOOD,
+        _ if report.score.points.0 > 0.0 => WARN,
+        _ => BAD,
+    }
+}
+
+/// In columns of a terminal, of which some letters take two.
+fn width(text: &str) -> usize {
+    text.width()
+}
+
+fn pad(text: &str, columns: usize) -> String {
+    format!("{text}{:1$}", "", columns.saturating_sub(width(text)))
+}

@@ -1,0 +1,48 @@
+//! A class's results, for a terminal.
+
+use std::fmt::Write;
+
+use super::{BAD, BOLD, DIM, column_width, coverage, pad, paint, standing};
+use crate::class::Scoreboard;
+use crate::report::Results;
+use crate::text::count;
+use crate::trial::Verdict;
+
+/// The last line has the totals.
+pub fn scoreboard(board: &Scoreboard) -> String {
+    let width = column_width(board.submissions.iter().map(|report| &report.path));
+    let mut text =
+        paint(DIM, format!("rank  {:width$}    score  verdict  worst  why", "submission")) + "\n";
+    for (rank, report) in Results::Grade(board).ranked() {
+        let score = format!("{}/{}", report.score.points, report.score.out_of);
+        let score = paint(standing(report), format!("{score:>7}  {:7}", report.verdict()));
+        let worst = report.score.queries.as_ref().map_or(0, |queries| queries.worst);
+        let why = if report.verdict() == Verdict::Ac {
+            String::new()
+        } else {
+            format!("  {}", report.explanation.message())
+        };
+        let _ = writeln!(text, "{rank:4}  {}  {score}  {worst:5}{why}", pad(&report.path, width));
+        for (label, line) in [("hint:", &report.explanation.hint), ("repeat:", &report.reproduce)] {
+            text.extend(line.iter().map(|line| format!("        {DIM}{label} {line}{DIM:#}\n")));
+        }
+    }
+    for (label, files) in
+        [(paint(DIM, "skipped"), &board.skipped), (paint(BAD, "not judged"), &board.unjudged)]
+    {
+        text.extend(files.iter().map(|file| format!("{label} {}: {}\n", file.path, file.reason)));
+    }
+    format!("{text}\n{}", totals(board))
+}
+
+fn totals(board: &Scoreboard) -> String {
+    let full = board.submissions.iter().filter(|report| report.verdict() == Verdict::Ac).count();
+    let mut text =
+        format!("{} judged, {full} with full marks", count(board.submissions.len(), "submission"));
+    for (label, files) in [("skipped", &board.skipped), ("not judged", &board.unjudged)] {
+        if !files.is_empty() {
+            let _ = write!(text, "; {} {label}", files.len());
+        }
+    }
+    paint(BOLD, text) + &board.submissions.first().map(coverage).unwrap_or_default()
+}
