@@ -1,142 +1,87 @@
-//! The judge's handle on a supervised program. No call here can block for good: writes are
+//! A supervised program that the judge itself talks to. No call here can block for good: writes are
 //! queued, and every wait also hears the supervisor, the idleness watch and cancellation.
 
 use std::io;
 use std::os::fd::AsFd;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use rustix::io::{Errno, ioctl_fionread};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::UnixStream;
 use tokio::net::unix::pipe::{Receiver, Sender};
 use tokio::time::{Interval, MissedTickBehavior};
 use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::sync::CancellationToken;
 
 use super::blocking_read::BlockingRead;
-use super::idleness::{self, IdlenessWatch, Pipes};
-use super::supervisor_handle::Supervisor;
-use super::{Exceeded, Exit, Idleness, Message, Spec, Stderr, Usage};
+use super::deadlock::{self, Activity};
+use super::idleness::{IdlenessWatch, Observation, PERIOD};
+use super::supervised::{SUPERVISE, Supervised};
+use super::threads::{Observer, PipeId};
+use super::{Ending, Idleness, Spec, pipe};
 use crate::fault::{Blame, Fault, Result};
-use crate::text;
 
 /// With this much queued for a program that does not read, we stop reading from it too.
 const MAX_QUEUED_BYTES: usize = 4 << 20;
-const READ_BYTES: usize = 64 << 10;
 
 /// How long a dismissed program has to read our last line and leave.
 const GRACE: Duration = Duration::from_millis(50);
 
-const SUPERVISE: &str = "supervise a program";
-
-/// How a program ended.
-#[derive(Debug, Clone, Default)]
-pub struct Ending {
-    /// `None` if we killed it.
-    pub exit: Option<Exit>,
-    pub exceeded: Option<Exceeded>,
-    pub idleness: Option<Idleness>,
-    pub usage: Usage,
-    pub stderr: Stderr,
-}
-
-impl Ending {
-    pub fn is_clean(&self) -> bool {
-        self.exit == Some(Exit::Code(0)) && self.exceeded.is_none()
-    }
-}
-
 pub struct Child {
-    control: UnixStream,
-    /// Set once the supervisor has begun its message, and so the whole tree is dead.
-    is_over: bool,
-    message: Vec<u8>,
     stdin: Option<Sender>,
     queued: BytesMut,
     close_when_sent: bool,
     stdout: Option<Receiver>,
     /// Dropped once the program uses stderr, which must then be drained as it fills.
     blocking: Option<BlockingRead>,
-    stderr: Option<Receiver>,
-    stderr_buffer: Vec<u8>,
-    captured: Stderr,
+    observer: Observer,
     watch: Option<IdlenessWatch>,
     ticks: Interval,
+    last_look: Instant,
+    has_written: bool,
     idleness: Option<Idleness>,
     cancel: CancellationToken,
     is_cancelled: bool,
-    /// Last, so that `control` is closed before this is dropped.
-    supervisor: Supervisor,
+    process: Supervised,
 }
 
 impl Child {
     pub async fn spawn(spec: &Spec, cancel: &CancellationToken) -> Result<Self> {
-        Self::start(spec, false, cancel).await
+        Self::start(spec, false, cancel).await.or_internal("start a program")
     }
 
     /// Runs a program to its end, with no input and with its stdout joined to its stderr.
     pub async fn run(spec: &Spec, cancel: &CancellationToken) -> Result<Ending> {
-        let mut child = Self::start(spec, true, cancel).await?;
+        if cancel.is_cancelled() {
+            return Err(Fault::Interrupted);
+        }
+        let mut child = Self::start(spec, true, cancel).await.or_internal("start a program")?;
         child.close_input();
         while child.receive(&mut BytesMut::new()).await? {}
         child.finish().await
     }
 
-    async fn start(spec: &Spec, join_output: bool, cancel: &CancellationToken) -> Result<Self> {
-        if cancel.is_cancelled() {
-            return Err(Fault::Interrupted);
-        }
-        Self::connect(spec, join_output, cancel).await.or_internal("start a program")
-    }
-
-    async fn connect(
-        spec: &Spec,
-        join_output: bool,
-        cancel: &CancellationToken,
-    ) -> io::Result<Self> {
-        let (their_stdin, stdin) = io::pipe()?;
-        let (stdout, their_stdout) = io::pipe()?;
-        let (stderr, their_stderr) = io::pipe()?;
-        let (control, their_control) = std::os::unix::net::UnixStream::pair()?;
-        control.set_nonblocking(true)?;
-        let terminal = io::stderr();
-        let their_stderr =
-            if spec.limits.is_some() { their_stderr.as_fd() } else { terminal.as_fd() };
-        let their_stdout = if join_output { their_stderr } else { their_stdout.as_fd() };
-        let theirs = [their_control.as_fd(), their_stdin.as_fd(), their_stdout, their_stderr];
-        let input_inode = rustix::fs::fstat(&stdin).map_err(io::Error::from)?.st_ino;
-        let mut ticks = tokio::time::interval_at(
-            tokio::time::Instant::now() + idleness::PERIOD,
-            idleness::PERIOD,
-        );
+    async fn start(spec: &Spec, join_output: bool, cancel: &CancellationToken) -> io::Result<Self> {
+        let ((their_stdin, stdin), (stdout, their_stdout)) = (io::pipe()?, io::pipe()?);
+        let their_stdout = Some(their_stdout.as_fd()).filter(|_| !join_output);
+        let process = Supervised::start(spec, their_stdin.as_fd(), their_stdout).await?;
+        let mut ticks = tokio::time::interval_at(tokio::time::Instant::now() + PERIOD, PERIOD);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let watches_stderr = join_output || spec.is_watched;
-        let mut child = Self {
-            control: UnixStream::from_std(control)?,
-            is_over: false,
-            message: Vec::new(),
+        let (input, output) = (PipeId::of(&stdin)?, PipeId::of(&stdout)?);
+        Ok(Self {
+            observer: Observer { supervisor: process.supervisor_pid(), input, output },
             stdin: Some(Sender::from_owned_fd(stdin.into())?),
             queued: BytesMut::new(),
             close_when_sent: false,
-            blocking: if watches_stderr { None } else { BlockingRead::on(&stdout) },
+            blocking: if join_output || spec.is_watched { None } else { BlockingRead::on(&stdout) },
             stdout: Some(Receiver::from_owned_fd(stdout.into())?),
-            stderr: Some(Receiver::from_owned_fd(stderr.into())?),
-            stderr_buffer: Vec::with_capacity(READ_BYTES),
-            captured: Stderr::default(),
-            watch: None,
+            watch: spec.limits.map(IdlenessWatch::new),
             ticks,
+            last_look: Instant::now(),
+            // The time before the first look goes on starting the program.
+            has_written: true,
             idleness: None,
             cancel: cancel.clone(),
             is_cancelled: false,
-            supervisor: Supervisor::assign(&theirs)?,
-        };
-        drop(their_control);
-        child.watch = spec
-            .limits
-            .map(|limits| IdlenessWatch::new(child.supervisor.pid(), input_inode, limits));
-        let request = serde_json::to_string(spec).map_err(io::Error::from)? + "\n";
-        child.control.write_all(request.as_bytes()).await?;
-        Ok(child)
+            process,
+        })
     }
 
     /// Queues bytes for the program. If it has closed its input, they are dropped.
@@ -154,94 +99,64 @@ impl Child {
     /// Sends what is queued and waits for more output. `false` means that the program is gone and
     /// all that it wrote has been returned.
     pub async fn receive(&mut self, output: &mut BytesMut) -> Result<bool> {
-        let has_more = self.exchange(output).await.or_internal(SUPERVISE)?;
-        if self.is_cancelled { Err(Fault::Interrupted) } else { Ok(has_more) }
-    }
-
-    async fn exchange(&mut self, output: &mut BytesMut) -> io::Result<bool> {
-        self.flush()?;
-        if self.queued.is_empty()
-            && !self.is_over
-            && self.blocking.as_mut().is_some_and(|blocking| blocking.read(output))
-        {
-            self.watch.iter_mut().for_each(IdlenessWatch::heard);
-            return Ok(true);
-        }
-        let before = output.len();
-        output.reserve(READ_BYTES / 2);
-        while !self.is_over {
-            let has_room = self.queued.len() < MAX_QUEUED_BYTES;
-            tokio::select! {
-                biased;
-                _ = self.ticks.tick() => self.check_progress(has_room).await?,
-                read = read(&mut self.stdout, output), if has_room => {
-                    if read? {
-                        self.watch.iter_mut().for_each(IdlenessWatch::heard);
-                        if let Some(blocking) = &mut self.blocking {
-                            blocking.heard(output.len() - before).await;
-                        }
-                        return Ok(true);
-                    }
-                }
-                read = read(&mut self.stderr, &mut self.stderr_buffer) => {
-                    read?;
-                    self.keep_stderr();
-                }
-                ready = writable(&self.stdin), if !self.queued.is_empty() => ready?,
-                read = self.control.read_buf(&mut self.message) => {
-                    read?;
-                    self.is_over = true;
-                }
-            }
-            self.flush()?;
-        }
-        read_leftovers(&self.stdout, |bytes| output.extend_from_slice(bytes))
+        self.has_written = self.exchange(output).await.or_internal(SUPERVISE)?;
+        if self.is_cancelled { Err(Fault::Interrupted) } else { Ok(self.has_written) }
     }
 
     /// Sends what is queued, gives the program a moment to leave, and then ends it.
     pub async fn dismiss(mut self) -> Result<Ending> {
         self.flush().or_internal(SUPERVISE)?;
         self.stdin = None;
-        if !self.is_over {
-            let _ = tokio::time::timeout(GRACE, self.control.read_buf(&mut self.message)).await;
-        }
+        let leaving =
+            async { while !self.process.is_over() && self.process.attend().await.is_ok() {} };
+        let _ = tokio::time::timeout(GRACE, leaving).await;
         self.finish().await
     }
 
     /// Kills whatever is left, and waits until the supervisor has cleaned up.
-    pub async fn finish(mut self) -> Result<Ending> {
-        self.stop().await.or_internal(SUPERVISE)?;
-        while read_leftovers(&self.stderr, |bytes| self.stderr_buffer.extend_from_slice(bytes))
-            .or_internal(SUPERVISE)?
-        {
-            self.keep_stderr();
-        }
-        let Message { exit, exceeded, usage } = serde_json::from_slice(&self.message)
-            .unwrap_or_else(|_| Err(Fault::Judge("the supervisor process died".to_owned())))?;
-        self.supervisor.release();
-        // A program that exited by itself was not idle, whatever it looked like.
-        let idleness = self.idleness.filter(|_| exit.is_none());
-        Ok(Ending { exit, exceeded, usage, idleness, stderr: self.captured })
+    pub async fn finish(self) -> Result<Ending> {
+        self.process.finish(self.idleness).await
     }
 
-    async fn stop(&mut self) -> io::Result<()> {
-        // This fails only if the supervisor has already left.
-        let _ = self.control.shutdown().await;
-        self.control.read_to_end(&mut self.message).await?;
-        self.is_over = true;
-        Ok(())
+    async fn exchange(&mut self, output: &mut BytesMut) -> io::Result<bool> {
+        self.flush()?;
+        let may_block = self.queued.is_empty() && !self.process.is_over();
+        if may_block && self.blocking.as_mut().is_some_and(|blocking| blocking.read(output)) {
+            return Ok(true);
+        }
+        let before = output.len();
+        output.reserve(pipe::READ_BYTES / 2);
+        while !self.process.is_over() {
+            let has_room = self.queued.len() < MAX_QUEUED_BYTES;
+            tokio::select! {
+                biased;
+                _ = self.ticks.tick() => self.check_progress(has_room).await?,
+                read = pipe::read(&mut self.stdout, output), if has_room => {
+                    if read? {
+                        if let Some(blocking) = &mut self.blocking {
+                            blocking.heard(output.len() - before).await;
+                        }
+                        return Ok(true);
+                    }
+                }
+                ready = pipe::writable(&self.stdin), if !self.queued.is_empty() => ready?,
+                attended = self.process.attend() => {
+                    attended?;
+                    self.blocking.take_if(|_| self.process.has_used_stderr());
+                }
+            }
+            self.flush()?;
+        }
+        pipe::read_leftovers(&self.stdout, |bytes| output.extend_from_slice(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {
         if let Some(stdin) = self.stdin.as_ref().filter(|_| !self.queued.is_empty()) {
-            // A direct write, because tokio would first wait to be told that there is room.
-            match rustix::io::write(stdin, &self.queued) {
-                Ok(written) => self.queued.advance(written),
-                Err(Errno::AGAIN) => {
-                    drop(stdin.try_io(|| Err::<(), _>(io::ErrorKind::WouldBlock.into())))
+            match pipe::write_now(stdin, &self.queued) {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                    (self.stdin, self.queued) = (None, BytesMut::new());
                 }
-                Err(Errno::PIPE) => (self.stdin, self.queued) = (None, BytesMut::new()),
-                Err(error) => return Err(error.into()),
+                written => self.queued.advance(written?),
             }
         }
         if self.close_when_sent && self.queued.is_empty() {
@@ -251,64 +166,30 @@ impl Child {
     }
 
     /// Checks for cancellation and idleness. Doing so on a timer keeps both out of the round trip.
-    async fn check_progress(&mut self, reading: bool) -> io::Result<()> {
-        if self.cancel.is_cancelled() {
-            self.is_cancelled = true;
-            return self.stop().await;
-        }
-        let holds_bytes = |pipe: &Option<Receiver>| {
-            pipe.as_ref().is_some_and(|pipe| ioctl_fionread(pipe) != Ok(0))
-        };
-        let pipes = || Pipes {
-            output_waits: (reading && holds_bytes(&self.stdout)) || holds_bytes(&self.stderr),
-            input_is_dry: self.queued.is_empty()
-                && self.stdin.as_ref().is_some_and(|pipe| ioctl_fionread(pipe) == Ok(0)),
-            input_is_full: !self.queued.is_empty(),
-        };
-        self.idleness = self.watch.as_mut().and_then(|watch| watch.look(pipes));
-        if self.idleness.is_some() {
-            self.stop().await?;
+    async fn check_progress(&mut self, is_reading: bool) -> io::Result<()> {
+        self.is_cancelled = self.cancel.is_cancelled();
+        let seen = self.watch.is_some().then(|| self.observe(is_reading));
+        self.idleness = self.watch.as_mut().zip(seen).and_then(|(watch, seen)| watch.observe(seen));
+        if self.is_cancelled || self.idleness.is_some() {
+            self.process.stop().await?;
         }
         Ok(())
     }
 
-    fn keep_stderr(&mut self) {
-        if !self.stderr_buffer.is_empty() {
-            tracing::trace!(target: "stderr", "{}", text::printable_lines(&self.stderr_buffer));
-            self.blocking = None;
-            self.captured.push(&self.stderr_buffer);
-            self.stderr_buffer.clear();
+    /// This thread is the only one that writes to the program, so we are silent throughout.
+    fn observe(&mut self, is_reading: bool) -> Observation {
+        let input_is_dry =
+            self.queued.is_empty() && self.stdin.is_some() && !pipe::holds_bytes(&self.stdin);
+        let activity = deadlock::activity(&self.observer.threads(), &self.observer.threads());
+        // Looked at last, since the program may have written just before it fell asleep.
+        let waits_for_us =
+            (is_reading && pipe::holds_bytes(&self.stdout)) || self.process.stderr_waits();
+        Observation {
+            elapsed: std::mem::replace(&mut self.last_look, Instant::now()).elapsed(),
+            has_written: std::mem::take(&mut self.has_written),
+            activity: if waits_for_us { Activity::Busy } else { activity },
+            input_is_dry,
+            input_is_full: !self.queued.is_empty(),
         }
-    }
-}
-
-/// `false` at the end of the pipe, which is then forgotten. A forgotten pipe is never ready.
-async fn read(
-    pipe: &mut Option<Receiver>,
-    into: &mut impl tokio_util::bytes::BufMut,
-) -> io::Result<bool> {
-    let Some(open) = pipe else { return std::future::pending().await };
-    if open.read_buf(into).await? == 0 {
-        *pipe = None;
-    }
-    Ok(pipe.is_some())
-}
-
-async fn writable(pipe: &Option<Sender>) -> io::Result<()> {
-    let Some(open) = pipe else { return std::future::pending().await };
-    open.writable().await
-}
-
-/// Reads what a dead program left in a pipe. Does not wait for the end of the pipe, which a
-/// process outside the tree could be holding open.
-fn read_leftovers(pipe: &Option<Receiver>, keep: impl FnOnce(&[u8])) -> io::Result<bool> {
-    let mut buffer = [0; 8192];
-    match pipe.as_ref().map(|pipe| rustix::io::read(pipe, &mut buffer)) {
-        None | Some(Ok(0) | Err(Errno::AGAIN)) => Ok(false),
-        Some(Ok(length)) => {
-            keep(&buffer[..length]);
-            Ok(true)
-        }
-        Some(Err(error)) => Err(error.into()),
     }
 }

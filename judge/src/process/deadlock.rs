@@ -1,9 +1,6 @@
-//! Proves that a process tree can only be waiting for its input. When in doubt the answer is no,
-//! and the idle limit decides.
-
-use std::fs;
-
-use super::tree;
+//! Concludes what a process tree is doing from two looks at its threads. No I/O and no clock.
+//!
+//! One pass over the threads is not one instant. Two equal passes are, since no thread ran between.
 
 /// Threads that the JVM wakes on a timer. They never wake a thread of the program.
 const JVM_HOUSEKEEPING: [&str; 11] = [
@@ -20,92 +17,116 @@ const JVM_HOUSEKEEPING: [&str; 11] = [
     "G1 Young RemSet",
 ];
 
-#[cfg(target_arch = "x86_64")]
-const EPOLL_WAITS: [i64; 2] = [libc::SYS_epoll_wait, libc::SYS_epoll_pwait];
-#[cfg(not(target_arch = "x86_64"))]
-const EPOLL_WAITS: [i64; 1] = [libc::SYS_epoll_pwait];
-
-/// What can wake a sleeping thread.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Waker {
-    Judge,
-    /// Only another thread or process of the same tree.
+pub enum Stream {
+    Input,
+    Output,
+}
+
+/// What a sleeping thread waits for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Wait {
+    /// For the other side of the dialogue to write, or to read.
+    Stream(Stream),
+    /// For another thread or process of the same tree.
     OwnTree,
+    OwnTreeOrTimeout,
+    Other,
 }
 
-#[derive(PartialEq, Eq)]
-struct Sleeper {
-    thread: i32,
-    waker: Waker,
-    sleeps: u64,
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Thread {
+    pub id: i32,
+    pub name: String,
+    /// `R` for running or waiting for a CPU, `S` for asleep, `D` for disk.
+    pub state: char,
+    /// How often it has gone to sleep.
+    pub sleeps: u64,
+    pub wait: Wait,
+    /// A timer's signal may wake it.
+    pub has_alarm: bool,
 }
 
-/// One pass over the threads is not one instant. Two equal passes are, since no thread ran between.
-pub fn is_certain(supervisor: i32, input_inode: u64) -> bool {
-    let input = format!("pipe:[{input_inode}]");
-    let Some(first) = sleepers(supervisor, &input) else { return false };
-    first.iter().any(|sleeper| sleeper.waker == Waker::Judge)
-        && sleepers(supervisor, &input) == Some(first)
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Activity {
+    /// It is running, starting or ending.
+    Busy,
+    OnDisk,
+    Asleep,
+    /// It waits for the other side. Unless that is proved, a timer could wake it too.
+    Blocked {
+        on: Stream,
+        is_proved: bool,
+    },
 }
 
-/// `None` if any thread could wake by itself.
-fn sleepers(supervisor: i32, input: &str) -> Option<Vec<Sleeper>> {
-    let mut sleepers = Vec::new();
-    for process in tree::descendants(supervisor) {
-        let pid = process.pid;
-        for thread in process.threads {
-            let call = tree::read(pid, &format!("task/{thread}/syscall"));
-            let status = tree::read(pid, &format!("task/{thread}/status"));
-            match tree::field(&status, "State")?.chars().next()? {
-                'Z' => continue,
-                'S' if !expects_alarm(pid, &status)? => {}
-                _ => return None,
-            }
-            let name = tree::field(&status, "Name")?;
-            if !JVM_HOUSEKEEPING.iter().any(|known| name.starts_with(known)) {
-                let sleeps = tree::field(&status, "voluntary_ctxt_switches")?.parse().ok()?;
-                sleepers.push(Sleeper { thread, waker: waker(pid, &call, input)?, sleeps });
-            }
-        }
+pub fn activity(first: &[Thread], second: &[Thread]) -> Activity {
+    let is_any = |state| first.iter().chain(second).any(|thread| thread.state == state);
+    if first.is_empty() || second.is_empty() || is_any('R') {
+        return Activity::Busy;
     }
-    Some(sleepers)
-}
-
-/// `/proc` does not show a pending `alarm`, so a handler for its signal must count as one.
-fn expects_alarm(pid: i32, status: &str) -> Option<bool> {
-    let caught = u64::from_str_radix(tree::field(status, "SigCgt")?, 16).ok()?;
-    Some(caught & (1 << (libc::SIGALRM - 1)) != 0 || !tree::read(pid, "timers").is_empty())
-}
-
-/// `call` is the system call's number, then its arguments in hexadecimal.
-fn waker(pid: i32, call: &str, input: &str) -> Option<Waker> {
-    let mut words = call.split_whitespace();
-    let number: i64 = words.next()?.parse().ok()?;
-    let args: Vec<_> =
-        words.filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok()).collect();
-    let [descriptor, _, _, timeout, ..] = *args else { return None };
-    match number {
-        libc::SYS_read | libc::SYS_readv => writer(pid, descriptor, input),
-        libc::SYS_wait4 | libc::SYS_waitid => Some(Waker::OwnTree),
-        libc::SYS_futex if timeout == 0 => Some(Waker::OwnTree),
-        _ if EPOLL_WAITS.contains(&number) && timeout as i32 == -1 => {
-            let info = tree::read(pid, &format!("fdinfo/{descriptor}"));
-            let watched = info.lines().filter_map(|line| {
-                line.strip_prefix("tfd:")?.split_whitespace().next()?.parse().ok()
-            });
-            let writers: Vec<_> =
-                watched.map(|descriptor| writer(pid, descriptor, input)).collect::<Option<_>>()?;
-            Some(if writers.contains(&Waker::Judge) { Waker::Judge } else { Waker::OwnTree })
+    if is_any('D') {
+        return Activity::OnDisk;
+    }
+    let waits = |wait| own_threads(first).any(|thread| thread.wait == wait);
+    let stream = [Stream::Output, Stream::Input].into_iter().find(|&on| waits(Wait::Stream(on)));
+    match stream {
+        Some(on) if !waits(Wait::Other) => {
+            let may_wake =
+                waits(Wait::OwnTreeOrTimeout) || first.iter().any(|thread| thread.has_alarm);
+            Activity::Blocked {
+                on,
+                is_proved: !may_wake && own_threads(first).eq(own_threads(second)),
+            }
         }
-        _ => None,
+        _ => Activity::Asleep,
     }
 }
 
-/// Who could make a descriptor readable.
-fn writer(pid: i32, descriptor: u64, input: &str) -> Option<Waker> {
-    match fs::read_link(format!("/proc/{pid}/fd/{descriptor}")).ok()?.to_str()? {
-        target if target == input => Some(Waker::Judge),
-        target => (target.starts_with("pipe:") || target == "anon_inode:[eventfd]")
-            .then_some(Waker::OwnTree),
+fn own_threads(threads: &[Thread]) -> impl Iterator<Item = &Thread> {
+    threads
+        .iter()
+        .filter(|thread| !JVM_HOUSEKEEPING.iter().any(|known| thread.name.starts_with(known)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wait_is_proved_only_if_nothing_else_can_wake_the_tree() {
+        use Activity::{Asleep, Busy, OnDisk};
+        let asleep = |wait| Thread {
+            id: 1,
+            name: "a".into(),
+            state: 'S',
+            sleeps: 7,
+            wait,
+            has_alarm: false,
+        };
+        let in_state = |state| Thread { state, ..asleep(Wait::Other) };
+        let reads = || asleep(Wait::Stream(Stream::Input));
+        let reading = |is_proved| Activity::Blocked { on: Stream::Input, is_proved };
+        let writing = Activity::Blocked { on: Stream::Output, is_proved: true };
+        for (threads, expected) in [
+            (vec![], Busy),
+            (vec![reads()], reading(true)),
+            (vec![asleep(Wait::OwnTree), reads()], reading(true)),
+            (vec![reads(), asleep(Wait::Stream(Stream::Output))], writing),
+            (
+                vec![reads(), Thread { name: "VM Thread".into(), ..asleep(Wait::Other) }],
+                reading(true),
+            ),
+            (vec![reads(), asleep(Wait::OwnTreeOrTimeout)], reading(false)),
+            (vec![Thread { has_alarm: true, ..reads() }], reading(false)),
+            (vec![reads(), asleep(Wait::Other)], Asleep),
+            (vec![reads(), in_state('T')], Asleep),
+            (vec![asleep(Wait::OwnTree)], Asleep),
+            (vec![reads(), in_state('D')], OnDisk),
+            (vec![reads(), in_state('R')], Busy),
+        ] {
+            assert_eq!(activity(&threads, &threads), expected, "{threads:?}");
+        }
+        assert_eq!(activity(&[reads()], &[Thread { sleeps: 8, ..reads() }]), reading(false));
     }
 }

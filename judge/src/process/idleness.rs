@@ -1,18 +1,21 @@
 //! Notices a program that has stopped making progress. Time spent waiting for a CPU, or for the
-//! judge to read, is never held against it.
+//! other side, is never held against it. No I/O and no clock.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{Limits, deadlock, tree};
+use super::Limits;
+use super::deadlock::{Activity, Stream};
 
+/// How often a program is looked at.
 pub const PERIOD: Duration = Duration::from_millis(20);
 
-/// A program that never sleeps and whose CPU time we cannot see still ends at this many backstops.
+/// Even a program that never sleeps is stopped after this many times the wall-clock limit, in case
+/// its CPU time cannot be seen.
 const LAST_RESORT: u32 = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Idleness {
-    /// It waits for us, and we wait for it.
+    /// It waits for the other side, which waits for it.
     Deadlock,
     Idle {
         limit: Duration,
@@ -22,88 +25,97 @@ pub enum Idleness {
     Backstop(Duration),
 }
 
-pub struct Pipes {
-    /// The program has written something that we have yet to read.
-    pub output_waits: bool,
-    /// Its input is open, and it has read all that we have to say.
+/// One look at a program for which the other side is waiting.
+#[derive(Debug, Clone, Copy)]
+pub struct Observation {
+    /// Since the last look.
+    pub elapsed: Duration,
+    /// Since the last look.
+    pub has_written: bool,
+    pub activity: Activity,
+    /// Its input is open, and it has read all that there is.
     pub input_is_dry: bool,
     pub input_is_full: bool,
 }
 
 pub struct IdlenessWatch {
-    supervisor: i32,
-    input_inode: u64,
     limits: Limits,
-    last_look: Instant,
-    heard: bool,
     idle: Duration,
     asleep: Duration,
     watched: Duration,
 }
 
 impl IdlenessWatch {
-    pub fn new(supervisor: i32, input_inode: u64, limits: Limits) -> Self {
+    pub fn new(limits: Limits) -> Self {
         let (idle, asleep, watched) = Default::default();
-        // The time before the first look went on starting the program.
-        let heard = true;
-        Self {
-            supervisor,
-            input_inode,
-            limits,
-            last_look: Instant::now(),
-            heard,
-            idle,
-            asleep,
-            watched,
-        }
+        Self { limits, idle, asleep, watched }
     }
 
-    pub fn heard(&mut self) {
-        self.heard = true;
-    }
-
-    /// Call every `PERIOD`, from the thread that writes to the program, so that we are known to
-    /// be silent throughout.
-    pub fn look(&mut self, pipes: impl Fn() -> Pipes) -> Option<Idleness> {
+    pub fn observe(&mut self, seen: Observation) -> Option<Idleness> {
         // A long gap means that the judge was suspended or starved, which says nothing of the program.
-        let step = std::mem::replace(&mut self.last_look, Instant::now()).elapsed().min(2 * PERIOD);
-        let heard = std::mem::take(&mut self.heard);
+        let step = seen.elapsed.min(2 * PERIOD);
         let backstop = 2 * self.limits.cpu + self.limits.idle;
         self.watched += step;
-        if heard {
+        if seen.has_written {
             self.idle = Duration::ZERO;
         }
         if self.watched > LAST_RESORT * backstop {
             return Some(Idleness::Backstop(LAST_RESORT * backstop));
         }
-
-        let mut states = Vec::new();
-        for process in tree::descendants(self.supervisor) {
-            for state in process.thread_states().filter(|&state| state != 'Z') {
-                if state == 'R' {
-                    return None;
-                }
-                states.push(state);
-            }
-        }
-        if states.is_empty() || pipes().output_waits {
+        if seen.activity == Activity::Busy {
             return None;
         }
         self.asleep += step;
-        // Waiting for the disk is not idleness either.
-        if !heard && !states.contains(&'D') {
+        if !seen.has_written && seen.activity != Activity::OnDisk {
             self.idle += step;
         }
-
-        if pipes().input_is_dry
-            && deadlock::is_certain(self.supervisor, self.input_inode)
-            && !pipes().output_waits
+        if seen.input_is_dry
+            && seen.activity == (Activity::Blocked { on: Stream::Input, is_proved: true })
         {
             Some(Idleness::Deadlock)
         } else if self.idle >= self.limits.idle {
-            Some(Idleness::Idle { limit: self.limits.idle, unread_input: pipes().input_is_full })
+            Some(Idleness::Idle { limit: self.limits.idle, unread_input: seen.input_is_full })
         } else {
             (self.asleep > backstop).then_some(Idleness::Backstop(backstop))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::units::Bytes;
+
+    #[test]
+    fn only_sleep_without_output_is_idleness() {
+        let limits =
+            Limits { cpu: 10 * PERIOD, idle: 5 * PERIOD, memory: Bytes(0), scratch: Bytes(0) };
+        let quiet = |activity| Observation {
+            elapsed: PERIOD,
+            has_written: false,
+            activity,
+            input_is_dry: true,
+            input_is_full: false,
+        };
+        let reading = |is_proved| quiet(Activity::Blocked { on: Stream::Input, is_proved });
+        let asleep = quiet(Activity::Asleep);
+        let idle = |unread_input| Idleness::Idle { limit: limits.idle, unread_input };
+        let backstop = |periods| Idleness::Backstop(periods * PERIOD);
+        for (repeated, looks, expected) in [
+            (vec![reading(true)], 1, Idleness::Deadlock),
+            (vec![reading(false)], 5, idle(false)),
+            (vec![Observation { input_is_dry: false, ..reading(true) }], 5, idle(false)),
+            (vec![Observation { input_is_full: true, ..asleep }], 5, idle(true)),
+            (vec![Observation { elapsed: 1000 * PERIOD, ..asleep }], 3, idle(false)),
+            (vec![quiet(Activity::Busy), asleep], 10, idle(false)),
+            (vec![asleep, Observation { has_written: true, ..asleep }], 26, backstop(25)),
+            (vec![quiet(Activity::OnDisk)], 26, backstop(25)),
+            (vec![quiet(Activity::Busy)], 251, backstop(250)),
+        ] {
+            let mut watch = IdlenessWatch::new(limits);
+            let mut seen = repeated.iter().cycle().zip(1..);
+            let found = seen.find_map(|(&seen, look)| Some((look, watch.observe(seen)?)));
+            assert_eq!(found, Some((looks, expected)), "{repeated:?}");
         }
     }
 }

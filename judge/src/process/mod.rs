@@ -1,4 +1,4 @@
-//! Runs a program under limits and leaves nothing of it behind. Knows nothing of Cluedo, and holds
+//! Runs a program under limits and leaves nothing of it behind. Knows no problem, and holds
 //! all that is Linux-only.
 //!
 //! ```text
@@ -22,12 +22,15 @@ mod launch;
 pub mod machine;
 mod memory;
 mod meter;
+mod pipe;
 pub mod sandbox;
 mod scratch;
 pub mod signals;
+mod supervised;
 pub mod supervisor;
 mod supervisor_handle;
 mod sys;
+mod threads;
 mod tree;
 
 use std::ffi::OsString;
@@ -36,10 +39,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use capture::Stderr;
-pub use child::{Child, Ending};
+pub use child::Child;
 pub use cores::Core;
 pub use idleness::Idleness;
 pub use meter::MAX_TASKS;
+pub use supervised::Ending;
 pub use supervisor_handle::SupervisorReuse;
 pub use sys::signal_name;
 

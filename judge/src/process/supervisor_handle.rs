@@ -15,10 +15,10 @@ use super::supervisor;
 
 thread_local! {
     static IS_KEPT: Cell<bool> = const { Cell::new(false) };
-    static IDLE: RefCell<Option<Supervisor>> = const { RefCell::new(None) };
+    static IDLE: RefCell<Vec<Supervisor>> = const { RefCell::new(Vec::new()) };
 }
 
-/// While this lives, its thread keeps an idle supervisor.
+/// While this lives, its thread keeps its idle supervisors.
 pub struct SupervisorReuse(());
 
 impl SupervisorReuse {
@@ -44,7 +44,7 @@ pub struct Supervisor {
 impl Supervisor {
     /// Hands over a job: its socket, and the program's stdin, stdout and stderr.
     pub fn assign(descriptors: &[BorrowedFd; 4]) -> io::Result<Self> {
-        let supervisor = IDLE.take().map_or_else(Self::start, Ok)?;
+        let supervisor = IDLE.with_borrow_mut(Vec::pop).map_or_else(Self::start, Ok)?;
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
         let mut ancillary = SendAncillaryBuffer::new(&mut space);
         ancillary.push(SendAncillaryMessage::ScmRights(descriptors));
@@ -58,7 +58,9 @@ impl Supervisor {
 
     /// Call once its job has ended well.
     pub fn release(self) {
-        IDLE.set(Some(self).filter(|_| IS_KEPT.get()));
+        if IS_KEPT.get() {
+            IDLE.with_borrow_mut(|idle| idle.push(self));
+        }
     }
 
     fn start() -> io::Result<Self> {

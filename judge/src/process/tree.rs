@@ -109,14 +109,6 @@ impl Process {
         parse_stat(&read(self.pid, "stat"))
     }
 
-    pub fn thread_states(&self) -> impl Iterator<Item = char> {
-        let stats = self
-            .threads
-            .iter()
-            .filter_map(|thread| parse_stat(&read(self.pid, &format!("task/{thread}/stat"))));
-        stats.map(|stat| stat.state)
-    }
-
     /// A file about the process's memory. Once its first thread has exited, only the others show it.
     pub fn read_live(&self, file: &str) -> String {
         read(self.pid, &format!("task/{}/{file}", self.live_thread()))
