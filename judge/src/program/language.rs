@@ -53,7 +53,7 @@ impl Languages {
         Self::parse(&text.or_setup(text::name(path))?).or_setup(text::name(path))
     }
 
-    fn parse(overrides: &str) -> Result<Self> {
+    pub fn parse(overrides: &str) -> Result<Self> {
         let mut built_in = entries(BUILT_IN)?;
         let mut merged = Vec::new();
         for (id, keys) in entries(overrides)? {

@@ -1,0 +1,83 @@
+//! What must hold for any input to the judge's own parsers. The judge is no library, so their
+//! files are compiled in here.
+#![allow(dead_code, unused_imports, unused_macros)]
+
+#[path = "../../src/fault.rs"]
+mod fault;
+#[path = "../../src/files.rs"]
+mod files;
+#[path = "../../src/text.rs"]
+mod text;
+#[path = "../../src/units.rs"]
+mod units;
+
+#[path = "../../src/cluedo"]
+mod cluedo {
+    pub mod game;
+    pub mod lines;
+}
+
+#[path = "../../src/program"]
+mod program {
+    pub mod java;
+    pub mod language;
+    pub mod template;
+    pub mod tokens;
+}
+
+use cluedo::game::{JackPolicy, Referee, Rules, Test, test_file};
+use cluedo::lines::LineDecoder;
+use cluedo_protocol::{Prefix, Request};
+use program::{java, language::Languages, template::Values, tokens};
+use tokio_util::bytes::BytesMut;
+
+/// The size of reads changes nothing, and a line that parses prints back as one that parses alike.
+pub fn wire_lines(bytes: &[u8]) {
+    let test = Test::new(JackPolicy::Random, 0, [None; 2]);
+    let play = |read_size: usize| {
+        let (mut decoder, mut buffer) = (LineDecoder::default(), BytesMut::new());
+        let (mut referee, mut replies) = (Referee::new(&test, Rules::strict(30)), Vec::new());
+        referee.deal();
+        for read in bytes.chunks(read_size).chain([&[][..]]) {
+            buffer.extend_from_slice(read);
+            while let Some(line) = decoder.next(&mut buffer, read.is_empty()) {
+                let parse = |line: &[u8]| Request::parse(line, Prefix::QuestionMark).ok();
+                if let Some(request) = line.as_deref().ok().and_then(parse) {
+                    assert_eq!(parse(request.to_string().as_bytes()), Some(request));
+                }
+                replies.push(line.and_then(|line| referee.hear(&line)));
+                if let Some(Err(violation)) = replies.last() {
+                    assert!(!violation.to_string().contains(char::is_control));
+                    return replies;
+                }
+            }
+        }
+        replies
+    };
+    assert_eq!(play(3), play(usize::MAX));
+}
+
+pub fn test_file(bytes: &[u8]) {
+    match test_file::read(bytes) {
+        Ok(test) => assert_eq!(test_file::parse(&test_file::print(&test)), Ok(test)),
+        Err(error) => assert!(!error.to_string().contains(char::is_control)),
+    }
+}
+
+/// No source can choose a file name that leaves the build folder.
+pub fn source_scanner(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    tokens::defines_function(&tokens::preprocess(&text, ["EVAL"]).code, "main");
+    let name = java::classes(&text).public;
+    assert!(!name.is_empty() && name.len() < 250 && !name.contains(['/', '\0']));
+}
+
+pub fn language_table(bytes: &[u8]) {
+    let Ok(languages) = Languages::parse(&String::from_utf8_lossy(bytes)) else { return };
+    for language in languages.all() {
+        let words = Values(vec![("dir", ".".into())]).fill_all(&language.run);
+        assert!(!words.is_empty() && !language.name.contains(char::is_control));
+        assert!(languages.named(&language.id).is_ok());
+        languages.for_interpreter(words[0].as_ref());
+    }
+}
