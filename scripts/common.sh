@@ -33,3 +33,13 @@ host_tool() {
     fi
     echo "$home/bin"
 }
+
+# Installs a package of conda-forge in an environment of its own, and prints the folder of its commands.
+conda_tool() {
+    local home=$target/conda/${1//=/-}
+    if [[ ! -e $home/installed ]]; then
+        micromamba create --quiet --yes --prefix "$home" --channel conda-forge "$1" >&2 || return
+        touch "$home/installed"
+    fi
+    echo "$home/bin"
+}
