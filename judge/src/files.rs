@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::units::Bytes;
 
 /// Fails with `FileTooLarge` past `limit`, however long the file goes on.
-pub fn read_text(file: impl Read, limit: Bytes) -> io::Result<String> {
+pub fn read(file: impl Read, limit: Bytes) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(limit.0 + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit.0 {
@@ -19,7 +19,17 @@ pub fn read_text(file: impl Read, limit: Bytes) -> io::Result<String> {
             format!("the file is over the limit of {limit}"),
         ));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(bytes)
+}
+
+pub fn read_text(file: impl Read, limit: Bytes) -> io::Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read(file, limit)?).0.into_owned())
+}
+
+/// In any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|listed| own.eq_ignore_ascii_case(listed)))
 }
 
 /// All that is below a folder, but for folders and hidden names, with `2` before `10`.

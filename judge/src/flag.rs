@@ -3,6 +3,8 @@
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Flag {
     Budget,
+
+    BuildArg,
     Force,
     KeepGoing,
     Lang,
@@ -13,4 +15,5 @@ pub enum Flag {
     Style,
     Subtask,
     Tests,
+    With,
 }

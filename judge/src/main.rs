@@ -1,5 +1,6 @@
 //! A judge for Cluedo (IOI 2010). docs/architecture.md is the map of these modules.
 
+mod archive;
 mod assessment;
 mod class;
 mod cli;

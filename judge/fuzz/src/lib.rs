@@ -75,7 +75,8 @@ pub fn source_scanner(bytes: &[u8]) {
 pub fn language_table(bytes: &[u8]) {
     let Ok(languages) = Languages::parse(&String::from_utf8_lossy(bytes)) else { return };
     for language in languages.all() {
-        let words = Values(vec![("dir", ".".into())]).fill_all(&language.run);
+        let values = Values(vec![("dir", ".".into())]);
+        let words: Vec<_> = language.run.iter().map(|word| values.fill(word)).collect();
         assert!(!words.is_empty() && !language.name.contains(char::is_control));
         assert!(languages.named(&language.id).is_ok());
         languages.for_interpreter(words[0].as_ref());

@@ -56,7 +56,7 @@ impl<P: Problem> Assessment<'_, P> {
         match submission {
             Submission::Executable(path) => self.builder.executable(path.clone()),
             Submission::Source(source) => {
-                self.builder.build(source, &self.problem.stubs(source)?, cancel).await
+                self.builder.build(source, |source| self.problem.stubs(source), cancel).await
             }
         }
     }

@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Explanation, Score, TestResult};
 use crate::fault::Result;
-use crate::program::{Program, Source, Stubs};
+use crate::program::{IsCalledByStub, Program, Reader, Settings, Source, Stubs};
 use crate::trial::{Transcript, Verdict};
 
 pub trait Problem: Sync {
@@ -58,6 +58,15 @@ pub struct Outline {
     pub seed: Option<u64>,
     /// Set unless the tests are the problem's whole suite.
     pub coverage: Option<Coverage>,
+    pub is_called_by_stub: IsCalledByStub,
+    /// The real paths of its files and folders, which are never part of a solution.
+    pub own_files: Vec<PathBuf>,
+}
+
+impl Outline {
+    pub fn reader<'a>(&'a self, settings: &'a Settings) -> Reader<'a> {
+        Reader { settings, is_called_by_stub: self.is_called_by_stub, excluded: &self.own_files }
+    }
 }
 
 /// Where a test came from, so that it can be asked for again.

@@ -14,7 +14,7 @@ pub use by_file::list_files;
 use crate::assessment::pool::Pool;
 use crate::assessment::{Assessment, Problem, Report};
 use crate::fault::{Fault, Result};
-use crate::program::{self, Builder};
+use crate::program::Builder;
 use crate::text;
 
 #[derive(Default)]
@@ -88,7 +88,7 @@ impl<P: Problem> Grading<'_, P> {
         let assessment =
             Assessment { problem, builder, name, keep_going, transcripts: transcripts.as_deref() };
         let judging = async {
-            let submission = match program::identify(path, &builder.settings)? {
+            let submission = match problem.outline().reader(&builder.settings).read_file(path)? {
                 Ok(submission) => submission,
                 Err(reason) => return Ok(Err(reason)),
             };

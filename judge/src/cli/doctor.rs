@@ -31,6 +31,8 @@ pub fn main(arguments: Arguments) -> Result<Status> {
         language: None,
         style: None,
         sanitize: false,
+        extras: Vec::new(),
+        build_args: Vec::new(),
         limits: Some(DEFAULT_LIMITS),
         sandbox: Some(layers),
         allow_read: Vec::new(),

@@ -1,5 +1,6 @@
 //! How a program is built, limited and confined. `run`, `grade` and `verify` share these options.
 
+use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -59,6 +60,12 @@ pub struct ProgramOptions {
     /// Build C and C++ with the address and undefined-behaviour sanitizers
     #[arg(long, help_heading = "Building")]
     sanitize: bool,
+    /// Add a header, a module, a stub or a folder of them to the solution; may be repeated
+    #[arg(long, value_name = "PATH", help_heading = "Building")]
+    with: Vec<PathBuf>,
+    /// One more argument for the compiler, such as --build-arg=-std=gnu++14; may be repeated
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = "Building")]
+    build_arg: Vec<OsString>,
     /// A TOML table that adds languages or changes the built-in ones
     #[arg(long, value_name = "FILE", help_heading = "Building")]
     pub languages: Option<PathBuf>,
@@ -113,6 +120,9 @@ impl ProgramOptions {
         let resolved = |path: &PathBuf| {
             path.canonicalize().or_setup(format!("--allow-read {}", text::name(path)))
         };
+        for path in &self.with {
+            path.metadata().or_setup(format!("--with {}", text::name(path)))?;
+        }
         let limits = Limits {
             cpu: self.time_limit.unwrap_or(DEFAULT_LIMITS.cpu),
             memory: self.memory_limit.unwrap_or(DEFAULT_LIMITS.memory),
@@ -125,6 +135,8 @@ impl ProgramOptions {
             style: self.style(),
             is_watched: verbosity.verbose,
             sanitize: self.sanitize,
+            extras: self.with.clone(),
+            build_args: self.build_arg.clone(),
             limits: (!self.no_limits).then_some(limits),
             sandbox: self
                 .sandbox

@@ -8,14 +8,14 @@ use tokio_util::sync::CancellationToken;
 
 use super::repeat::Target;
 use crate::assessment::{Assessment, Problem, pool};
-use crate::fault::{Blame, Result};
-use crate::program::{self, Program};
+use crate::fault::Result;
+use crate::program::Program;
 use crate::text;
 
 #[derive(Args)]
 #[group(required = true, multiple = false)]
 pub struct Subject {
-    /// A source file or an executable
+    /// A source, an executable, or a folder or a zip of sources
     pub file: Option<PathBuf>,
     /// Any command, started in the current folder
     #[arg(last = true)]
@@ -50,7 +50,7 @@ impl Subject {
             match &self.file {
                 Some(path) => {
                     let submission =
-                        program::identify(path, &builder.settings)?.or_setup(self.name())?;
+                        assessment.problem.outline().reader(&builder.settings).read(path)?;
                     assessment.build(&submission, cancel).await
                 }
                 None => builder.command(&self.command[0], &self.command[1..], cancel).await,

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use crate::files::has_extension;
 use crate::program::Settings;
 use crate::text;
 
@@ -37,13 +38,14 @@ pub fn kind_of(path: &Path, settings: &Settings) -> Option<&'static str> {
     let name = text::name(path.file_name()?).to_lowercase();
     // A source is often sent as `a.cpp.txt`.
     let inner = Path::new(name.strip_suffix(".txt").unwrap_or(&name));
-    let ends_in =
-        |list: &[&str], name: &Path| list.iter().any(|&it| name.extension() == Some(it.as_ref()));
     // On a Windows disk every file has the run bit, last week's report too.
-    let may_be_program = !ends_in(&OUTPUTS, name.as_ref());
+    let may_be_program = !has_extension(name.as_ref(), &OUTPUTS);
     let by_name = [
-        (settings.languages.for_file(inner).is_some() || ends_in(&SOURCES, inner), "a source"),
-        (ends_in(&ARCHIVES, inner), "an archive"),
+        (
+            settings.languages.for_file(inner).is_some() || has_extension(inner, &SOURCES),
+            "a source",
+        ),
+        (has_extension(inner, &ARCHIVES), "an archive"),
         (may_be_program && metadata.permissions().mode() & 0o111 != 0, "an executable"),
         (may_be_program && settings.language.is_some(), "a source"),
     ];

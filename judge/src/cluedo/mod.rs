@@ -18,7 +18,7 @@ pub mod verify;
 
 use tokio_util::sync::CancellationToken;
 
-use crate::assessment::{Coverage, Explanation, Outline, Problem, Score, TestResult};
+use crate::assessment::{Coverage, Explanation, Origin, Outline, Problem, Score, TestResult};
 use crate::fault::Result;
 use crate::program::{Program, Source, Stubs, Style};
 use crate::trial::{Transcript, Verdict};
@@ -45,8 +45,21 @@ pub struct Cluedo {
 impl Cluedo {
     pub fn new(tests: Vec<NamedTest>, coverage: Option<Coverage>, options: Options) -> Self {
         let names = tests.iter().map(|test| test.name.clone()).collect();
-        let outline =
-            Outline { name: "Cluedo".to_owned(), tests: names, seed: Some(options.seed), coverage };
+        let own_files = tests
+            .iter()
+            .filter_map(|test| match &test.origin {
+                Origin::File(path) => path.canonicalize().ok(),
+                _ => None,
+            })
+            .collect();
+        let outline = Outline {
+            is_called_by_stub: stubs::is_called_by_grader,
+            own_files,
+            name: "Cluedo".to_owned(),
+            tests: names,
+            seed: Some(options.seed),
+            coverage,
+        };
         Self { tests, options, outline }
     }
 

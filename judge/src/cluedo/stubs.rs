@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use crate::fault::{Result, require};
 use crate::program::Grader;
 use crate::program::tokens::{Preprocessed, defines_function, preprocess};
-use crate::program::{Source, Stubs, Style};
+use crate::program::{Language, Source, Stubs, Style};
 
 pub const C_FILES: [(&str, &str); 3] = [
     ("cluedo.h", include_str!("../../assets/graders/cluedo.h")),
@@ -18,9 +18,17 @@ pub const PASCAL_FILES: [(&str, &str); 2] = [
     ("graderlib.pas", include_str!("../../assets/graders/graderlib.pas")),
 ];
 
+/// A folder of their own, so that a solution may have its own `cluedo.h`.
+const C_FOLDER: &str = "cluedo-grader";
+
 /// The header is forced in, because some solutions include nothing.
-const C_FLAGS: [&str; 5] =
-    ["-include", "cluedo.h", "grader.c", "-DCLUEDO_WRAP_MAIN", "-Wl,--wrap=main"];
+const C_FLAGS: [&str; 5] = [
+    "-include",
+    "cluedo-grader/cluedo.h",
+    "cluedo-grader/grader.c",
+    "-DCLUEDO_WRAP_MAIN",
+    "-Wl,--wrap=main",
+];
 
 /// After `#define int long long`, a solution's own `Theory` prototype would clash with ours.
 const C_FILES_WITHOUT_PROTOTYPE: [(&str, &str); 3] = [C_FILES[0], ("grader.h", ""), C_FILES[2]];
@@ -35,7 +43,7 @@ pub fn stubs(source: &Source, style: Option<Style>) -> Result<Stubs> {
                 stubs.style = Style::Function;
                 stubs.solution_name = Some("cluedo.pas".into());
                 stubs.entry = Some(PASCAL_FILES[0].0.into());
-                stubs.add(&PASCAL_FILES);
+                stubs.add("", &PASCAL_FILES);
             }
         }
         None => require!(
@@ -60,12 +68,22 @@ fn add_c(stubs: &mut Stubs, source: &Source, style: Option<Style>) {
         if main { solve && uses_theory && !defines_theory(&source) } else { solve || uses_theory };
     stubs.style = style.unwrap_or(if is_function { Style::Function } else { Style::Stdio });
 
-    stubs.flags.push("-I.".into());
+    stubs.flags.extend(["-idirafter", C_FOLDER].map(OsString::from));
     if stubs.style == Style::Function {
         stubs.flags.extend(C_FLAGS.map(OsString::from));
     }
     let own_prototype = source.macros.contains("int") && has(&["int", "Theory", "("]);
-    stubs.add(if own_prototype { &C_FILES_WITHOUT_PROTOTYPE } else { &C_FILES });
+    stubs.add(C_FOLDER, if own_prototype { &C_FILES_WITHOUT_PROTOTYPE } else { &C_FILES });
+}
+
+/// Whether a source among several has a `Solve` that is written for the grader.
+pub fn is_called_by_grader(language: &Language, text: &str) -> bool {
+    let source = preprocess(text, language.predefined_macros());
+    let asks = source.code.windows(2).any(|pair| pair == ["Theory", "("]);
+    language.is_c_family()
+        && defines_function(&source.code, "Solve")
+        && asks
+        && !defines_theory(&source)
 }
 
 /// Whether the source defines `Theory`, which is the grader's to define.

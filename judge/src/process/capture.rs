@@ -12,6 +12,12 @@ pub struct Stderr {
 }
 
 impl Stderr {
+    pub fn contains(&self, words: &str) -> bool {
+        [&self.head, &self.tail]
+            .into_iter()
+            .any(|kept| String::from_utf8_lossy(kept).contains(words))
+    }
+
     pub(super) fn push(&mut self, bytes: &[u8]) {
         self.head.extend(bytes.iter().take(KEPT_BYTES - self.head.len()));
         self.is_cut |= self.tail.len() + bytes.len() > KEPT_BYTES;

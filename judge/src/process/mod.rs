@@ -63,6 +63,8 @@ pub struct Spec {
     pub is_submitted: bool,
     /// Its stderr is read as soon as it is written, so that it shows in step with the dialogue.
     pub is_watched: bool,
+    /// How its runtime says, on stderr, that it has filled the heap which the memory limit allows.
+    pub out_of_memory: Option<String>,
 }
 
 /// Where the program starts.

@@ -12,6 +12,7 @@ use super::supervisor_handle::Supervisor;
 use super::{Exceeded, Exit, Idleness, Message, Spec, Stderr, Usage, pipe};
 use crate::fault::{Blame, Fault, Result};
 use crate::text;
+use crate::units::Bytes;
 
 pub const SUPERVISE: &str = "supervise a program";
 
@@ -40,6 +41,8 @@ pub struct Supervised {
     stderr: Option<Receiver>,
     stderr_buffer: Vec<u8>,
     captured: Stderr,
+    /// The words that show a full heap, and the limit behind it.
+    out_of_memory: Option<(String, Bytes)>,
     /// Last, so that `control` is closed before this is dropped.
     supervisor: Supervisor,
 }
@@ -65,6 +68,7 @@ impl Supervised {
             stderr: Some(Receiver::from_owned_fd(stderr.into())?),
             stderr_buffer: Vec::with_capacity(pipe::READ_BYTES),
             captured: Stderr::default(),
+            out_of_memory: spec.out_of_memory.clone().zip(spec.limits.map(|limits| limits.memory)),
             supervisor: Supervisor::assign(&theirs)?,
         };
         drop(their_control);
@@ -122,6 +126,10 @@ impl Supervised {
         let Message { exit, exceeded, usage } = serde_json::from_slice(&self.message)
             .unwrap_or_else(|_| Err(Fault::Judge("the supervisor process died".to_owned())))?;
         self.supervisor.release();
+        let heap = self
+            .out_of_memory
+            .filter(|(words, _)| exit != Some(Exit::Code(0)) && self.captured.contains(words));
+        let exceeded = exceeded.or(heap.map(|(_, limit)| Exceeded::Memory(limit)));
         // A program that exited by itself was not idle, whatever it looked like.
         let idleness = idleness.filter(|_| exit.is_none());
         Ok(Ending { exit, exceeded, usage, idleness, stderr: self.captured })

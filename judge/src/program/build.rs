@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 use super::compile::Caching;
 use super::recipe::Recipe;
 use super::toolchain::{self, Tool};
-use super::{Builder, Language, Program, Source, Stubs, diagnostics};
+use super::{Builder, Language, Program, Source, Stubs, class_file, diagnostics, hints};
 use crate::fault::{CompileError, Fault, Result, refuse, require};
 use crate::flag::Flag;
 use crate::process::{Child, Exit, Folder, sandbox};
@@ -20,29 +20,40 @@ const SANITIZER_OPTIONS: (&str, &str) =
     ("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=16:print_legend=0");
 
 impl Builder {
+    /// `stubs` gives the files that the problem adds to a source.
     #[tracing::instrument(skip_all, fields(language = %source.language.name))]
     pub async fn build(
         &self,
         source: &Source,
-        stubs: &Stubs,
+        stubs: impl Fn(&Source) -> Result<Stubs>,
         cancel: &CancellationToken,
     ) -> Result<Program> {
-        let language = &source.language;
-        require!(
-            !self.settings.sanitize || !language.sanitize.is_empty(),
-            "{} is for C and C++, and this is {}",
-            Flag::Sanitize,
-            language.name
-        );
-        match self.build_unchecked(source, stubs, Caching::On, cancel).await {
-            Err(Fault::Solution(error)) => {
-                self.check_toolchain(language, Caching::Off, cancel).await?;
-                Err(Fault::Solution(
-                    CompileError { language: Some(language.name.clone()), ..*error }.into(),
-                ))
+        let mut errors = Vec::new();
+        for source in std::iter::successors(Some(source), |source| source.second_try.as_deref()) {
+            self.check_options(&source.language)?;
+            match self.build_unchecked(source, &stubs(source)?, Caching::On, cancel).await {
+                Err(Fault::Solution(error)) => errors.push((source, *error)),
+                built => return built,
             }
-            built => built,
         }
+        // A second reading in another language is the likelier one; one with fewer files is not.
+        let (last, first) = (errors.len() - 1, &source.language.id);
+        let (source, error) =
+            errors.swap_remove(if errors[last].0.language.id == *first { 0 } else { last });
+        self.check_toolchain(&source.language, Caching::Off, cancel).await?;
+        let (language, hint) =
+            (Some(source.language.name.clone()), hints::for_build(source, &error));
+        Err(Fault::Solution(CompileError { language, hint, ..error }.into()))
+    }
+
+    fn check_options(&self, language: &Language) -> Result<()> {
+        let (settings, name) = (&self.settings, &language.name);
+        require!(
+            !settings.sanitize || !language.sanitize.is_empty(),
+            "{} is for C and C++, and this is {name}",
+            Flag::Sanitize
+        );
+        Ok(())
     }
 
     /// Call before a program is blamed for failing at the start: its runtime may be broken.
@@ -98,16 +109,19 @@ impl Builder {
     ) -> Result<Program> {
         let language = &source.language;
         let mut recipe = Recipe::new(source, stubs);
-        let mut env: Vec<(_, OsString)> =
-            language.env.iter().map(|(name, value)| (name.clone(), value.into())).collect();
         if self.settings.sanitize {
             recipe.flags.extend(language.sanitize.iter().map(OsString::from));
-            env.push((SANITIZER_OPTIONS.0.into(), SANITIZER_OPTIONS.1.into()));
         }
+        recipe.flags.extend(self.settings.build_args.iter().cloned());
         // Found first, so that a missing one is reported before a long build.
         let runner = self.runner(source, cancel).await?;
         let entry = self.compile(&recipe, caching, cancel).await?;
-        let mut words = recipe.values(&entry.files(), self.settings.limits).fill_all(&language.run);
+        if language.names_classes()
+            && let Some(class) = class_file::main_class(&entry.files(), &recipe.units[0])
+        {
+            recipe.classes.main = class;
+        }
+        let mut words = recipe.fill(&language.run, &entry.files(), self.settings.limits);
         let first = words.remove(0);
         words.splice(..0, source.shebang.iter().skip(1).map(OsString::from));
         let mut tool = match runner {
@@ -117,7 +131,13 @@ impl Builder {
         };
         tool.readable.push(entry.files());
         let mut program = self.plain(tool, &words, Folder::Scratch);
-        program.spec.env = env;
+        program.spec.env = recipe.environment(&entry.files(), self.settings.limits);
+        program.spec.env.extend(
+            self.settings
+                .sanitize
+                .then(|| (SANITIZER_OPTIONS.0.into(), SANITIZER_OPTIONS.1.into())),
+        );
+        program.spec.out_of_memory = language.out_of_memory.clone();
         Ok(Program {
             source: Some(source.clone()),
             style: stubs.style,

@@ -1,6 +1,5 @@
 //! Runs a recipe's compiler in a folder of the cache, unless the result is there already.
 
-use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
@@ -84,13 +83,12 @@ impl Builder {
         let language = recipe.language;
         let Some((word, args)) = language.build.split_first() else { return Ok(None) };
         let tool = self.tool(word.as_ref(), language, cancel).await?;
-        let values = recipe.values(Path::new("."), self.settings.limits);
-        let mut env: Vec<(_, OsString)> =
-            language.env.iter().map(|(name, value)| (name.clone(), value.into())).collect();
+        let (here, limits) = (Path::new("."), Some(COMPILER_LIMITS));
+        let mut env = recipe.environment(here, limits);
         env.push((inputs::HEADER_LIST.0.into(), inputs::HEADER_LIST.1.into()));
         Ok(Some(Spec {
             program: tool.path.into(),
-            args: [values.fill_all(args), recipe.flags.clone()].concat(),
+            args: [recipe.fill(args, here, limits), recipe.flags.clone()].concat(),
             env,
             limits: Some(COMPILER_LIMITS),
             sandbox: self.policy(tool.readable),

@@ -1,17 +1,30 @@
-//! The two names that Java insists on: the file's, and that of the class to start.
+//! The two names that Java insists on, as far as a source shows them: the file's, and that of the
+//! class to start.
 
 use super::tokens;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Classes {
     pub public: String,
+    /// If not, `public` is a name that will do.
+    pub has_public: bool,
     /// Qualified, as `java` wants it.
     pub main: String,
 }
 
 pub fn classes(text: &str) -> Classes {
     let mut code = tokens::lex(text);
-    code.retain(|&token| token != "\n");
+    // Braces between parentheses, as in an annotation, open no class.
+    let mut depth = 0usize;
+    code.retain(|&token| {
+        let was_inside = depth > 0;
+        depth = match token {
+            "(" => depth + 1,
+            ")" => depth.saturating_sub(1),
+            _ => depth,
+        };
+        token != "\n" && !was_inside
+    });
     let package = match code.split(|&token| token == ";").next() {
         Some(["package", name @ ..]) => name.concat() + ".",
         _ => String::new(),
@@ -24,7 +37,7 @@ pub fn classes(text: &str) -> Classes {
         match code[at..] {
             ["public", ..] => is_public = true,
             ["class" | "interface" | "enum" | "record", name, ..]
-                if name.starts_with(|c: char| c.is_alphabetic() || c == '_') =>
+                if name.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '$') =>
             {
                 declared = Some(name)
             }
@@ -46,8 +59,10 @@ pub fn classes(text: &str) -> Classes {
         }
     }
     // A name too long for a file is left for the compiler to reject.
-    let public = public.filter(|name| name.len() < 200).unwrap_or("Submission").to_owned();
+    let public = public.filter(|name| name.len() < 200);
+    let (has_public, public) = (public.is_some(), public.unwrap_or("Submission").to_owned());
     Classes {
+        has_public,
         main: package + &main.filter(|main| !main.is_empty()).unwrap_or(public.clone()),
         public,
     }
@@ -60,6 +75,7 @@ mod tests {
     #[test]
     fn finds_the_public_class_and_the_main_one() {
         for (text, public, main) in [
+            ("public @A({1}) class B { void main() {} }", "B", "B"),
             ("public final class A { public static void main(String[] a) {} }", "A", "A"),
             (
                 "class Io { public int x; } /* public class No */ class B { static void main(String[] a) {} }",
@@ -77,7 +93,8 @@ mod tests {
                 "A",
             ),
         ] {
-            assert_eq!(classes(text), Classes { public: public.into(), main: main.into() });
+            let found = classes(text);
+            assert_eq!((&*found.public, &*found.main), (public, main));
         }
     }
 }

@@ -11,6 +11,9 @@ use crate::fault::{Blame, Fault, Result, refuse, require};
 use crate::units::Bytes;
 use crate::{files, text};
 
+/// Stands for all the compiled sources, as separate words.
+pub const SOURCES: &str = "{sources}";
+
 const BUILT_IN: &str = include_str!("../../assets/languages.toml");
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -33,10 +36,24 @@ pub struct Language {
     pub empty: Option<String>,
     /// Whether a `#!` line chooses the interpreter, since the extension does not say which it is.
     pub obeys_shebang: bool,
+    /// The function at which a program starts. Without it, any source can be run.
+    pub main: Option<String>,
+    /// Its tools take a source's bytes as they are. Others get UTF-8.
+    pub any_encoding: bool,
+    /// Extensions, in exactly this letter case, to try it for once their own language has failed.
+    pub second_choice_for: Vec<String>,
+    /// Names and contents of files that every build needs.
+    pub files: BTreeMap<String, String>,
+    /// How its runtime says, on stderr, that the heap is full.
+    pub out_of_memory: Option<String>,
+    /// How its runtime starts to report an exception that nothing caught.
+    pub exception: Option<String>,
+    /// How a program flushes its output.
+    pub flush: Option<String>,
 }
 
 /// Which kind of stub a solution in the function style is built with.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Grader {
     C,
@@ -93,6 +110,13 @@ impl Languages {
         self.0.iter().find(|language| language.claims(extension))
     }
 
+    pub fn second_choice(&self, path: &Path) -> Option<&Language> {
+        let extension = path.extension()?;
+        self.0
+            .iter()
+            .find(|language| language.second_choice_for.iter().any(|it| extension == &**it))
+    }
+
     /// The language that `python`, `python3` or `/usr/bin/python3.11` runs.
     pub fn for_interpreter(&self, path: &Path) -> Option<&Language> {
         fn family(path: &Path) -> Option<&str> {
@@ -111,8 +135,8 @@ impl Language {
         let mut language = Self { id: id.to_owned(), ..entry.try_into().map_err(Fault::setup)? };
         require!(!language.run.is_empty(), "`run` must list the words of a command");
         require!(
-            !language.source.as_ref().is_some_and(|name| name.contains('/')),
-            "`source` must be a file name without a folder"
+            !language.source.iter().chain(language.files.keys()).any(|name| name.contains('/')),
+            "`source` and `files` must give file names without a folder"
         );
         if language.name.is_empty() {
             language.name = id.to_owned();
@@ -128,11 +152,27 @@ impl Language {
     pub fn predefined_macros(&self) -> impl Iterator<Item = &str> {
         let defined =
             self.build.iter().filter_map(|word| word.strip_prefix("-D")?.split('=').next());
-        let dialect = (!self.claims("c")).then_some("__cplusplus");
+        let dialect = self.is_cpp().then_some("__cplusplus");
         defined.chain(["__GNUC__", "__linux__", "__unix__"]).chain(dialect)
     }
 
-    fn claims(&self, extension: &str) -> bool {
+    pub fn is_c_family(&self) -> bool {
+        self.grader == Some(Grader::C)
+    }
+
+    pub fn is_cpp(&self) -> bool {
+        self.is_c_family() && !self.claims("c")
+    }
+
+    pub fn names_classes(&self) -> bool {
+        self.source.iter().chain(&self.run).any(|word| word.contains("_class}"))
+    }
+
+    pub fn takes_several_sources(&self) -> bool {
+        self.build.iter().any(|word| word == SOURCES)
+    }
+
+    pub fn claims(&self, extension: &str) -> bool {
         self.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension))
     }
 }

@@ -1,9 +1,15 @@
 //! From a file or a typed command to something that can be run: languages, builds and their cache.
 
 mod build;
+mod bundle;
 mod cache;
+mod class_file;
 mod compile;
 mod diagnostics;
+mod encoding;
+mod entry_points;
+pub mod hints;
+pub mod imports;
 mod inputs;
 mod java;
 mod key;
@@ -11,20 +17,23 @@ mod language;
 mod recipe;
 mod source;
 mod stubs;
+mod submission;
 mod template;
 pub mod tokens;
 mod toolchain;
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use tokio_util::sync::CancellationToken;
 
+pub use entry_points::IsCalledByStub;
 pub use language::{Grader, Language, Languages};
-pub use source::{Source, Submission, identify};
+pub use source::Source;
 pub use stubs::{Stubs, Style};
+pub use submission::{Reader, Submission};
 
 use crate::fault::{Result, require};
 use crate::flag::Flag;
@@ -61,11 +70,29 @@ pub struct Settings {
     /// `None` is `auto`.
     pub style: Option<Style>,
     pub sanitize: bool,
+    /// Files and folders that are added to every solution.
+    pub extras: Vec<PathBuf>,
+    /// For the compiler, after the table's own.
+    pub build_args: Vec<OsString>,
     pub limits: Option<Limits>,
     pub sandbox: Option<Layers>,
     pub allow_read: Vec<PathBuf>,
     /// Somebody watches the dialogue as it happens.
     pub is_watched: bool,
+}
+
+impl Settings {
+    /// The language of one file among several. A chosen language takes only its own extensions.
+    fn language_of_part(&self, name: &Path) -> Option<&Language> {
+        let name = entry_points::without_txt(name);
+        match &self.language {
+            Some(chosen) => self.languages.named(chosen).ok().filter(|language| {
+                name.extension()
+                    .is_some_and(|extension| language.claims(&extension.to_string_lossy()))
+            }),
+            None => self.languages.second_choice(name).or(self.languages.for_file(name)),
+        }
+    }
 }
 
 pub struct Builder {
@@ -140,7 +167,9 @@ impl Builder {
     }
 
     fn refuse_build_options(&self, what: &str) -> Result<()> {
-        let Settings { sanitize, style, language, .. } = &self.settings;
+        let Settings { sanitize, style, language, extras, build_args, .. } = &self.settings;
+        require!(extras.is_empty(), "{} needs a source, and this is {what}", Flag::With);
+        require!(build_args.is_empty(), "{} needs a source, and this is {what}", Flag::BuildArg);
         require!(!sanitize, "{} needs a C or C++ source, and this is {what}", Flag::Sanitize);
         require!(
             *style != Some(Style::Function),

@@ -1,7 +1,7 @@
 //! What a problem adds to a solution before it is built.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Style {
@@ -17,6 +17,8 @@ pub struct Stubs {
     pub style: Style,
     /// Names and contents. They replace the solution's files of the same names.
     pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// Those of the files that are compiled with the solution.
+    pub compiled: Vec<PathBuf>,
     /// The file to start from, in place of the solution's.
     pub entry: Option<PathBuf>,
     /// The name under which the stub looks for the solution.
@@ -26,7 +28,12 @@ pub struct Stubs {
 }
 
 impl Stubs {
-    pub fn add(&mut self, files: &[(&str, &str)]) {
-        self.files.extend(files.iter().map(|&(name, text)| (name.into(), text.into())));
+    pub fn holds(&self, name: &Path) -> bool {
+        self.files.iter().any(|(own, _)| own == name)
+    }
+
+    pub fn add(&mut self, folder: &str, files: &[(&str, &str)]) {
+        self.files
+            .extend(files.iter().map(|&(name, text)| (Path::new(folder).join(name), text.into())));
     }
 }

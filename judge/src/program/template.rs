@@ -21,10 +21,6 @@ impl Values {
         }
         word
     }
-
-    pub fn fill_all(&self, templates: &[String]) -> Vec<OsString> {
-        templates.iter().map(|template| self.fill(template)).collect()
-    }
 }
 
 #[cfg(test)]

@@ -97,6 +97,13 @@ fn holds(condition: &[&str], macros: &HashSet<&str>) -> bool {
     })
 }
 
+/// Whether `name(` follows a type or a keyword, as in `int main(` and `fun main(`.
+pub fn declares_function(code: &[&str], name: &str) -> bool {
+    let is_word = |token: &str| token.starts_with(char::is_alphabetic) && token != "return";
+    code.windows(3).any(|three| is_word(three[0]) && three[1..] == [name, "("])
+        || defines_function(code, name)
+}
+
 /// Whether `name(...) {` occurs.
 pub fn defines_function(code: &[&str], name: &str) -> bool {
     let mut callees = Vec::new();

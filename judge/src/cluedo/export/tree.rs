@@ -76,7 +76,9 @@ impl Tree {
     fn zip(&self) -> io::Result<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         for (name, entry) in &self.0 {
-            let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::DEFAULT);
+            let options = SimpleFileOptions::default()
+                .compression_method(zip::CompressionMethod::Stored)
+                .last_modified_time(zip::DateTime::DEFAULT);
             zip.start_file(name, options.unix_permissions(entry.mode() & 0o755))?;
             zip.write_all(&entry.bytes)?;
         }
@@ -184,5 +186,5 @@ pub fn check_destination(path: &Path, force: bool) -> Result<()> {
 }
 
 fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+    files::has_extension(path, &["zip"])
 }
