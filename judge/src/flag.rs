@@ -5,6 +5,8 @@ pub enum Flag {
     Budget,
 
     BuildArg,
+    Checker,
+    Convention,
     Force,
     KeepGoing,
     Lang,
@@ -14,6 +16,8 @@ pub enum Flag {
     Sanitize,
     Style,
     Subtask,
+    TestPoints,
+    Testlib,
     Tests,
     With,
 }

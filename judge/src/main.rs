@@ -5,6 +5,7 @@ mod assessment;
 mod class;
 mod cli;
 mod cluedo;
+mod external;
 mod fault;
 mod files;
 mod flag;

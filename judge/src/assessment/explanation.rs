@@ -84,6 +84,14 @@ impl Explanation {
     }
 }
 
+impl Failure {
+    /// With nothing to show yet.
+    pub fn of(test: &str, origin: &Origin) -> Self {
+        let (case, dialogue, panel, logs) = Default::default();
+        Self { test: test.to_owned(), origin: origin.clone(), case, dialogue, panel, logs }
+    }
+}
+
 impl Dialogue {
     /// All its rows or only the essential ones, with `None` for each gap.
     pub fn with_gaps(&self, is_brief: bool) -> Vec<Option<&Row>> {

@@ -65,7 +65,11 @@ pub struct Outline {
 
 impl Outline {
     pub fn reader<'a>(&'a self, settings: &'a Settings) -> Reader<'a> {
-        Reader { settings, is_called_by_stub: self.is_called_by_stub, excluded: &self.own_files }
+        Reader {
+            settings,
+            is_called_by_stub: Some(self.is_called_by_stub),
+            excluded: &self.own_files,
+        }
     }
 }
 
@@ -74,6 +78,7 @@ impl Outline {
 pub enum Origin {
     Suite,
     File(PathBuf),
+    Seed(u64),
     /// Typed out, case by case.
     Cases(Vec<String>),
 }

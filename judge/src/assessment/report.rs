@@ -62,6 +62,8 @@ pub struct TestResult {
     pub verdict: Verdict,
     pub usage: Usage,
     pub message: Option<String>,
+    /// What the referee awarded, if it scores tests.
+    pub points: Option<Points>,
     pub cases: Option<usize>,
     pub max_queries: Option<u32>,
 }

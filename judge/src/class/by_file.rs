@@ -8,7 +8,11 @@ use crate::fault::{Blame, Result};
 use crate::{files, text};
 
 /// Every file once, in a fixed order.
-pub fn list_files(paths: &[PathBuf], skipped: &mut Vec<LeftOut>) -> Result<Vec<PathBuf>> {
+pub fn list_files(
+    paths: &[PathBuf],
+    excluded: &[PathBuf],
+    skipped: &mut Vec<LeftOut>,
+) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in paths {
         if !path.metadata().or_setup(text::name(path))?.is_dir() {
@@ -16,7 +20,9 @@ pub fn list_files(paths: &[PathBuf], skipped: &mut Vec<LeftOut>) -> Result<Vec<P
             continue;
         }
         for entry in files::walk(path).or_setup(text::name(path))? {
-            if entry.path_is_symlink() {
+            if excluded.iter().any(|own| files::resolve(entry.path()).starts_with(own)) {
+                skipped.push(LeftOut::new(entry.path(), "a file of the problem"));
+            } else if entry.path_is_symlink() {
                 // It could lead to another student's work, or to any file of the coach's.
                 skipped.push(LeftOut::new(
                     entry.path(),

@@ -26,18 +26,8 @@ pub struct Arguments {
 pub fn main(arguments: Arguments) -> Result<Status> {
     let console = Console::open(Verbosity::default(), false);
     let (layers, runtime, cancel) = (Layers::detect(), pool::runtime()?, &CancellationToken::new());
-    let builder = Builder::new(Settings {
-        languages: Languages::load(arguments.languages.as_deref())?,
-        language: None,
-        style: None,
-        sanitize: false,
-        extras: Vec::new(),
-        build_args: Vec::new(),
-        limits: Some(DEFAULT_LIMITS),
-        sandbox: Some(layers),
-        allow_read: Vec::new(),
-        is_watched: false,
-    });
+    let languages = Languages::load(arguments.languages.as_deref())?;
+    let builder = Builder::new(Settings::new(languages, DEFAULT_LIMITS, Some(layers)));
     let row = |name: &str, style, state: &str, detail: &str| {
         let detail = text::printable(detail.as_bytes());
         console.say(

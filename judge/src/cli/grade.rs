@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args};
+use tokio_util::sync::CancellationToken;
 
-use super::Status;
-use super::console::{Console, Verbosity};
-use super::options::ProgramOptions;
-use super::outputs::{self, Reports};
+use super::console::Console;
+use super::judging::Judging;
+use super::problem::AnyProblem;
 use super::repeat::{Repeat, Target};
-use super::selection::Selection;
-use crate::assessment::Report;
+use super::{Status, outputs};
+use crate::assessment::{Problem, Report};
 use crate::class::{self, Grading, Scoreboard};
 use crate::fault::{Fault, Result, refuse};
 use crate::process::signals::Interrupt;
@@ -24,46 +24,56 @@ pub struct Arguments {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    selection: Selection,
-    #[command(flatten)]
-    options: ProgramOptions,
-    #[command(flatten)]
-    reports: Reports,
-    #[command(flatten)]
-    verbosity: Verbosity,
+    judging: Judging,
 }
 
 pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -> Result<Status> {
-    let Arguments { paths, selection, options, reports, verbosity } = &arguments;
-    let mut console = Console::open(*verbosity, reports.paths().any(outputs::is_stdout));
-    let builder = Builder::new(options.settings(true, *verbosity)?);
+    let Arguments { paths, judging } = &arguments;
+    let mut console =
+        Console::open(judging.verbosity, judging.reports.paths().any(outputs::is_stdout));
+    let cancel = interrupt.listen()?;
+    let (problem, builder) =
+        judging.prepare(true, paths.iter().map(PathBuf::as_path), None, matches, cancel)?;
     if let Some(gap) = builder.settings.sandbox.iter().flat_map(|layers| layers.gaps()).next() {
         refuse!("{gap}; to grade unconfined all the same, add --sandbox off");
     }
-    let (problem, test_files) = selection.cluedo(options)?;
-    let mut board = Scoreboard::default();
-    let files = class::list_files(paths, &mut board.skipped)?;
-    let inputs = paths.iter().chain(&test_files).chain(&options.languages);
-    outputs::check(reports.paths(), inputs.map(PathBuf::as_path), &builder.settings)?;
-    reports.make_transcript_folder()?;
+    let repeat = Repeat::as_typed(matches);
+    let board = match &problem {
+        AnyProblem::Cluedo(problem) => {
+            grade(problem, &builder, &arguments, &repeat, &mut console, cancel)?
+        }
+        AnyProblem::External(problem) => {
+            grade(&**problem, &builder, &arguments, &repeat, &mut console, cancel)?
+        }
+    };
+    let written = judging.reports.write(Results::Grade(&board));
+    console.conclude(&terminal::scoreboard(&board));
+    written.and_then(|()| status(&board))
+}
 
-    let cancel = interrupt.listen()?;
+fn grade(
+    problem: &impl Problem,
+    builder: &Builder,
+    Arguments { paths, judging }: &Arguments,
+    repeat: &Repeat,
+    console: &mut Console,
+    cancel: &CancellationToken,
+) -> Result<Scoreboard> {
+    let mut board = Scoreboard::default();
+    let files = class::list_files(paths, &problem.outline().own_files, &mut board.skipped)?;
     console.show_progress(files.len() as u64, "{pos}/{len} files, {eta} left");
     let grading = Grading {
-        problem: &problem,
-        builder: &builder,
-        pool: options.pool(verbosity.verbose),
-        keep_going: selection.keep_going,
-        transcripts: reports.transcript.as_deref(),
+        problem,
+        builder,
+        pool: judging.options.pool(judging.verbosity.verbose),
+        keep_going: judging.selection.keep_going,
+        transcripts: judging.reports.transcript.as_deref(),
     };
-    let repeat = Repeat::default().copy::<ProgramOptions>(matches).copy::<Selection>(matches);
     grading.grade(&files, &mut board, cancel, |path: &Path, report: Option<&mut Report>| {
         report.into_iter().for_each(|report| repeat.fill_in(report, Target::Path(path)));
         console.progress.inc(1);
     })?;
-    let written = reports.write(Results::Grade(&board));
-    console.conclude(&terminal::scoreboard(&board));
-    written.and_then(|()| status(&board))
+    Ok(board)
 }
 
 fn status(board: &Scoreboard) -> Result<Status> {

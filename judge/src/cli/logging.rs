@@ -43,8 +43,7 @@ where
         event: &Event<'_>,
     ) -> fmt::Result {
         writer.write_str(match event.metadata().target() {
-            "dialogue" => "",
-            "stderr" => "stderr: ",
+            "dialogue" | "stderr" => "",
             _ if *event.metadata().level() <= Level::WARN => "warning: ",
             _ => "# ",
         })?;

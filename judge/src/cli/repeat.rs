@@ -6,11 +6,14 @@ use std::path::Path;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command};
 
+use super::options::ProgramOptions;
+use super::problem::ProblemOptions;
+use super::selection::Selection;
 use crate::assessment::{Origin, Report};
 use crate::text;
 
 /// These choose which tests are played and how fast, and the command chooses one test itself.
-const NOT_COPIED: [&str; 5] = ["jobs", "tests", "secret", "only", "keep_going"];
+const NOT_COPIED: [&str; 6] = ["jobs", "seeds", "tests", "secret", "only", "keep_going"];
 
 /// What was judged.
 #[derive(Clone, Copy)]
@@ -23,6 +26,14 @@ pub enum Target<'a> {
 pub struct Repeat(Vec<OsString>);
 
 impl Repeat {
+    /// For `run` and `grade`.
+    pub fn as_typed(matches: &ArgMatches) -> Self {
+        Self::default()
+            .copy::<ProblemOptions>(matches)
+            .copy::<ProgramOptions>(matches)
+            .copy::<Selection>(matches)
+    }
+
     /// Copies those of the options in `A` that were typed.
     pub fn copy<A: Args>(mut self, matches: &ArgMatches) -> Self {
         for arg in A::augment_args(Command::default()).get_arguments() {
@@ -51,6 +62,7 @@ impl Repeat {
         let test = match &report.explanation.failure {
             Some(failure) => match &failure.origin {
                 Origin::Suite => option("only", [&failure.test]),
+                Origin::Seed(seed) => option("seeds", [format!("{seed}..{seed}")]),
                 Origin::File(path) => option("tests", [path]),
                 Origin::Cases(cases) => option("secret", cases),
             },

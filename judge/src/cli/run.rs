@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 
 use clap::{ArgMatches, Args};
+use tokio_util::sync::CancellationToken;
 
-use super::Status;
-use super::console::{Console, Verbosity};
-use super::options::ProgramOptions;
-use super::outputs::{self, Reports};
+use super::console::Console;
+use super::judging::Judging;
+use super::problem::AnyProblem;
 use super::repeat::Repeat;
-use super::selection::Selection;
 use super::subject::Subject;
-use crate::assessment::{Assessment, Problem, pool};
+use super::{Status, outputs};
+use crate::assessment::{Assessment, Problem, Report, pool};
 use crate::fault::Result;
 use crate::process::signals::Interrupt;
-use crate::program::Builder;
+use crate::program::{Builder, Program};
 use crate::report::{Results, terminal};
 
 #[derive(Args)]
@@ -22,52 +22,66 @@ pub struct Arguments {
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
-    selection: Selection,
-    #[command(flatten)]
-    options: ProgramOptions,
-    #[command(flatten)]
-    reports: Reports,
+    judging: Judging,
     /// Write a test file with the fewest cases that repeat the failure
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     save_failure: Option<PathBuf>,
-    #[command(flatten)]
-    verbosity: Verbosity,
 }
 
 pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -> Result<Status> {
-    let Arguments { subject, selection, options, reports, save_failure, verbosity } = &arguments;
-    let wanted = reports.paths().chain(save_failure.as_deref());
-    let mut console = Console::open(*verbosity, wanted.clone().any(outputs::is_stdout));
-    let builder = Builder::new(options.settings(subject.file.is_some(), *verbosity)?);
-    let (problem, test_files) = selection.cluedo(options)?;
-    let inputs = test_files.iter().chain(&options.languages).map(PathBuf::as_path);
-    outputs::check(wanted, subject.inputs().chain(inputs), &builder.settings)?;
-    reports.make_transcript_folder()?;
+    let (Arguments { subject, judging, .. }, save_failure) =
+        (&arguments, arguments.save_failure.as_deref());
+    let takes_stdout = judging.reports.paths().chain(save_failure).any(outputs::is_stdout);
+    let (mut console, cancel) =
+        (Console::open(judging.verbosity, takes_stdout), interrupt.listen()?);
+    let (problem, builder) =
+        judging.prepare(subject.file.is_some(), subject.inputs(), save_failure, matches, cancel)?;
 
-    let cancel = interrupt.listen()?;
+    let mut report = match &problem {
+        AnyProblem::External(problem) => {
+            judge(&**problem, &builder, &arguments, &mut console, cancel)?.0
+        }
+        AnyProblem::Cluedo(problem) => {
+            let (report, played) = judge(problem, &builder, &arguments, &mut console, cancel)?;
+            if let Some((path, (program, tally))) = save_failure.zip(played) {
+                let test = pool::runtime()?
+                    .block_on(problem.smallest_failing_test(&tally, &program, cancel))?;
+                outputs::save_failure(path, test.as_ref(), &report, &console)?;
+            }
+            report
+        }
+    };
+    Repeat::as_typed(matches).fill_in(&mut report, subject.target());
+    console.conclude(&terminal::summary(&report));
+    judging.reports.write(Results::Run(&report))?;
+    Ok(Status::of(&report))
+}
+
+/// What was built, and what its tests came to.
+type Played<P> = (Program, <P as Problem>::Tally);
+
+fn judge<P: Problem>(
+    problem: &P,
+    builder: &Builder,
+    Arguments { subject, judging, .. }: &Arguments,
+    console: &mut Console,
+    cancel: &CancellationToken,
+) -> Result<(Report, Option<Played<P>>)> {
     let assessment = Assessment {
-        problem: &problem,
-        builder: &builder,
+        problem,
+        builder,
         name: &subject.name(),
-        keep_going: selection.keep_going,
-        transcripts: reports.transcript.as_deref(),
+        keep_going: judging.selection.keep_going,
+        transcripts: judging.reports.transcript.as_deref(),
     };
     let judged = assessment.span().in_scope(|| {
         let program = subject.build(&assessment, cancel)?;
-        let announce = console.list_tests(&problem.outline().tests);
-        let (report, tally) =
-            assessment.in_parallel(&program, options.pool(verbosity.verbose), cancel, announce)?;
-        if let Some(path) = save_failure {
-            let test = pool::runtime()?
-                .block_on(problem.smallest_failing_test(&tally, &program, cancel))?;
-            outputs::save_failure(path, test.as_ref(), &report, &console)?;
-        }
-        Ok(report)
+        let (pool, announce) = (
+            judging.options.pool(judging.verbosity.verbose),
+            console.list_tests(&problem.outline().tests),
+        );
+        let (report, tally) = assessment.in_parallel(&program, pool, cancel, announce)?;
+        Ok((report, Some((program, tally))))
     });
-    let mut report = judged.or_else(|fault| assessment.report_fault(fault))?;
-    let repeat = Repeat::default().copy::<ProgramOptions>(matches).copy::<Selection>(matches);
-    repeat.fill_in(&mut report, subject.target());
-    console.conclude(&terminal::summary(&report));
-    reports.write(Results::Run(&report))?;
-    Ok(Status::of(&report))
+    judged.or_else(|fault| Ok((assessment.report_fault(fault)?, None)))
 }

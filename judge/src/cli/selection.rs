@@ -22,14 +22,14 @@ pub struct Selection {
     max_queries: Option<u32>,
     /// A test file or a folder of them, in place of the built-in suite; may be repeated
     #[arg(long, value_name = "PATH")]
-    tests: Vec<PathBuf>,
+    pub tests: Vec<PathBuf>,
     /// Play this secret, or `*` for the adaptive Jack; `:1,3,2` after it scripts his first replies.
     /// Repeat it for more cases in one test
     #[arg(long, value_name = "M,L,W", value_parser = parse_secret)]
     secret: Vec<Test>,
     /// Play only the tests whose names start with this
     #[arg(long, value_name = "PREFIX")]
-    only: Option<String>,
+    pub only: Option<String>,
     /// Which wrong part Jack names
     #[arg(long, value_parser = one_of(&JACKS), ignore_case = true)]
     jack: Option<JackPolicy>,
@@ -62,8 +62,7 @@ pub const JACKS: [Choice<JackPolicy>; 3] = [
 ];
 
 impl Selection {
-    /// Also returns the files that were read.
-    pub fn cluedo(&self, program: &ProgramOptions) -> Result<(Cluedo, Vec<PathBuf>)> {
+    pub fn cluedo(&self, program: &ProgramOptions) -> Result<Cluedo> {
         let choice = TestChoice {
             paths: &self.tests,
             cases: &self.secret,
@@ -71,11 +70,11 @@ impl Selection {
             jack: self.jack,
             seed: self.seed,
         };
-        let (tests, coverage, files) = choice.load()?;
+        let (tests, coverage) = choice.load()?;
         let scheme = self
             .subtask
             .or(self.max_queries.map(Subtask::with_limit))
             .map_or(Scheme::Both, Scheme::Only);
-        Ok((Cluedo::new(tests, coverage, program.cluedo(scheme, self.seed)), files))
+        Ok(Cluedo::new(tests, coverage, program.cluedo(scheme, self.seed)))
     }
 }

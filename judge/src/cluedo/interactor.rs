@@ -21,7 +21,7 @@ use crate::trial::{Finding, Ruling, Transcript};
 pub fn interact(convention: Convention, arguments: &[PathBuf]) -> u8 {
     let finding = match convention {
         Convention::Kattis => kattis(arguments),
-        Convention::Testlib => testlib(arguments),
+        Convention::Testlib | Convention::Plain => testlib(arguments),
         Convention::Cms => cms(arguments),
     };
     convention.exit_code(finding.unwrap_or_else(|fault| {

@@ -107,6 +107,7 @@ impl Problem for Cluedo {
             verdict: trial.verdict(),
             usage: trial.usage,
             message: explain::describe(&trial).map(|described| described.message()),
+            points: None,
             cases: Some(trial.record.cases),
             max_queries: Some(trial.record.worst),
         };

@@ -28,8 +28,7 @@ pub struct TestChoice<'a> {
 }
 
 impl TestChoice<'_> {
-    /// Also returns the files that were read.
-    pub fn load(&self) -> Result<(Vec<NamedTest>, Option<Coverage>, Vec<PathBuf>)> {
+    pub fn load(&self) -> Result<(Vec<NamedTest>, Option<Coverage>)> {
         let (files, seed) = (test_files::find(self.paths)?, self.seed.unwrap_or_default());
         let mut tests = Vec::new();
         for (name, path) in &files {
@@ -61,7 +60,7 @@ impl TestChoice<'_> {
         } else {
             Some(Coverage::OwnTests)
         };
-        Ok((tests, coverage, files.into_iter().map(|(_, path)| path).collect()))
+        Ok((tests, coverage))
     }
 }
 

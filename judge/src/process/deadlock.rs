@@ -47,6 +47,12 @@ pub struct Thread {
     pub has_alarm: bool,
 }
 
+impl Thread {
+    pub fn is_on_a_stream(&self) -> bool {
+        matches!(self.wait, Wait::Stream(_))
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Activity {
     /// It is running, starting or ending.

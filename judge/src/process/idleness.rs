@@ -54,7 +54,7 @@ impl IdlenessWatch {
     pub fn observe(&mut self, seen: Observation) -> Option<Idleness> {
         // A long gap means that the judge was suspended or starved, which says nothing of the program.
         let step = seen.elapsed.min(2 * PERIOD);
-        let backstop = 2 * self.limits.cpu + self.limits.idle;
+        let backstop = self.limits.backstop();
         self.watched += step;
         if seen.has_written {
             self.idle = Duration::ZERO;

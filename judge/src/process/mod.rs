@@ -22,7 +22,7 @@ mod launch;
 pub mod machine;
 mod memory;
 mod meter;
-mod pipe;
+pub mod pipe;
 pub mod sandbox;
 mod scratch;
 pub mod signals;
@@ -41,11 +41,13 @@ use serde::{Deserialize, Serialize};
 pub use capture::Stderr;
 pub use child::Child;
 pub use cores::Core;
-pub use idleness::Idleness;
+pub use deadlock::{Activity, Stream, activity};
+pub use idleness::{Idleness, IdlenessWatch, Observation, PERIOD};
 pub use meter::MAX_TASKS;
-pub use supervised::Ending;
+pub use supervised::{Ending, SUPERVISE, Supervised};
 pub use supervisor_handle::SupervisorReuse;
 pub use sys::signal_name;
+pub use threads::{Observer, PipeId};
 
 use crate::units::Bytes;
 
@@ -63,6 +65,8 @@ pub struct Spec {
     pub is_submitted: bool,
     /// Its stderr is read as soon as it is written, so that it shows in step with the dialogue.
     pub is_watched: bool,
+    /// Its stderr is logged under that name.
+    pub is_interactor: bool,
     /// How its runtime says, on stderr, that it has filled the heap which the memory limit allows.
     pub out_of_memory: Option<String>,
 }
@@ -90,6 +94,13 @@ pub struct Limits {
     pub idle: Duration,
     /// Files in the scratch folder.
     pub scratch: Bytes,
+}
+
+impl Limits {
+    /// The limit on all the time that a program spends asleep.
+    pub fn backstop(self) -> Duration {
+        2 * self.cpu + self.idle
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionread};
 use tokio::io::AsyncReadExt;
 use tokio::net::unix::pipe::{Receiver, Sender};
@@ -55,4 +56,8 @@ pub fn write_now(pipe: &Sender, bytes: &[u8]) -> io::Result<usize> {
 /// Whether something has been written and not yet read. Either end will do.
 pub fn holds_bytes(pipe: &Option<impl std::os::fd::AsFd>) -> bool {
     pipe.as_ref().is_some_and(|pipe| ioctl_fionread(pipe) != Ok(0))
+}
+
+pub fn has_room(pipe: &Sender) -> bool {
+    poll(&mut [PollFd::new(pipe, PollFlags::OUT)], Some(&Timespec::default())) != Ok(0)
 }

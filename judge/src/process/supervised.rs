@@ -41,6 +41,7 @@ pub struct Supervised {
     stderr: Option<Receiver>,
     stderr_buffer: Vec<u8>,
     captured: Stderr,
+    is_interactor: bool,
     /// The words that show a full heap, and the limit behind it.
     out_of_memory: Option<(String, Bytes)>,
     /// Last, so that `control` is closed before this is dropped.
@@ -68,6 +69,7 @@ impl Supervised {
             stderr: Some(Receiver::from_owned_fd(stderr.into())?),
             stderr_buffer: Vec::with_capacity(pipe::READ_BYTES),
             captured: Stderr::default(),
+            is_interactor: spec.is_interactor,
             out_of_memory: spec.out_of_memory.clone().zip(spec.limits.map(|limits| limits.memory)),
             supervisor: Supervisor::assign(&theirs)?,
         };
@@ -137,7 +139,8 @@ impl Supervised {
 
     fn keep_stderr(&mut self) {
         if !self.stderr_buffer.is_empty() {
-            tracing::trace!(target: "stderr", "{}", text::printable_lines(&self.stderr_buffer));
+            let label = if self.is_interactor { "interactor's stderr" } else { "stderr" };
+            tracing::trace!(target: "stderr", "{label}: {}", text::printable_lines(&self.stderr_buffer));
             self.captured.push(&self.stderr_buffer);
             self.stderr_buffer.clear();
         }

@@ -141,6 +141,7 @@ impl Builder {
         Ok(Program {
             source: Some(source.clone()),
             style: stubs.style,
+            warnings: Some(recipe.alias.restore(&entry.output)).filter(|text| !text.is_empty()),
             alias: recipe.alias,
             _files: Some(entry),
             ..program

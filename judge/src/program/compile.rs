@@ -3,7 +3,7 @@
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
@@ -17,7 +17,7 @@ use crate::process::{Child, Ending, Exit, Folder, Limits, Spec, machine};
 use crate::units::Bytes;
 use crate::{files, text};
 
-const COMPILER_LIMITS: Limits = Limits {
+pub const COMPILER_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(30),
     memory: Bytes::mib(1024),
     idle: Duration::from_secs(5),
@@ -47,7 +47,8 @@ impl Builder {
             return Ok(entry);
         }
         let mut entry = self.cache.draft()?;
-        copy_files(recipe, &entry.files()).or_setup("cannot write in the build cache")?;
+        copy_files(recipe.files.iter().map(|(name, &bytes)| (name, bytes)), &entry.files())
+            .or_setup("cannot write in the build cache")?;
         let read = match compiler {
             Some(compiler) => {
                 let ending = self.run_compiler(&compiler, &entry, cancel).await?;
@@ -137,8 +138,11 @@ impl Builder {
     }
 }
 
-fn copy_files(recipe: &Recipe, folder: &Path) -> io::Result<()> {
-    recipe.files.iter().try_for_each(|(name, bytes)| {
+pub fn copy_files<'a>(
+    mut files: impl Iterator<Item = (&'a PathBuf, &'a [u8])>,
+    folder: &Path,
+) -> io::Result<()> {
+    files.try_for_each(|(name, bytes)| {
         let copy = folder.join(name);
         fs::create_dir_all(files::parent(&copy))?;
         fs::write(copy, bytes)

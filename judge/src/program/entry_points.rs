@@ -62,7 +62,7 @@ impl<'a> Parts<'a> {
     pub fn read(
         bundle: &'a Bundle,
         settings: &'a Settings,
-        is_called: IsCalledByStub,
+        is_called: Option<IsCalledByStub>,
     ) -> Result<Self> {
         let (mut parts, mut total) = (Vec::new(), 0);
         for file in &bundle.files {
@@ -84,7 +84,7 @@ impl<'a> Parts<'a> {
                     bytes,
                     language,
                     start,
-                    is_aid: is_aid(&file.name),
+                    is_aid: is_called.is_some() && is_aid(&file.name),
                     is_imported: false,
                 });
             }
@@ -209,7 +209,7 @@ impl Part<'_> {
     }
 }
 
-fn start(language: &Language, text: &str, is_called: IsCalledByStub) -> Option<Rank> {
+fn start(language: &Language, text: &str, is_called: Option<IsCalledByStub>) -> Option<Rank> {
     let has_main = match &language.main {
         Some(name) => tokens::declares_function(
             &tokens::preprocess(text, language.predefined_macros()).code,
@@ -217,7 +217,7 @@ fn start(language: &Language, text: &str, is_called: IsCalledByStub) -> Option<R
         ),
         None => text.contains("__main__"),
     };
-    if is_called(language, text) {
+    if is_called.is_some_and(|is_called| is_called(language, text)) {
         Some(Rank::CalledByStub)
     } else {
         has_main.then_some(Rank::HasMain)

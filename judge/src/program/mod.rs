@@ -15,6 +15,7 @@ mod java;
 mod key;
 mod language;
 mod recipe;
+mod scripted;
 mod source;
 mod stubs;
 mod submission;
@@ -31,7 +32,8 @@ use tokio_util::sync::CancellationToken;
 
 pub use entry_points::IsCalledByStub;
 pub use language::{Grader, Language, Languages};
-pub use source::Source;
+pub use scripted::is_scripted;
+pub use source::{Companion, Source};
 pub use stubs::{Stubs, Style};
 pub use submission::{Reader, Submission};
 
@@ -52,12 +54,44 @@ pub struct Program {
     /// `None` for an executable or a command.
     pub source: Option<Source>,
     pub style: Style,
+    /// What the compiler printed.
+    pub warnings: Option<String>,
     alias: Alias,
     /// Keeps what was built from being removed.
     _files: Option<cache::Entry>,
 }
 
 impl Program {
+    /// For a program that the referee hung up on: an exception after that is our doing, not its bug.
+    pub fn before_exception<'a>(&self, stderr: &'a [u8]) -> &'a [u8] {
+        let marker = self
+            .source
+            .as_ref()
+            .and_then(|source| source.language.exception.as_ref())
+            .filter(|it| !it.is_empty());
+        let start = marker
+            .and_then(|marker| stderr.windows(marker.len()).position(|it| it == marker.as_bytes()));
+        let line_start =
+            |at: usize| stderr[..at].iter().rposition(|&byte| byte == b'\n').unwrap_or(0);
+        &stderr[..start.map_or(stderr.len(), line_start)]
+    }
+
+    /// The line of its stderr that names an exception which nothing caught.
+    pub fn uncaught_exception(&self, stderr: &[u8]) -> Option<String> {
+        let (marker, stderr) = (
+            self.source.as_ref()?.language.exception.as_ref()?,
+            crate::text::printable_lines(stderr),
+        );
+        let start = stderr.find(marker)?;
+        let is_named = |line: &&str| {
+            !line.starts_with(' ')
+                && ["Error", "Exception", "panic"].iter().any(|word| line.contains(word))
+        };
+        let line_start = stderr[..start].rfind('\n').map_or(0, |at| at + 1);
+        let line = stderr[line_start..].lines().find(is_named).unwrap_or(marker.trim());
+        Some(self.restore_names(line).chars().take(200).collect())
+    }
+
     /// What the program wrote, with the user's own file name in it.
     pub fn restore_names(&self, text: &str) -> String {
         self.alias.restore(text)
@@ -82,6 +116,24 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// With none of the user's options for building.
+    pub fn new(languages: Languages, limits: Limits, sandbox: Option<Layers>) -> Self {
+        let (language, style, sanitize, extras, build_args, allow_read, is_watched) =
+            Default::default();
+        Self {
+            languages,
+            language,
+            style,
+            sanitize,
+            extras,
+            build_args,
+            limits: Some(limits),
+            sandbox,
+            allow_read,
+            is_watched,
+        }
+    }
+
     /// The language of one file among several. A chosen language takes only its own extensions.
     fn language_of_part(&self, name: &Path) -> Option<&Language> {
         let name = entry_points::without_txt(name);
@@ -200,6 +252,6 @@ impl Builder {
             .chain(self.settings.allow_read.iter().cloned())
             .map(OsString::from)
             .collect();
-        Some(Policy { layers: self.settings.sandbox?, readable })
+        Some(Policy { layers: self.settings.sandbox?, readable, pretends_chmod: false })
     }
 }

@@ -39,6 +39,14 @@ pub struct Companion {
     pub is_compiled: bool,
 }
 
+impl Companion {
+    /// A file that is not compiled by itself.
+    pub fn read(path: &Path, name: impl AsRef<Path>) -> Result<Self> {
+        let bytes = encoding::prepare(&read_bytes(path, path).map_err(Fault::setup)?, None);
+        Ok(Self { name: name.as_ref().to_owned(), bytes, is_compiled: false })
+    }
+}
+
 impl Source {
     pub fn new(language: Language, name: String, bytes: Vec<u8>) -> Self {
         let (place, companions, shebang, path, second_try) = Default::default();

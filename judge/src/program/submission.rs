@@ -35,7 +35,8 @@ pub enum Submission {
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
     pub settings: &'a Settings,
-    pub is_called_by_stub: IsCalledByStub,
+    /// `None` for the problem's own programs, which have no stub.
+    pub is_called_by_stub: Option<IsCalledByStub>,
     /// The problem's own files, by their real paths, which are never part of a solution.
     pub excluded: &'a [PathBuf],
 }
@@ -179,6 +180,12 @@ impl Reader<'_> {
 fn start_of(path: &Path) -> std::io::Result<Vec<u8>> {
     let mut start = Vec::new();
     File::open(path)?.take(16).read_to_end(&mut start).map(|_| start)
+}
+
+pub fn is_binary_without_run_bit(path: &Path) -> bool {
+    path.is_file()
+        && start_of(path).is_ok_and(|start| start.starts_with(ELF))
+        && executable(path).is_none()
 }
 
 fn executable(path: &Path) -> Option<Submission> {

@@ -70,6 +70,8 @@ struct Test<'a> {
     cases: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     max_queries: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Number>,
     cpu_ms: u128,
     wall_ms: u128,
     memory_kib: u64,
@@ -197,6 +199,7 @@ fn test(test: &TestResult) -> Test<'_> {
         name: &test.name,
         verdict: test.verdict.to_string(),
         cases: test.cases,
+        score: test.points.map(number),
         max_queries: test.max_queries,
         cpu_ms: test.usage.cpu.as_millis(),
         wall_ms: test.usage.wall.as_millis(),

@@ -1,32 +1,257 @@
-//! How each family of online judges and its interactors tell each other a ruling.
+//! How each family of judges starts an interactor, and how the interactor tells it a ruling. We
+//! write rulings as an interactor, and read them as a judge. No I/O.
 
-use super::Finding;
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::{Award, Finding, Ruling};
+use crate::fault::{Result, refuse, require};
+use crate::flag::Flag;
+use crate::process::{Exit, signal_name};
+
+const KATTIS_ACCEPTS: u8 = 42;
+const KATTIS_REJECTS: u8 = 43;
+const TESTLIB_POINTS: i32 = 7;
+
+/// testlib's exit code for each finding, the start of its line on stderr, and its name in XML.
+const TESTLIB: [(Finding, u8, &str, &str); 6] = [
+    (Finding::Failed, 3, "FAIL", "fail"),
+    (Finding::Accepted, 0, "ok", "accepted"),
+    (Finding::WrongAnswer, 1, "wrong answer", "wrong-answer"),
+    (Finding::TooManyQueries, 1, "wrong answer", "wrong-answer"),
+    (Finding::ProtocolError, 2, "wrong output format", "presentation-error"),
+    (Finding::ProtocolError, 8, "unexpected eof", "unexpected-eof"),
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Convention {
-    Kattis,
+    Plain,
     Testlib,
+    Kattis,
     Cms,
 }
 
-/// testlib's exit code for a finding, the start of its line on stderr, and its name in XML.
+/// The files that a judge provides for one test.
+pub struct Paths<'a> {
+    pub input: &'a Path,
+    pub answer: &'a Path,
+    /// Where the interactor starts, and may write.
+    pub folder: &'a Path,
+}
+
+/// In the interactor's folder.
+pub const TESTLIB_OUTPUT: &str = "tout";
+pub const CMS_INPUT: &str = "input.txt";
+pub const CMS_FIFOS: [&str; 2] = ["from_solution", "to_solution"];
+pub const CMS_STDOUT: &str = "stdout";
+
+/// What an interactor or a checker left, as printable text.
+pub struct Evidence<'a> {
+    /// "interactor" or "checker".
+    pub role: &'a str,
+    pub exit: Exit,
+    pub stderr_start: &'a str,
+    pub stderr_end: &'a str,
+    /// Its runtime reported an exception that nothing caught.
+    pub has_thrown: bool,
+    /// The start of a file in its folder.
+    pub file: &'a dyn Fn(&str) -> Option<String>,
+}
+
 pub fn testlib_words(finding: Finding) -> (u8, &'static str, &'static str) {
-    match finding {
-        Finding::Accepted => (0, "ok", "accepted"),
-        Finding::WrongAnswer | Finding::TooManyQueries => (1, "wrong answer", "wrong-answer"),
-        Finding::ProtocolError => (2, "wrong output format", "presentation-error"),
-        Finding::Failed => (3, "FAIL", "fail"),
-    }
+    let (_, code, prefix, xml) =
+        TESTLIB.into_iter().find(|row| row.0 == finding).unwrap_or(TESTLIB[0]);
+    (code, prefix, xml)
 }
 
 impl Convention {
+    pub fn arguments(self, Paths { input, answer, folder }: Paths) -> Vec<OsString> {
+        match self {
+            Self::Plain => vec![input.into()],
+            Self::Testlib => vec![input.into(), folder.join(TESTLIB_OUTPUT).into(), answer.into()],
+            // Joining nothing adds the slash that the format requires.
+            Self::Kattis => vec![input.into(), answer.into(), folder.join("").into()],
+            Self::Cms => CMS_FIFOS.map(|name| folder.join(name).into()).into(),
+        }
+    }
+
     pub fn exit_code(self, finding: Finding) -> u8 {
         match (self, finding) {
             // Every host reads testlib's code for a failure as one.
-            (Self::Testlib, _) | (_, Finding::Failed) => testlib_words(finding).0,
-            (Self::Kattis, Finding::Accepted) => 42,
-            (Self::Kattis, _) => 43,
+            (Self::Testlib | Self::Plain, _) | (_, Finding::Failed) => testlib_words(finding).0,
+            (Self::Kattis, Finding::Accepted) => KATTIS_ACCEPTS,
+            (Self::Kattis, _) => KATTIS_REJECTS,
             (Self::Cms, _) => 0,
+        }
+    }
+
+    /// Fails if the interactor follows rules that we do not.
+    pub fn ruling(self, evidence: &Evidence) -> Result<Ruling> {
+        let (role, message) = (evidence.role, last_line(evidence.stderr_end));
+        let code = match evidence.exit {
+            // `assert` is how a plain interactor rejects.
+            Exit::Signal(libc::SIGABRT) if self == Self::Plain => {
+                return Ok(Ruling::new(Finding::WrongAnswer, message));
+            }
+            Exit::Signal(signal) => {
+                return Ok(failure(evidence, format!("died of {}", signal_name(signal))));
+            }
+            // The codes of a shell or a loader that could not start it.
+            Exit::Code(126 | 127) => refuse!("the {role} cannot start:\n{}", evidence.stderr_end),
+            Exit::Code(code) => code,
+        };
+        let is_kattis_code = [KATTIS_ACCEPTS, KATTIS_REJECTS].map(i32::from).contains(&code);
+        Ok(match self {
+            Self::Plain if is_kattis_code => {
+                refuse!(
+                    "the {role} exited with {code}, as one written for Kattis does: add {} kattis",
+                    Flag::Convention
+                )
+            }
+            Self::Plain => Ruling::new(
+                if code == 0 { Finding::Accepted } else { Finding::WrongAnswer },
+                message,
+            ),
+            Self::Testlib => testlib(code, evidence)?,
+            Self::Kattis if is_kattis_code => kattis(code == i32::from(KATTIS_ACCEPTS), evidence)?,
+            Self::Kattis => {
+                failure(evidence, format!("exited with code {code}, which is neither 42 nor 43"))
+            }
+            Self::Cms if code == 0 => cms(evidence),
+            Self::Cms => failure(evidence, format!("exited with code {code}")),
+        })
+    }
+}
+
+fn testlib(code: i32, evidence: &Evidence) -> Result<Ruling> {
+    let after = |start| evidence.stderr_end.lines().rev().find_map(|line| line.strip_prefix(start));
+    require!(
+        after("partially correct").is_none(),
+        "the {} used testlib's `_pc`, whose exit codes collide with other verdicts; it is not supported, but `quitp` is",
+        evidence.role
+    );
+    let message = last_line(evidence.stderr_end);
+    let finding = TESTLIB.into_iter().find(|row| i32::from(row.1) == code).map(|row| row.0);
+    Ok(match finding {
+        _ if code == TESTLIB_POINTS => match after("points ").and_then(number) {
+            Some(points) => Ruling {
+                award: Some(Award::Points(points)),
+                ..Ruling::new(Finding::Accepted, message)
+            },
+            None => failure(evidence, "exited with code 7, but wrote no line `points NUMBER`"),
+        },
+        // Python and Java exit with 1 when they crash.
+        Some(Finding::WrongAnswer | Finding::ProtocolError) if evidence.has_thrown => {
+            failure(evidence, "crashed")
+        }
+        Some(Finding::Failed) => failure(evidence, "reported a fault of its own"),
+        Some(finding) => Ruling::new(finding, message),
+        None => failure(evidence, format!("exited with code {code}")),
+    })
+}
+
+fn kattis(accepts: bool, evidence: &Evidence) -> Result<Ruling> {
+    let file = evidence.file;
+    require!(
+        file("nextpass.in").is_none(),
+        "the interactor asks for another pass, and multi-pass problems are not supported"
+    );
+    let judge_message = file("judgemessage.txt").filter(|message| !message.trim().is_empty());
+    let message = last_line(judge_message.as_deref().unwrap_or(evidence.stderr_end));
+    let award = match (file("score.txt"), file("score_multiplier.txt")) {
+        (None, None) => {
+            return Ok(Ruling::new(
+                if accepts { Finding::Accepted } else { Finding::WrongAnswer },
+                message,
+            ));
+        }
+        _ if !accepts => return Ok(failure(evidence, "rejected, and yet wrote a score")),
+        (Some(points), None) => number(&points).map(Award::Points),
+        (None, Some(share)) => fraction(&share),
+        (Some(_), Some(_)) => None,
+    };
+    Ok(match award {
+        Some(_) => Ruling { award, ..Ruling::new(Finding::Accepted, message) },
+        None => failure(evidence, "wrote a score that is not one valid number"),
+    })
+}
+
+fn cms(evidence: &Evidence) -> Ruling {
+    let message = match evidence.stderr_start.lines().next().unwrap_or_default().trim() {
+        "translate:success" => "the output is correct",
+        "translate:partial" => "the output is partly correct",
+        "translate:wrong" => "the output is not correct",
+        own => own,
+    };
+    match (evidence.file)(CMS_STDOUT).as_deref().and_then(fraction) {
+        Some(Award::Fraction(0.0)) => Ruling::new(Finding::WrongAnswer, message),
+        Some(award) => Ruling { award: Some(award), ..Ruling::new(Finding::Accepted, message) },
+        None => failure(evidence, "printed no score from 0 to 1"),
+    }
+}
+
+fn failure(evidence: &Evidence, what: impl std::fmt::Display) -> Ruling {
+    let last = last_line(evidence.stderr_end);
+    let separator = if last.is_empty() { "" } else { ": " };
+    Ruling::new(Finding::Failed, format!("the {} {what}{separator}{last}", evidence.role))
+}
+
+fn last_line(text: &str) -> &str {
+    text.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or_default()
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.split_whitespace().next()?.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn fraction(text: &str) -> Option<Award> {
+    number(text).filter(|share| (0.0..=1.0).contains(share)).map(Award::Fraction)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_convention_is_read_by_its_own_rules() {
+        use Convention::{Cms, Kattis, Plain, Testlib};
+        use Exit::{Code, Signal};
+        use Finding::{Accepted, Failed, ProtocolError, WrongAnswer};
+        let (points, share) = (|n| Some(Award::Points(n)), |n| Some(Award::Fraction(n)));
+        // The text is its stderr, or `NAME=CONTENTS` for a file. `None` is a fault of the set-up.
+        for (convention, exit, text, expected) in [
+            (Plain, Code(0), "", Some((Accepted, None))),
+            (Plain, Code(5), "", Some((WrongAnswer, None))),
+            (Plain, Signal(libc::SIGABRT), "", Some((WrongAnswer, None))),
+            (Plain, Signal(libc::SIGSEGV), "", Some((Failed, None))),
+            (Plain, Code(42), "", None),
+            (Plain, Code(127), "", None),
+            (Testlib, Code(1), "wrong answer", Some((WrongAnswer, None))),
+            (Testlib, Code(1), "Traceback", Some((Failed, None))),
+            (Testlib, Code(8), "", Some((ProtocolError, None))),
+            (Testlib, Code(7), "debug\npoints 0.5 fair", Some((Accepted, points(0.5)))),
+            (Testlib, Code(7), "points nan", Some((Failed, None))),
+            (Testlib, Code(0), "partially correct (0)", None),
+            (Testlib, Signal(libc::SIGABRT), "", Some((Failed, None))),
+            (Kattis, Code(42), "score.txt=12.5\n", Some((Accepted, points(12.5)))),
+            (Kattis, Code(42), "score_multiplier.txt=0.5", Some((Accepted, share(0.5)))),
+            (Kattis, Code(42), "score_multiplier.txt=2", Some((Failed, None))),
+            (Kattis, Code(43), "score.txt=0", Some((Failed, None))),
+            (Kattis, Code(43), "", Some((WrongAnswer, None))),
+            (Kattis, Code(0), "", Some((Failed, None))),
+            (Kattis, Code(42), "nextpass.in=", None),
+            (Cms, Code(0), "stdout=0.25", Some((Accepted, share(0.25)))),
+            (Cms, Code(0), "stdout=0.0", Some((WrongAnswer, None))),
+            (Cms, Code(0), "stdout=100", Some((Failed, None))),
+            (Cms, Code(1), "stdout=1", Some((Failed, None))),
+        ] {
+            let file = &|name: &str| Some(text.strip_prefix(name)?.strip_prefix('=')?.to_owned());
+            let has_thrown = text == "Traceback";
+            let evidence =
+                Evidence { role: "", exit, stderr_start: text, stderr_end: text, has_thrown, file };
+            let found =
+                convention.ruling(&evidence).ok().map(|ruling| (ruling.finding, ruling.award));
+            assert_eq!(found, expected, "{convention:?} {exit:?} {text:?}");
         }
     }
 }

@@ -11,7 +11,23 @@ pub use verdict::{Cause, Moment, Verdict, decide};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Ruling {
     pub finding: Finding,
+    /// With an acceptance, if the referee scores the test.
+    pub award: Option<Award>,
     pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Award {
+    Points(f64),
+    /// Of the test's full marks.
+    Fraction(f64),
+}
+
+impl Award {
+    pub fn number(self) -> f64 {
+        let (Self::Points(number) | Self::Fraction(number)) = self;
+        number
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,6 +42,6 @@ pub enum Finding {
 
 impl Ruling {
     pub fn new(finding: Finding, message: impl ToString) -> Self {
-        Self { finding, message: message.to_string() }
+        Self { finding, award: None, message: message.to_string() }
     }
 }

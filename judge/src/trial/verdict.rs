@@ -17,6 +17,7 @@ pub enum Verdict {
     Ile,
     Re,
     Wa,
+    Pa,
     Ac,
 }
 
@@ -32,6 +33,7 @@ impl Verdict {
             Self::Ile => "idleness limit exceeded",
             Self::Re => "runtime error",
             Self::Wa => "wrong answer",
+            Self::Pa => "partly accepted",
             Self::Ac => "accepted",
         }
     }

@@ -45,6 +45,10 @@ pub fn has(tool: &str) -> bool {
     found
 }
 
+pub fn race_runs() -> usize {
+    std::env::var("RACE_RUNS").map_or(5, |runs| runs.parse().unwrap())
+}
+
 pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
     while !condition() {
@@ -144,9 +148,8 @@ impl Desk {
 
     /// As `sample`, `RACE_RUNS` times over. Every run must give the same verdict and words.
     pub fn race(&self, options: &str) -> Report {
-        let runs = std::env::var("RACE_RUNS").map_or(5, |runs| runs.parse().unwrap());
         let first = self.sample(options);
-        for run in 2..=runs {
+        for run in 2..=race_runs() {
             let again = self.sample(options);
             assert_eq!(
                 [&again["verdict"], &again["message"]],
@@ -159,10 +162,13 @@ impl Desk {
 
     /// As `sample`, and holds the judge's own peak memory to 16 MiB.
     pub fn flood(&self, options: &str) -> Report {
+        self.flood_with(&format!("--only sample {options}"))
+    }
+
+    pub fn flood_with(&self, options: &str) -> Report {
         // The judge prints the score and then waits for a reader of its report.
         assert_eq!(self.shell("mkfifo report").code, 0);
-        let mut command =
-            self.judge_command(&format!("run jill --only sample -q --json report {options}"));
+        let mut command = self.judge_command(&format!("run jill -q --json report {options}"));
         let mut judge = command.stdout(Stdio::piped()).spawn().unwrap();
         BufReader::new(judge.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
         let status = fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap();

@@ -24,6 +24,8 @@ pub struct Policy {
     pub layers: Layers,
     /// Files and folders that may be read and run, besides the system's.
     pub readable: Vec<OsString>,
+    /// `chmod` seems to succeed, in place of failing. It changes nothing either way.
+    pub pretends_chmod: bool,
 }
 
 /// What this kernel offers. A layer that is listed must apply, or the program does not start.
@@ -84,7 +86,7 @@ pub(super) fn enter(policy: &Policy, scratch: &Path) -> Result<()> {
         files::restrict(&policy.readable, scratch).or_internal("apply Landlock")?;
     }
     if policy.layers.seccomp {
-        sys::install_seccomp(&syscalls::filter(policy.layers)).or_internal("apply seccomp")?;
+        sys::install_seccomp(&syscalls::filter(policy)).or_internal("apply seccomp")?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 
 use libc::*;
 
-use super::Layers;
+use super::Policy;
 
 /// The last call that was reviewed for this list, in Linux 6.5. Later ones, and x32's, look as if
 /// the kernel lacked them.
@@ -67,8 +67,14 @@ const HARMLESS_IOCTLS: [u32; 6] = [
 const F_SETOWN_EX: u32 = 15;
 
 /// Built in the process that it confines, as some rules name its pid.
-pub fn filter(layers: Layers) -> Vec<sock_filter> {
+pub fn filter(&Policy { layers, pretends_chmod, .. }: &Policy) -> Vec<sock_filter> {
     let mut filter = Filter::new();
+    if pretends_chmod {
+        #[cfg(target_arch = "x86_64")]
+        filter.rule(SYS_chmod, &[fail(0)]);
+        filter.rule(SYS_fchmod, &[fail(0)]);
+        filter.rule(SYS_fchmodat, &[fail(0)]);
+    }
     for &call in FORBIDDEN.iter().chain(LEGACY) {
         filter.rule(call, &[fail(EPERM)]);
     }

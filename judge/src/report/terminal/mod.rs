@@ -47,7 +47,8 @@ pub fn test_line(test: &TestResult, width: usize) -> String {
     };
     let (name, verdict) = (pad(&test.name, width), verdict(test.verdict));
     let (cpu, memory) = (test.usage.cpu.as_millis(), mib(&test.usage.memory));
-    format!("{name}  {verdict}    {counts}  {cpu:5} ms  {memory:>9}")
+    let points = test.points.map(|points| format!("  scored {points}")).unwrap_or_default();
+    format!("{name}  {verdict}    {counts}  {cpu:5} ms  {memory:>9}{points}")
 }
 
 /// All that follows the lines of the tests.

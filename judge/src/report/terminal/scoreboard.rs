@@ -11,18 +11,28 @@ use crate::trial::Verdict;
 /// The last line has the totals.
 pub fn scoreboard(board: &Scoreboard) -> String {
     let width = column_width(board.submissions.iter().map(|report| &report.path));
+    let worst = if board.submissions.iter().any(|report| report.score.queries.is_some()) {
+        "  worst"
+    } else {
+        ""
+    };
     let mut text =
-        paint(DIM, format!("rank  {:width$}    score  verdict  worst  why", "submission")) + "\n";
+        paint(DIM, format!("rank  {:width$}    score  verdict{worst}  why", "submission")) + "\n";
     for (rank, report) in Results::Grade(board).ranked() {
         let score = format!("{}/{}", report.score.points, report.score.out_of);
         let score = paint(standing(report), format!("{score:>7}  {:7}", report.verdict()));
-        let worst = report.score.queries.as_ref().map_or(0, |queries| queries.worst);
+        let worst = report
+            .score
+            .queries
+            .as_ref()
+            .map(|queries| format!("  {:5}", queries.worst))
+            .unwrap_or_default();
         let why = if report.verdict() == Verdict::Ac {
             String::new()
         } else {
             format!("  {}", report.explanation.message())
         };
-        let _ = writeln!(text, "{rank:4}  {}  {score}  {worst:5}{why}", pad(&report.path, width));
+        let _ = writeln!(text, "{rank:4}  {}  {score}{worst}{why}", pad(&report.path, width));
         for (label, line) in [("hint:", &report.explanation.hint), ("repeat:", &report.reproduce)] {
             text.extend(line.iter().map(|line| format!("        {DIM}{label} {line}{DIM:#}\n")));
         }

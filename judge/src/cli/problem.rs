@@ -1,0 +1,187 @@
+//! Which problem is judged: Cluedo, or the one that an interactor or a package defines.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args};
+use tokio_util::sync::CancellationToken;
+
+use super::console::Verbosity;
+use super::options::ProgramOptions;
+use super::selection::Selection;
+use super::spelling::{Choice, one_of};
+use crate::assessment::{Outline, Problem};
+use crate::cluedo::Cluedo;
+use crate::external::External;
+use crate::external::bare::Bare;
+use crate::external::programs::ProgramBuilder;
+use crate::fault::{Result, refuse};
+use crate::process::Limits;
+use crate::program::{Builder, Settings};
+use crate::trial::convention::Convention;
+use crate::units::{Bytes, parse_duration};
+
+const DEFAULT_SEEDS: RangeInclusive<u64> = 1..=20;
+const MAX_SEEDS: u64 = 100_000;
+const INTERACTOR_TIME: Duration = Duration::from_secs(60);
+
+const CONVENTIONS: [Choice<Convention>; 4] = [
+    ("plain", "TEST or SEED; exit 0 accepts, and any other rejects", Convention::Plain),
+    (
+        "testlib",
+        "IN TOUT ANS; exit 0 accepts, 1 and 2 reject, and 7 gives points",
+        Convention::Testlib,
+    ),
+    ("kattis", "IN ANS FEEDBACK/; exit 42 accepts, and 43 rejects", Convention::Kattis),
+    ("cms", "Two FIFOs, and the test on stdin; prints a score from 0 to 1", Convention::Cms),
+];
+
+/// The options that mean something for one kind of problem only.
+const FOR_CLUEDO: [&str; 9] = [
+    "subtask",
+    "max_queries",
+    "secret",
+    "jack",
+    "seed",
+    "no_count",
+    "no_prefix",
+    "style",
+    "save_failure",
+];
+const FOR_INTERACTOR: [&str; 4] = ["convention", "seeds", "checker", "test_points"];
+const FOR_OTHERS: [&str; 2] = ["testlib", "interactor_time_limit"];
+
+#[derive(Args)]
+#[command(next_help_heading = "Another problem")]
+pub struct ProblemOptions {
+    /// Judge the problem of this interactor: a source, a folder or an executable
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
+    /// How the interactor is started, and gives its verdict [default: testlib if it includes testlib.h, else plain]
+    #[arg(long, value_name = "NAME", value_parser = one_of(&CONVENTIONS), ignore_case = true)]
+    convention: Option<Convention>,
+    /// Play the seeds 1 to N, or A to B [default: 20]
+    #[arg(long, value_name = "N|A..B", value_parser = parse_seeds, conflicts_with = "tests")]
+    seeds: Option<RangeInclusive<u64>>,
+    /// A testlib checker, to run after the interactor has accepted
+    #[arg(long, value_name = "FILE")]
+    checker: Option<PathBuf>,
+    /// The points that are full marks on one test [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_points)]
+    test_points: Option<f64>,
+    #[command(flatten)]
+    jury: JuryOptions,
+}
+
+/// How a problem's own programs are built and limited.
+#[derive(Args)]
+#[command(next_help_heading = "Another problem")]
+pub struct JuryOptions {
+    /// testlib.h, for an interactor or a checker that does not have it beside it
+    #[arg(long, value_name = "FILE")]
+    testlib: Option<PathBuf>,
+    /// The CPU time, and the time asleep, that an interactor or a checker gets for each test [default: 60s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    interactor_time_limit: Option<Duration>,
+}
+
+pub enum AnyProblem {
+    Cluedo(Cluedo),
+    External(Box<External>),
+}
+
+impl AnyProblem {
+    pub fn outline(&self) -> &Outline {
+        match self {
+            Self::Cluedo(problem) => problem.outline(),
+            Self::External(problem) => problem.outline(),
+        }
+    }
+}
+
+fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once("..").unwrap_or(("1", text));
+    let ends =
+        first.trim().parse::<u64>().ok().zip(last.trim_start_matches('=').trim().parse().ok());
+    let seeds = ends.filter(|&(first, last)| first <= last && last - first < MAX_SEEDS);
+    seeds.map(|(first, last)| first..=last).ok_or(format!(
+        "expected a number of seeds, or a range such as 5..8, of at most {MAX_SEEDS}"
+    ))
+}
+
+fn parse_points(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|points: &f64| points.is_finite() && *points > 0.0)
+        .ok_or("expected a number above 0")
+}
+
+impl ProblemOptions {
+    /// The files that a report must not replace.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        [&self.interactor, &self.checker, &self.jury.testlib]
+            .into_iter()
+            .filter_map(Option::as_deref)
+    }
+
+    pub fn load(
+        &self,
+        selection: &Selection,
+        options: &ProgramOptions,
+        verbosity: Verbosity,
+        matches: &ArgMatches,
+        cancel: &CancellationToken,
+    ) -> Result<AnyProblem> {
+        let Some(interactor) = &self.interactor else {
+            refuse_typed(matches, &FOR_INTERACTOR, "needs --interactor")?;
+            refuse_typed(matches, &FOR_OTHERS, "needs --interactor")?;
+            return selection.cluedo(options).map(AnyProblem::Cluedo);
+        };
+        refuse_typed(matches, &FOR_CLUEDO, "is only for Cluedo")?;
+        let programs = self.jury.programs(options, verbosity)?;
+        let bare = Bare {
+            interactor,
+            convention: self.convention,
+            checker: self.checker.as_deref(),
+            tests: &selection.tests,
+            seeds: self.seeds.clone().unwrap_or(DEFAULT_SEEDS),
+            test_points: self.test_points,
+        };
+        let problem = External::new(
+            bare.define(&programs)?,
+            selection.only.as_deref(),
+            programs,
+            options.pool(false),
+            cancel,
+        )?;
+        Ok(AnyProblem::External(problem.into()))
+    }
+}
+
+impl JuryOptions {
+    /// A problem's programs come from strangers too, so they are confined unless the user says not.
+    pub fn programs(
+        &self,
+        options: &ProgramOptions,
+        verbosity: Verbosity,
+    ) -> Result<ProgramBuilder> {
+        let time = self.interactor_time_limit.unwrap_or(INTERACTOR_TIME);
+        let limits =
+            Limits { cpu: time, idle: time, memory: Bytes::mib(2048), scratch: Bytes::mib(512) };
+        let Settings { languages, sandbox, is_watched, .. } = options.settings(true, verbosity)?;
+        let settings = Settings { is_watched, ..Settings::new(languages, limits, sandbox) };
+        Ok(ProgramBuilder { builder: Builder::new(settings), testlib: self.testlib.clone() })
+    }
+}
+
+pub fn refuse_typed(matches: &ArgMatches, ids: &[&str], why: &str) -> Result<()> {
+    let mut typed = matches
+        .ids()
+        .filter(|id| matches.value_source(id.as_str()) == Some(ValueSource::CommandLine));
+    match typed.find(|id| ids.contains(&id.as_str())) {
+        Some(id) => refuse!("--{} {why}", id.as_str().replace('_', "-")),
+        None => Ok(()),
+    }
+}

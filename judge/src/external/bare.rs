@@ -1,0 +1,131 @@
+//! A problem that is only an interactor, with tests or seeds.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use super::definition::{Definition, Input, Test};
+use super::programs::{ProgramBuilder, uses_testlib};
+use super::scoring::{Awards, Combine, Group, Member, Worth};
+use crate::assessment::{Origin, test_files};
+use crate::fault::{Blame, Result, require};
+use crate::flag::Flag;
+use crate::program::{self, Source, Submission};
+use crate::text;
+use crate::trial::convention::Convention;
+
+const ANSWERS: [&str; 3] = ["ans", "a", "out"];
+
+/// Libraries that can give points, whether or not the interactor asks them to.
+const LIBRARIES: [&str; 2] = ["testlib.h", "validate.h"];
+
+pub struct Bare<'a> {
+    pub interactor: &'a Path,
+    pub convention: Option<Convention>,
+    pub checker: Option<&'a Path>,
+    /// If there are none, the seeds are played.
+    pub tests: &'a [PathBuf],
+    pub seeds: RangeInclusive<u64>,
+    /// Full marks on one test.
+    pub test_points: Option<f64>,
+}
+
+impl Bare<'_> {
+    pub fn define(&self, programs: &ProgramBuilder) -> Result<Definition> {
+        let read = (!program::is_scripted(self.interactor)).then(|| programs.read(self.interactor));
+        let source = match read.transpose().map_err(|fault| fault.about("the interactor"))? {
+            Some(Submission::Source(source)) => Some(source),
+            _ => None,
+        };
+        let usual = if source.as_deref().is_some_and(uses_testlib) {
+            Convention::Testlib
+        } else {
+            Convention::Plain
+        };
+        let convention = self.convention.unwrap_or(usual);
+        require!(
+            self.checker.is_none() || convention == Convention::Testlib,
+            "{} is only for {} testlib",
+            Flag::Checker,
+            Flag::Convention
+        );
+        let takes_points = matches!(convention, Convention::Testlib | Convention::Kattis);
+        require!(
+            self.test_points.is_none() || takes_points,
+            "{} is only for {} testlib or kattis",
+            Flag::TestPoints,
+            Flag::Convention
+        );
+
+        let mut tests = self.tests()?;
+        let awards = Awards::OutOf(
+            self.test_points.unwrap_or(1.0),
+            format!("{} says what full marks are", Flag::TestPoints),
+        );
+        let worth = Worth { awards, ..Worth::of(100.0) };
+        tests.iter_mut().for_each(|test| test.worth = worth.clone());
+        let members = (0..tests.len()).map(|test| Member::Test(test, worth.clone())).collect();
+        // A later test may yet bring points, so a failure ends the run only if none can.
+        let may_award = convention == Convention::Cms
+            || (takes_points
+                && (self.test_points.is_some()
+                    || self.checker.is_some()
+                    || source.as_deref().is_none_or(mentions_points)));
+        let combine = if convention == Convention::Cms {
+            Combine::Average
+        } else {
+            Combine::AverageIfAwarded
+        };
+        let scoring =
+            Group { members, combine, stops_at_rejection: !may_award, ..Group::default() };
+
+        let name = text::name(self.interactor.file_stem().unwrap_or(self.interactor.as_os_str()));
+        let checker = self.checker.map(Path::to_owned);
+        Ok(Definition {
+            checker,
+            tests,
+            scoring,
+            ..Definition::new(name, convention, self.interactor.to_owned())
+        })
+    }
+
+    fn tests(&self) -> Result<Vec<Test>> {
+        if self.tests.is_empty() {
+            let seeded = |seed| Test {
+                origin: Origin::Seed(seed),
+                ..Test::new(format!("seed-{seed}"), Input::Seed(seed))
+            };
+            return Ok(self.seeds.clone().map(seeded).collect());
+        }
+        let mut tests = Vec::new();
+        for (name, path) in test_files::find(self.tests)? {
+            let real = |path: &Path| path.canonicalize().or_setup(text::name(path));
+            require!(real(&path)?.is_file(), "{}: not a regular file", text::name(&path));
+            let beside = ANSWERS.iter().flat_map(|extension| {
+                let mut appended = path.clone().into_os_string();
+                appended.push(format!(".{extension}"));
+                [appended.into(), path.with_extension(extension)]
+            });
+            let answer =
+                beside.into_iter().find(|answer: &PathBuf| *answer != path && answer.is_file());
+            let test = Test::new(name, Input::File(real(&path)?));
+            tests.push(Test {
+                answer: answer.as_deref().map(real).transpose()?,
+                origin: Origin::File(path),
+                ..test
+            });
+        }
+        test_files::make_unique(tests.iter_mut().map(|test| &mut test.name));
+        Ok(tests)
+    }
+}
+
+fn mentions_points(source: &Source) -> bool {
+    let own = source
+        .companions
+        .iter()
+        .filter(|file| !LIBRARIES.iter().any(|name| file.name.ends_with(name)));
+    own.map(|file| &file.bytes).chain([&source.bytes]).any(|bytes| {
+        let text = String::from_utf8_lossy(bytes).to_lowercase();
+        ["quitp", "points", "score"].iter().any(|word| text.contains(word))
+    })
+}

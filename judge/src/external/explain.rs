@@ -1,0 +1,113 @@
+//! Puts a failed test into words. An interactor has bugs too, so both sides are shown.
+
+use super::definition::Test;
+use super::trial::{Jury, Trial};
+use crate::assessment::{Explanation, Failure, Log};
+use crate::process::Idleness;
+use crate::program::{Program, hints};
+use crate::trial::convention::Convention;
+use crate::trial::{Cause, Finding, Moment, Side};
+
+const MESSAGE_CHARACTERS: usize = 300;
+
+/// What happened, for a test that did not get full marks.
+pub fn message(trial: &Trial) -> String {
+    let said = |verb: &str| {
+        let role = if trial.checker.is_some() { "checker" } else { "interactor" };
+        let words: String = trial.ruling.message.chars().take(MESSAGE_CHARACTERS).collect();
+        format!("the {role} {verb}{}{words}", if words.is_empty() { "" } else { ": " })
+    };
+    match &trial.cause {
+        None => said("gave part of the points"),
+        Some(Cause::Ruling(ruling)) if ruling.finding == Finding::Failed => ruling.message.clone(),
+        Some(Cause::Ruling(_)) if trial.moment == Moment::AtEnd && trial.checker.is_none() => {
+            format!("the solution exited, and then {}", said("rejected it"))
+        }
+        Some(Cause::Ruling(_)) => said("rejected it"),
+        Some(Cause::Idleness(Idleness::Deadlock)) => {
+            let waiting = if trial.were_writing { "read" } else { "write" };
+            let last = match trial.recording.as_ref().map(|recording| recording.last()) {
+                None => "",
+                Some(None) => "; neither has written anything",
+                Some(Some((Side::Referee, _))) => "; the interactor wrote last",
+                Some(Some((Side::Solution, _))) => "; the solution wrote last",
+            };
+            format!("deadlock: each side waits for the other to {waiting}{last}")
+        }
+        Some(cause) => cause.to_string(),
+    }
+}
+
+pub fn explain(jury: &Jury, program: &Program, test: &Test, trial: &Trial) -> Explanation {
+    let checker = jury.checker.zip(trial.checker.as_ref());
+    let logs = [
+        trial
+            .judge_message
+            .as_ref()
+            .and_then(|text| Log::of_stderr("judgemessage.txt", jury.interactor, text.as_bytes())),
+        Log::of_stderr("the interactor's stderr", jury.interactor, &trial.interactor.stderr.tail),
+        checker.and_then(|(checker, ending)| {
+            Log::of_stderr("the checker's stderr", checker, &ending.stderr.tail)
+        }),
+        Log::of_stderr("the solution's stderr", program, solution_stderr(program, trial)),
+    ];
+    Explanation {
+        headline: format!("test {}: {}", test.name, message(trial)),
+        hint: hint(jury, program, trial),
+        failure: Some(Failure {
+            dialogue: trial
+                .recording
+                .as_ref()
+                .map(|recording| recording.dialogue())
+                .unwrap_or_default(),
+            logs: logs.into_iter().flatten().collect(),
+            ..Failure::of(&test.name, &test.origin)
+        }),
+        ..Explanation::default()
+    }
+}
+
+fn hint(jury: &Jury, program: &Program, trial: &Trial) -> Option<String> {
+    let cause = trial
+        .cause
+        .as_ref()
+        .filter(|_| trial.ruling.finding != Finding::Failed || !trial.solution.is_clean())?;
+    let is_silent =
+        trial.recording.as_ref().is_some_and(|recording| !recording.solution_has_written);
+    let (is_rejected, stderr) = (was_stopped(trial), solution_stderr(program, trial));
+    hints::for_run(program, trial.solution.exit.filter(|_| !is_rejected), stderr, is_silent).or_else(|| match cause {
+        Cause::Idleness(Idleness::Deadlock) if trial.were_writing => Some("read the interactor's replies before writing more".to_owned()),
+        Cause::Idleness(Idleness::Deadlock) => Some(match trial.recording.as_ref()?.last() {
+            Some((Side::Solution, false)) => "the solution's last line has no newline".to_owned(),
+            Some((Side::Referee, false)) => "the interactor's last line has no newline".to_owned(),
+            Some((Side::Referee, true)) => format!("if it is the solution's turn, it must {}", hints::flush(program)),
+            Some((Side::Solution, true)) => format!("if it is the interactor's turn, it must {}", hints::flush(jury.interactor)),
+            None => "whichever side starts must flush its first line".to_owned(),
+        }),
+        Cause::Ruling(_) if is_rejected && jury.convention == Convention::Plain => {
+            let exception = jury.interactor.uncaught_exception(&trial.interactor.stderr.tail)?;
+            (!exception.contains("Assert")).then(|| {
+                "the interactor ended with an exception that is no assertion: either it could not read the solution's last line, or the bug is its own".to_owned()
+            })
+        }
+        _ => None,
+    })
+}
+
+/// For a failure of which only the message was kept.
+pub fn without_trial(test: &Test, message: &str) -> Explanation {
+    Explanation {
+        headline: format!("test {}: {message}", test.name),
+        failure: Some(Failure::of(&test.name, &test.origin)),
+        ..Explanation::default()
+    }
+}
+
+fn was_stopped(trial: &Trial) -> bool {
+    matches!(trial.cause, Some(Cause::Ruling(_))) && trial.moment == Moment::BeforeEnd
+}
+
+fn solution_stderr<'a>(program: &Program, trial: &'a Trial) -> &'a [u8] {
+    let stderr = &trial.solution.stderr.tail;
+    if was_stopped(trial) { program.before_exception(stderr) } else { stderr }
+}

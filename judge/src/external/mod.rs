@@ -1,0 +1,274 @@
+//! Any problem but Cluedo: one whose interactor is a program of its own.
+
+pub mod bare;
+pub mod definition;
+mod explain;
+mod link;
+mod pair;
+pub mod programs;
+mod recording;
+mod scoring;
+mod tally;
+mod trial;
+mod watch;
+mod wiring;
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use tokio_util::sync::CancellationToken;
+use tracing::instrument::WithSubscriber;
+
+use crate::assessment::pool::Pool;
+use crate::assessment::{Coverage, Explanation, Outline, Problem, Score, TestResult, test_files};
+use crate::fault::{Fault, Result};
+use crate::program::{Program, Source, Stubs};
+use crate::text;
+use crate::trial::{Transcript, Verdict};
+use crate::units::Points;
+use definition::{Definition, Input};
+use programs::ProgramBuilder;
+use tally::{Answers, Tally};
+use trial::{Jury, Trial, Workspace};
+
+/// After a test with this many writes, recording would cost more than playing a failure again.
+const LONG_DIALOGUE: u64 = 5000;
+
+/// How long a failure that was not recorded is tried again, if it does not come back at once.
+const REPLAY_TIME: Duration = Duration::from_secs(2);
+
+pub struct External {
+    definition: Definition,
+    outline: Outline,
+    interactor: Program,
+    checker: Option<Program>,
+    /// Whether tests are recorded as they are played.
+    records: AtomicBool,
+    /// Owns the folder of the builds, where there is no lasting cache.
+    _programs: ProgramBuilder,
+}
+
+impl External {
+    /// Builds the problem's programs. With `only`, keeps the tests whose names start so.
+    pub fn new(
+        mut definition: Definition,
+        only: Option<&str>,
+        programs: ProgramBuilder,
+        pool: Pool,
+        cancel: &CancellationToken,
+    ) -> Result<Self> {
+        let coverage = only.map(|prefix| keep_only(&mut definition, prefix)).transpose()?.flatten();
+        let wanted = [
+            ("interactor", Some(&definition.interactor)),
+            ("checker", definition.checker.as_ref()),
+        ];
+        let mut built = Vec::new();
+        let build = async |&(role, path): &(&str, Option<&std::path::PathBuf>),
+                           cancel: &CancellationToken| match path {
+            Some(path) => programs.build(role, path, cancel).await.map(Some),
+            None => Ok(None),
+        };
+        pool.for_each(wanted.into_iter(), cancel, build, |_, program| {
+            built.push(program?);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        let Ok([Some(interactor), checker]) = <[_; 2]>::try_from(built) else {
+            return Err(Fault::Interrupted);
+        };
+
+        let inputs = definition.tests.iter().filter_map(|test| match &test.input {
+            Input::File(path) => Some(path),
+            Input::Seed(_) => None,
+        });
+        let answers = definition.tests.iter().filter_map(|test| test.answer.as_ref());
+        let sources = wanted.iter().filter_map(|(_, path)| path.as_ref()?.canonicalize().ok());
+        let outline = Outline {
+            name: definition.name.clone(),
+            tests: definition.tests.iter().map(|test| test.name.clone()).collect(),
+            seed: None,
+            coverage,
+            is_called_by_stub: |_, _| false,
+            own_files: inputs.chain(answers).cloned().chain(sources).collect(),
+        };
+        Ok(Self {
+            definition,
+            outline,
+            interactor,
+            checker,
+            records: true.into(),
+            _programs: programs,
+        })
+    }
+
+    fn jury(&self) -> Jury<'_> {
+        Jury {
+            convention: self.definition.convention,
+            interactor: &self.interactor,
+            checker: self.checker.as_ref(),
+        }
+    }
+
+    async fn play_once(
+        &self,
+        program: &Program,
+        test: usize,
+        records: bool,
+        transcript: &mut Transcript,
+        cancel: &CancellationToken,
+    ) -> Result<Trial> {
+        let test = &self.definition.tests[test];
+        let workspace = Workspace::new(test, test.answer.as_deref())?;
+        let trial =
+            self.jury().play(&program.spec, test, &workspace, records, transcript, cancel).await?;
+        test.worth
+            .points(trial.mark())
+            .map_err(|fault| fault.about(format!("test {}", test.name)))?;
+        Ok(trial)
+    }
+
+    /// Every word of the explanation comes from one run that really got this mark, even if the
+    /// interactor draws its secret anew each time.
+    async fn explain(
+        &self,
+        tally: &Tally,
+        test: usize,
+        program: &Program,
+        cancel: &CancellationToken,
+    ) -> Result<Explanation> {
+        let explain =
+            |trial| explain::explain(&self.jury(), program, &self.definition.tests[test], trial);
+        let kept =
+            tally.first_failure.as_ref().filter(|first| first.0 == test).map(|first| &first.1);
+        if let Some(recorded) = kept.filter(|trial| trial.recording.is_some()) {
+            return Ok(explain(recorded));
+        }
+        let started = Instant::now();
+        loop {
+            let mut unsaved = Transcript::default();
+            let replay = self.play_once(program, test, true, &mut unsaved, cancel);
+            let trial = replay.with_subscriber(tracing::Dispatch::none()).await?;
+            if Some(trial.mark()) == tally.marks[test] {
+                return Ok(explain::explain(
+                    &self.jury(),
+                    program,
+                    &self.definition.tests[test],
+                    &trial,
+                ));
+            }
+            if started.elapsed() > REPLAY_TIME {
+                let mut explanation = kept.map_or_else(
+                    || explain::without_trial(&self.definition.tests[test], &tally.messages[&test]),
+                    explain,
+                );
+                explanation.detail = Some(
+                    "it did not fail so when played again, so there is no dialogue to show".into(),
+                );
+                return Ok(explanation);
+            }
+        }
+    }
+}
+
+fn keep_only(definition: &mut Definition, prefix: &str) -> Result<Option<Coverage>> {
+    let of = definition.tests.len();
+    let mut numbers = 0..;
+    let kept = definition
+        .tests
+        .iter()
+        .map(|test| test.name.starts_with(prefix).then(|| numbers.next()).flatten());
+    definition.scoring.retain(&kept.collect::<Vec<_>>());
+    test_files::keep_only(&mut definition.tests, prefix, |test| &test.name)?;
+    Ok(Some(Coverage::Part { played: definition.tests.len(), of })
+        .filter(|_| definition.tests.len() < of))
+}
+
+impl Problem for External {
+    type Trial = Trial;
+    type Tally = Tally;
+
+    fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    fn stubs(&self, _source: &Source) -> Result<Stubs> {
+        Ok(Stubs::default())
+    }
+
+    async fn play(
+        &self,
+        program: &Program,
+        test: usize,
+        transcript: &mut Transcript,
+        cancel: &CancellationToken,
+    ) -> Result<Trial> {
+        let records =
+            self.records.load(Relaxed) || program.spec.is_watched || transcript.is_saved();
+        let trial = self.play_once(program, test, records, transcript, cancel).await?;
+        if trial.cause.is_none()
+            && trial.recording.as_ref().is_some_and(|recording| recording.writes > LONG_DIALOGUE)
+        {
+            self.records.store(false, Relaxed);
+        }
+        Ok(trial)
+    }
+
+    fn tally(&self) -> Tally {
+        Tally::new(self.definition.tests.len())
+    }
+
+    fn needs(&self, tally: &Tally, test: usize) -> bool {
+        tally.needed[test]
+    }
+
+    fn record(&self, tally: &mut Tally, index: usize, trial: Trial) -> TestResult {
+        let (test, mark) = (&self.definition.tests[index], trial.mark());
+        let (verdict, usage) = (test.worth.verdict(mark), trial.solution.usage);
+        let message = (verdict != Verdict::Ac).then(|| explain::message(&trial));
+        tally.marks[index] = Some(mark);
+        tally.messages.extend(message.clone().map(|message| (index, message)));
+        if mark.verdict != Verdict::Ac {
+            tally.update_needed(&self.definition.scoring);
+        }
+        if verdict == Verdict::Je || (verdict != Verdict::Ac && tally.first_failure.is_none()) {
+            tally.first_failure = Some((index, trial));
+        }
+        let points = mark.award.map(|award| Points(award.number()));
+        TestResult {
+            name: test.name.clone(),
+            verdict,
+            usage,
+            message,
+            points,
+            cases: None,
+            max_queries: None,
+        }
+    }
+
+    async fn conclude(
+        &self,
+        tally: &Tally,
+        program: &Program,
+        cancel: &CancellationToken,
+    ) -> Result<(Score, Explanation)> {
+        let (score, decisive) = match &tally.first_failure {
+            Some((test, trial)) if trial.mark().verdict == Verdict::Je => {
+                let explanation =
+                    explain::explain(&self.jury(), program, &self.definition.tests[*test], trial);
+                return Ok((self.unplayed(Verdict::Je), explanation));
+            }
+            _ => tally.score(&self.definition, &Answers::new(), self.outline.coverage.is_some())?,
+        };
+        let played = text::count(tally.marks.iter().flatten().count(), "test");
+        let headline = match decisive {
+            Some(test) => return Ok((score, self.explain(tally, test, program, cancel).await?)),
+            None if score.verdict == Verdict::Ac => format!("full marks on {played}"),
+            None => format!("the interactor accepted {played}, for part of the points"),
+        };
+        Ok((score, Explanation { headline, ..Explanation::default() }))
+    }
+
+    fn unplayed(&self, verdict: Verdict) -> Score {
+        tally::unplayed(&self.definition.scoring, verdict)
+    }
+}

@@ -1,0 +1,225 @@
+//! One test of a problem that has an interactor: its folder, the two programs, and the checker.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+use tokio_util::sync::CancellationToken;
+
+use super::definition::{Input, Test};
+use super::pair::{MAX_DISCARDED, Pair, Stopped};
+use super::recording::Recording;
+use super::scoring::Mark;
+use super::wiring::Wiring;
+use crate::fault::{Blame, Result};
+use crate::process::{Child, Ending, Folder, Spec, machine};
+use crate::program::Program;
+use crate::trial::convention::{self, Convention, Evidence, Paths};
+use crate::trial::{self, Cause, Finding, Moment, Ruling, Transcript, Verdict};
+use crate::units::seconds;
+use crate::{archive, text};
+
+const FEEDBACK_BYTES: u64 = 4096;
+
+/// The programs that judge a test.
+pub struct Jury<'a> {
+    pub convention: Convention,
+    pub interactor: &'a Program,
+    pub checker: Option<&'a Program>,
+}
+
+pub struct Trial {
+    pub cause: Option<Cause>,
+    pub ruling: Ruling,
+    pub moment: Moment,
+    pub solution: Ending,
+    pub interactor: Ending,
+    /// Set if the ruling is the checker's.
+    pub checker: Option<Ending>,
+    pub judge_message: Option<String>,
+    pub were_writing: bool,
+    /// `None` if the two were joined directly.
+    pub recording: Option<Recording>,
+}
+
+impl Trial {
+    pub fn mark(&self) -> Mark {
+        match &self.cause {
+            Some(cause) => Mark { verdict: cause.verdict(), award: None },
+            None => Mark { verdict: Verdict::Ac, award: self.ruling.award },
+        }
+    }
+}
+
+/// The folder in which the interactor and the checker start. The solution cannot read it.
+pub struct Workspace {
+    folder: TempDir,
+    input: PathBuf,
+    answer: PathBuf,
+    /// The seed, where that is passed in place of a file.
+    seed: Option<u64>,
+}
+
+impl Workspace {
+    pub fn new(test: &Test, answer: Option<&Path>) -> Result<Self> {
+        let folder = archive::temporary_folder()?;
+        let made = |name: &str, contents: &str| {
+            let path = std::path::absolute(folder.path().join(name)).or_setup("TMPDIR")?;
+            fs::write(&path, contents).map(|()| path).or_setup("cannot write in TMPDIR")
+        };
+        let (input, seed) = match &test.input {
+            Input::File(path) => (path.clone(), None),
+            Input::Seed(seed) => (made("seed.in", &format!("{seed}\n"))?, Some(*seed)),
+        };
+        let answer = answer.map_or_else(|| made("empty.ans", ""), |path| Ok(path.to_owned()))?;
+        Ok(Self { folder, input, answer, seed })
+    }
+
+    /// A stranger's program may have put a link or a FIFO in the file's place.
+    pub fn open(&self, name: &str) -> io::Result<File> {
+        File::options()
+            .read(true)
+            .custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
+            .open(self.folder.path().join(name))
+    }
+
+    fn read(&self, name: &str) -> Option<String> {
+        let mut bytes = Vec::new();
+        self.open(name).ok()?.take(FEEDBACK_BYTES).read_to_end(&mut bytes).ok()?;
+        Some(text::printable_lines(&bytes))
+    }
+
+    fn spec(&self, program: &Program, convention: Convention, more: &[String]) -> Spec {
+        let (mut spec, folder) = (program.spec.clone(), self.folder.path());
+        match self.seed.filter(|_| convention == Convention::Plain) {
+            Some(seed) => spec.args.push(seed.to_string().into()),
+            None => spec.args.extend(convention.arguments(Paths {
+                input: &self.input,
+                answer: &self.answer,
+                folder,
+            })),
+        }
+        spec.args.extend(more.iter().map(OsString::from));
+        spec.sandbox.iter_mut().for_each(|policy| {
+            policy.readable.extend([&self.input, &self.answer].map(OsString::from))
+        });
+        Spec { folder: Folder::Lent(folder.into()), ..spec }
+    }
+
+    fn fifos(&self) -> io::Result<Wiring> {
+        let place = |name| self.folder.path().join(name);
+        symlink(&self.input, place(convention::CMS_INPUT))?;
+        let [from, to] = convention::CMS_FIFOS.map(place);
+        Wiring::fifos(
+            [&from, &to],
+            File::open(&self.input)?,
+            File::create(place(convention::CMS_STDOUT))?,
+        )
+    }
+}
+
+impl Jury<'_> {
+    /// With `records`, the dialogue passes through the judge.
+    pub async fn play(
+        &self,
+        solution: &Spec,
+        test: &Test,
+        workspace: &Workspace,
+        records: bool,
+        transcript: &mut Transcript,
+        cancel: &CancellationToken,
+    ) -> Result<Trial> {
+        let (convention, uses_fifos) = (self.convention, self.convention == Convention::Cms);
+        let wiring = if uses_fifos { workspace.fifos() } else { Wiring::pipes(records) };
+        let spec = workspace.spec(self.interactor, convention, &test.arguments);
+        let mut pair =
+            Pair::start(solution, &spec, wiring.or_internal("make pipes")?, transcript, cancel)
+                .await?;
+
+        let interactor = pair.wait_for_interactor().await?;
+        let failed =
+            |cause: String| Ruling::new(Finding::Failed, format!("the interactor {cause}"));
+        let ruling = match pair.stopped {
+            None => read_ruling("interactor", convention, self.interactor, &interactor, workspace)?,
+            Some(Stopped::Needless) => Ruling::new(Finding::Accepted, ""),
+            Some(Stopped::Flooding) => {
+                failed(format!("wrote more than {MAX_DISCARDED} that nobody read"))
+            }
+            Some(Stopped::Hung) => failed(format!(
+                "hung for {}",
+                seconds(spec.limits.map(|limits| limits.idle).unwrap_or_default())
+            )),
+        };
+        let is_accepted = ruling.finding == Finding::Accepted;
+        let ending = if is_accepted {
+            pair.wait_for_solution().await?
+        } else {
+            pair.stop_solution().await?
+        };
+        // What it made of the output after the judge had broken a deadlock does not count.
+        let is_late = ending.idleness.is_some() && ruling.finding != Finding::Failed;
+        let mut trial = Trial {
+            cause: None,
+            moment: if is_late { Moment::AtEnd } else { pair.moment },
+            ruling,
+            solution: ending,
+            interactor,
+            checker: None,
+            judge_message: workspace.read("judgemessage.txt"),
+            were_writing: pair.were_writing,
+            recording: (records || uses_fifos).then_some(pair.recording),
+        };
+        if let Some(checker) = self.checker.filter(|_| is_accepted && trial.solution.is_clean()) {
+            check(checker, workspace, &mut trial, cancel).await?;
+        }
+        trial.cause = trial::decide(&trial.ruling, trial.moment, &trial.solution);
+        if trial.cause.is_some() {
+            machine::check_after(&trial.solution, solution.limits)?;
+        }
+        Ok(trial)
+    }
+}
+
+async fn check(
+    checker: &Program,
+    workspace: &Workspace,
+    trial: &mut Trial,
+    cancel: &CancellationToken,
+) -> Result<()> {
+    // An interactor need not write anything, but the checker must find the file.
+    let _ = File::create_new(workspace.folder.path().join(convention::TESTLIB_OUTPUT));
+    let ending = Child::run(&workspace.spec(checker, Convention::Testlib, &[]), cancel).await?;
+    let ruling = read_ruling("checker", Convention::Testlib, checker, &ending, workspace)?;
+    if ruling.finding != Finding::Accepted || ruling.award.is_some() {
+        (trial.ruling, trial.checker) = (ruling, Some(ending));
+    }
+    Ok(())
+}
+
+fn read_ruling(
+    role: &str,
+    convention: Convention,
+    program: &Program,
+    ending: &Ending,
+    workspace: &Workspace,
+) -> Result<Ruling> {
+    let limit = ending.exceeded.map(Cause::Exceeded).or(ending.idleness.map(Cause::Idleness));
+    let Some(exit) = ending.exit.filter(|_| limit.is_none()) else {
+        let cause = limit.map(|cause| cause.to_string()).unwrap_or_default();
+        return Ok(Ruling::new(Finding::Failed, format!("the {role} failed: {cause}")));
+    };
+    let [stderr_start, stderr_end] = &[&ending.stderr.head, &ending.stderr.tail]
+        .map(|bytes| program.restore_names(&text::printable_lines(bytes)));
+    let has_thrown = program.uncaught_exception(&ending.stderr.tail).is_some();
+    convention.ruling(&Evidence {
+        role,
+        exit,
+        stderr_start,
+        stderr_end,
+        has_thrown,
+        file: &|name| workspace.read(name),
+    })
+}

@@ -1,0 +1,196 @@
+//! `--interactor`, as a student or a coach uses it.
+
+use crate::conventions::jack;
+use crate::support::{Desk, code_block, has, repository_text};
+
+fn guessing() -> Desk {
+    let desk = Desk::new();
+    for name in ["interactor.py", "bisection.py"] {
+        desk.write(name, repository_text(&format!("contestant/examples/guess/{name}")));
+    }
+    desk
+}
+
+#[test]
+fn the_manuals_example_is_the_one_that_ships_and_works() {
+    if !has("python3") {
+        return;
+    }
+    let desk = guessing();
+    assert_eq!(code_block("docs/your-own-problem.md", "```python\n"), desk.read("interactor.py"));
+    let report = desk.run("bisection.py --interactor interactor.py");
+    assert_eq!(
+        report.is("AC").scores(100).has("problem", "interactor")["tests"].as_array().unwrap().len(),
+        20
+    );
+    assert!(["max_queries", "histogram", "seed"].iter().all(|key| report.json.get(key).is_none()));
+
+    desk.write(
+        "wrong.py",
+        desk.read("bisection.py").replace("guess + 1", "guess").replace("1, 1000", "1, 500"),
+    );
+    let shown = code_block("docs/your-own-problem.md", "the report ends:\n\n```\n");
+    desk.shell("PATH=${JUDGE%/*}:$PATH; cluedo-judge run wrong.py --interactor interactor.py")
+        .exits(1)
+        .says(&shown);
+}
+
+#[test]
+fn a_failure_shows_both_sides_and_can_be_repeated() {
+    if !has("python3") {
+        return;
+    }
+    let desk = guessing();
+    desk.write(
+        "chatty.py",
+        "import sys\nprint('mine', file=sys.stderr)\nprint('five', flush=True)\ninput()",
+    );
+    let report = desk
+        .run("chatty.py --interactor interactor.py --seeds 7..9 --html r.html --transcript out");
+    report.is("WA").scores(0).has("message", "ValueError").has("hint", "no assertion");
+    report
+        .ran
+        .says("the interactor's stderr:\n    the secret is")
+        .says("the solution's stderr:\n    mine");
+    assert_eq!(
+        (desk.read("out/seed-7.interaction"), &report["skipped_tests"]),
+        (">five\n".into(), &2.into())
+    );
+    assert!(desk.read("r.html").contains("<code>five</code>"));
+    desk.shell(report.text("reproduce")).exits(1).says("seed-7");
+
+    desk.shell("mkdir class; mv *.py class").exits(0);
+    let board = desk.json("grade", "class --interactor class/interactor.py --seeds 2");
+    let scores: Vec<_> =
+        board["submissions"].as_array().unwrap().iter().map(|it| &it["score"]).collect();
+    assert_eq!(scores, [100, 0]);
+}
+
+#[test]
+fn the_dialogue_is_that_of_a_run_which_failed_even_with_a_random_secret() {
+    let desk = Desk::with(
+        r#"for (int number; (number = hear());) printf("%d\n", number % 4 ? number : 0), say("");"#,
+    );
+    // The first test is long, so the later ones are not recorded as they are played.
+    let body = r#"struct timespec now; clock_gettime(CLOCK_MONOTONIC, &now); srand(now.tv_nsec);
+        for (int left = atoi(argv[1]) == 1 ? 4000 : 1, secret; left--;) {
+            printf("%d\n", secret = atoi(argv[1]) == 1 ? 1 : rand() % 100000 + 100000), say("");
+            if (hear() != secret) return fprintf(stderr, "wanted %d\n", secret), 1;
+        }"#;
+    let report = desk.run(&format!("jill {} --seeds 200 --jobs 1", jack(&desk, "plain", body)));
+    let secret = report.is("WA").text("message").rsplit(' ').next().unwrap();
+    report.ran.says(&format!("  1  {secret}\n"));
+}
+
+#[test]
+fn points_are_averaged_and_a_checker_has_the_last_word() {
+    let desk = Desk::with("");
+    let scored = r#"int seed; fscanf(fopen(argv[1], "r"), "%d", &seed);
+        fprintf(fopen(argv[2], "w"), "%d", seed);
+        if (seed == 1) rule(1, "wrong answer");
+        fprintf(stderr, "points %d\n", seed); return 7;"#;
+    let call = format!("jill {} --seeds", jack(&desk, "testlib", scored));
+    let report = desk.run(&format!("{call} 4 --test-points 4"));
+    let verdicts: Vec<_> =
+        report["tests"].as_array().unwrap().iter().map(|test| &test["verdict"]).collect();
+    assert_eq!((verdicts == ["WA", "PA", "PA", "AC"], &report["score"]), (true, &56.25.into()));
+    desk.run(&format!("{call} 2..4 --test-points 4")).is("PA").scores(75);
+    desk.judge(&format!("run {call} 4")).exits(2).says("--test-points");
+
+    desk.compile(
+        "checker",
+        r#"return fputs("wrong answer too many\n", stderr), getc(fopen(argv[2], "r")) == '3';"#,
+    );
+    desk.run(&format!("{call} 3..4 --test-points 4 --checker checker"))
+        .is("WA")
+        .scores(50)
+        .has("message", "the checker rejected it");
+}
+
+#[test]
+fn a_test_gets_the_answer_beside_it_or_an_empty_one() {
+    let desk = Desk::with("");
+    let body = r#"rule(getc(fopen(argv[1], "r")) != (getc(fopen(argv[2], "r")) & 127), "");"#;
+    for (name, contents) in [
+        ("1.in", "a"),
+        ("1.ans", "a"),
+        ("02", "b"),
+        ("02.a", "b"),
+        ("3.txt", "c"),
+        ("3.out", "c"),
+        ("4.in", "\x7f"),
+    ] {
+        desk.write(&format!("tests/{name}"), contents);
+    }
+    let report = desk.run(&format!("jill {} --tests tests", jack(&desk, "kattis", body)));
+    assert_eq!(report.is("AC")["tests"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn a_wrong_set_up_is_exit_2_with_its_cause() {
+    let desk = Desk::with("solve();");
+    jack(&desk, "kattis", "play();");
+    desk.write("broken.c", "int main() { oops; }");
+    desk.write("needy.cpp", "#include \"testlib.h\"\nint main() {}");
+    desk.write("orphan", "#!/no/such/interpreter");
+    for (words, cause) in [
+        ("--interactor broken.c", "broken.c:1"),
+        ("--interactor missing.py", "missing.py"),
+        ("--interactor orphan", "interpreter"),
+        ("--interactor needy.cpp", "github.com/MikeMirzayanov/testlib"),
+        ("--interactor jack", "--convention kattis"),
+        ("--interactor jack --checker jack", "--checker"),
+        ("--interactor jack --test-points 5", "--test-points"),
+        ("--interactor jack --seeds 9..3", "--seeds"),
+        ("--interactor jack --jack last", "--jack"),
+        ("--interactor jack --save-failure x", "--save-failure"),
+        ("--interactor broken.c --json broken.c", "broken.c"),
+        ("--seeds 3", "--seeds"),
+    ] {
+        desk.judge(&format!("run jill {words}")).exits(2).says(cause);
+        desk.judge(&format!("grade jill {words}")).exits(2).says(cause);
+    }
+}
+
+#[test]
+fn cluedos_exported_interactors_agree_with_the_referee() {
+    if !has("g++") {
+        return;
+    }
+    let desk = Desk::new();
+    let solutions = [
+        "solve();",
+        "for (int cases = hear(); cases--;) for (int i = 0; ask(i / 60 + 1, i / 6 % 10 + 1, i % 6 + 1); i++) {}",
+        "int v[] = {0, 1, 1, 1}; for (int cases = hear(); cases--;) eliminate(v);",
+        r#"solve(); say("done\n");"#,
+        "solve(); return 1;",
+        "hear(); hear();",
+        "",
+    ];
+    desk.write("class/.keep", "");
+    solutions
+        .iter()
+        .zip(1..)
+        .for_each(|(body, number)| desk.compile(&format!("class/{number}"), body));
+    let passes = |options: &str| -> Vec<_> {
+        let board = desk.json(
+            "grade",
+            &format!("class --tests kattis/data/secret/subtask2 --only 1 {options}"),
+        );
+        board["submissions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|report| report["verdict"] == "AC")
+            .collect()
+    };
+    for (host, convention, source) in [
+        ("kattis", "kattis", "output_validators/interactor"),
+        ("dmoj", "testlib", "interactor.cpp"),
+        ("cms", "cms", "check/manager"),
+    ] {
+        desk.judge(&format!("export {host} --output {host}")).exits(0);
+        let theirs = passes(&format!("--interactor {host}/{source} --convention {convention}"));
+        assert_eq!((&theirs, theirs[0]), (&passes(""), true), "{host}");
+    }
+}
