@@ -22,6 +22,13 @@ pub fn runtime() -> Result<Runtime> {
 }
 
 impl Pool {
+    pub fn all_cores() -> Self {
+        Self {
+            jobs: std::thread::available_parallelism().map_or(1, std::num::NonZero::get),
+            pin: true,
+        }
+    }
+
     /// Runs `work` on each item, and hands the results to `take` in the items' order. After a
     /// `Break`, a fault or cancellation no more items start, and those under way see their token cancelled.
     pub fn for_each<I: Send, T: Send>(

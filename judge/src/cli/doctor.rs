@@ -1,18 +1,22 @@
-//! `doctor`: what this machine can build, and how well it can confine.
+//! `doctor`: which languages really work on this machine, and how well it can confine.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use anstyle::Style;
 use clap::Args;
 use tokio_util::sync::CancellationToken;
 
 use super::Status;
 use super::console::{Console, Verbosity};
 use super::options::DEFAULT_LIMITS;
-use crate::assessment::pool;
-use crate::fault::{Blame, Result, require};
+use crate::assessment::pool::{self, Pool};
+use crate::cluedo::starters;
+use crate::fault::{Blame, Fault, Result, require};
 use crate::process::Child;
 use crate::process::sandbox::Layers;
-use crate::program::{Builder, Languages, Settings};
+use crate::process::signals::Interrupt;
+use crate::program::{Builder, Language, Languages, Settings};
 use crate::report::terminal::{BAD, BOLD, GOOD, WARN, paint};
 use crate::text;
 
@@ -23,13 +27,19 @@ pub struct Arguments {
     languages: Option<PathBuf>,
 }
 
-pub fn main(arguments: Arguments) -> Result<Status> {
+/// A state, its style, and what there is to say.
+type Finding = (&'static str, Style, String);
+
+pub fn main(arguments: Arguments, interrupt: &Interrupt) -> Result<Status> {
     let console = Console::open(Verbosity::default(), false);
-    let (layers, runtime, cancel) = (Layers::detect(), pool::runtime()?, &CancellationToken::new());
+    let (layers, cancel) = (Layers::detect(), interrupt.listen()?);
     let languages = Languages::load(arguments.languages.as_deref())?;
-    let builder = Builder::new(Settings::new(languages, DEFAULT_LIMITS, Some(layers)));
-    let row = |name: &str, style, state: &str, detail: &str| {
-        let detail = text::printable(detail.as_bytes());
+    let builder = Builder::new(Settings {
+        rebuilds: true,
+        ..Settings::new(languages, DEFAULT_LIMITS, Some(layers))
+    });
+    let row = |name: &str, (state, style, detail): Finding| {
+        let detail = text::printable_lines(detail.as_bytes()).replace('\n', "\n      ");
         console.say(
             format!("  {:18}{} {detail}", text::name(name), paint(style, format!("{state:8}")))
                 .trim_end(),
@@ -37,37 +47,58 @@ pub fn main(arguments: Arguments) -> Result<Status> {
     };
 
     console.say(paint(BOLD, "Languages"));
-    for language in builder.settings.languages.all() {
-        match runtime.block_on(builder.tools(language, cancel)) {
-            Ok(tools) => row(
-                &language.id,
-                GOOD,
-                "ok",
-                &tools.iter().map(text::name).collect::<Vec<_>>().join(", "),
-            ),
-            Err(error) => row(&language.id, WARN, "missing", &format!("{error:#}")),
-        }
-    }
+    let examine = async |language: &&Language, cancel: &CancellationToken| {
+        examine(&builder, language, cancel).await
+    };
+    Pool::all_cores().for_each(
+        builder.settings.languages.all().iter(),
+        cancel,
+        examine,
+        |language, finding| {
+            row(&language.id, finding?);
+            Ok(ControlFlow::Continue(()))
+        },
+    )?;
 
     console.say(paint(BOLD, "Confinement"));
     let landlock = format!("version {}", layers.landlock);
     for (name, is_there, detail) in
-        [("landlock", layers.landlock > 0, landlock.as_str()), ("seccomp", layers.seccomp, "")]
+        [("landlock", layers.landlock > 0, landlock), ("seccomp", layers.seccomp, String::new())]
     {
-        if is_there { row(name, GOOD, "ok", detail) } else { row(name, BAD, "missing", "") }
+        row(name, if is_there { ("ok", GOOD, detail) } else { ("missing", BAD, String::new()) });
     }
     for gap in layers.gaps() {
         console.say(format!("  {gap}; `grade` needs --sandbox off"));
     }
-    let outcome = runtime.block_on(async {
+    let ending = pool::runtime()?.block_on(async {
         Child::run(&builder.command("true".as_ref(), &[], cancel).await?.spec, cancel).await
     });
-    let outcome = outcome.or_setup("no program can be run")?;
+    let ending = ending.or_setup("no program can be run")?;
     require!(
-        outcome.is_clean(),
+        ending.is_clean(),
         "`true` failed in the sandbox: {}",
-        text::printable_lines(&outcome.stderr.tail)
+        text::printable_lines(&ending.stderr.tail)
     );
-    row("a confined run", GOOD, "ok", "");
+    row("a confined run", ("ok", GOOD, String::new()));
     Ok(Status::Success)
+}
+
+async fn examine(
+    builder: &Builder,
+    language: &Language,
+    cancel: &CancellationToken,
+) -> Result<Finding> {
+    if let Err(fault) = language.check_installed() {
+        return Ok(("missing", WARN, fault.to_string()));
+    }
+    let tried = async {
+        let tools: Vec<_> = builder.tools(language, cancel).await?.iter().map(text::name).collect();
+        Ok((tools.join(", "), starters::play(builder, language, cancel).await?))
+    };
+    Ok(match tried.await {
+        Ok((tools, true)) => ("ok", GOOD, tools),
+        Ok((tools, false)) => ("found", WARN, format!("{tools}; there is no starter in it to try")),
+        Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+        Err(fault) => ("broken", BAD, fault.to_string()),
+    })
 }

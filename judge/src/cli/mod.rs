@@ -58,7 +58,7 @@ enum Command {
     /// Write a problem package for an online judge
     #[command(after_help = examples::EXPORT)]
     Export(export::Arguments),
-    /// Show the toolchains and the confinement that this machine offers
+    /// Try each language on this machine, and show the confinement that it offers
     Doctor(doctor::Arguments),
     /// Print a completion script for a shell
     #[command(after_help = examples::COMPLETIONS)]
@@ -77,7 +77,7 @@ pub fn main() -> Status {
         Command::Play(arguments) => play::main(arguments),
         Command::Interactor(arguments) => Ok(interactor::main(arguments)),
         Command::Export(arguments) => export::main(arguments, interrupt),
-        Command::Doctor(arguments) => doctor::main(arguments),
+        Command::Doctor(arguments) => doctor::main(arguments, interrupt),
         Command::Completions { shell } => completions(shell),
     };
     // Only now, when the subcommand has removed its temporary files. For `verify`, Ctrl-C is an

@@ -1,7 +1,6 @@
 //! How a program is built, limited and confined. `run`, `grade` and `verify` share these options.
 
 use std::ffi::OsString;
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -135,6 +134,7 @@ impl ProgramOptions {
             style: self.style(),
             is_watched: verbosity.verbose,
             sanitize: self.sanitize,
+            rebuilds: false,
             extras: self.with.clone(),
             build_args: self.build_arg.clone(),
             limits: (!self.no_limits).then_some(limits),
@@ -148,9 +148,11 @@ impl ProgramOptions {
 
     /// Someone who watches the dialogue, or holds a debugger, wants one program at a time.
     pub fn pool(&self, verbose: bool) -> Pool {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        let jobs =
-            if verbose || self.no_limits { 1 } else { self.jobs.map_or_else(cores, usize::from) };
+        let jobs = if verbose || self.no_limits {
+            1
+        } else {
+            self.jobs.map_or(Pool::all_cores().jobs, usize::from)
+        };
         Pool { jobs, pin: !self.no_pin }
     }
 }

@@ -11,6 +11,7 @@ pub mod interactor;
 mod lines;
 pub mod selection;
 mod shrink;
+pub mod starters;
 mod stubs;
 mod tally;
 mod trial;

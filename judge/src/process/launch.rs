@@ -23,10 +23,10 @@ pub fn start(
 ) -> Result<Pid> {
     let mut command = Command::new(&spec.program);
     command.args(&spec.args).stdin(stdin).stdout(stdout).stderr(stderr);
-    if spec.sandbox.is_some() {
+    if let Some(policy) = &spec.sandbox {
         command
             .env_clear()
-            .envs(sandbox::ENVIRONMENT)
+            .envs(policy.environment())
             .envs(scratch.map(|scratch| ("HOME", scratch)));
     }
     command
@@ -110,7 +110,10 @@ pub fn stack_limit(limits: Limits) -> Bytes {
 
 /// Address space is left alone, because runtimes reserve gigabytes that they never touch.
 fn limit_resources(limits: Limits) -> io::Result<()> {
-    lower(Resource::Stack, stack_limit(limits).0)?;
+    // Only the soft limit, since some programs raise it. The memory limit bounds them all the same.
+    let maximum = getrlimit(Resource::Stack).maximum;
+    let current = Some(stack_limit(limits).0.min(maximum.unwrap_or(u64::MAX)));
+    setrlimit(Resource::Stack, Rlimit { current, maximum })?;
     lower(Resource::Core, 0)?;
     // The last two are backstops with slack: verdicts come from what the supervisor measures.
     lower(Resource::Cpu, limits.cpu.as_secs() + 2)?;

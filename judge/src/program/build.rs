@@ -40,7 +40,7 @@ impl Builder {
         let (last, first) = (errors.len() - 1, &source.language.id);
         let (source, error) =
             errors.swap_remove(if errors[last].0.language.id == *first { 0 } else { last });
-        self.check_toolchain(&source.language, Caching::Off, cancel).await?;
+        self.check_toolchain(source, Caching::Off, cancel).await?;
         let (language, hint) =
             (Some(source.language.name.clone()), hints::for_build(source, &error));
         Err(Fault::Solution(CompileError { language, hint, ..error }.into()))
@@ -59,17 +59,19 @@ impl Builder {
     /// Call before a program is blamed for failing at the start: its runtime may be broken.
     pub async fn check_runtime(&self, program: &Program, cancel: &CancellationToken) -> Result<()> {
         let Some(source) = &program.source else { return Ok(()) };
-        self.check_toolchain(&source.language, Caching::On, cancel).await
+        self.check_toolchain(source, Caching::On, cancel).await
     }
 
     /// Builds and runs the language's empty program, which only a fault of the set-up can stop.
     async fn check_toolchain(
         &self,
-        language: &Language,
+        failed: &Source,
         caching: Caching,
         cancel: &CancellationToken,
     ) -> Result<()> {
-        let key = (language.id.clone(), caching == Caching::On);
+        let language = &failed.language;
+        let stubs = Stubs { flags: language.extra_build_words(&failed.text()), ..Stubs::default() };
+        let key = (language.id.clone(), stubs.flags.clone(), caching == Caching::On);
         let working = || self.working.lock().expect("no holder of the lock can panic");
         let Some(empty) = language.empty.as_ref().filter(|_| !working().contains(&key)) else {
             return Ok(());
@@ -77,8 +79,7 @@ impl Builder {
         let source =
             Source::new(language.clone(), "an empty program".into(), empty.as_bytes().into());
         let broken = format!("{} does not work on this machine", language.name);
-        let program = match self.build_unchecked(&source, &Stubs::default(), caching, cancel).await
-        {
+        let program = match self.build_unchecked(&source, &stubs, caching, cancel).await {
             Err(Fault::Solution(error)) => {
                 refuse!("{broken}: {}\n{}", error.message, error.diagnostics.unwrap_or_default())
             }
@@ -108,11 +109,7 @@ impl Builder {
         cancel: &CancellationToken,
     ) -> Result<Program> {
         let language = &source.language;
-        let mut recipe = Recipe::new(source, stubs);
-        if self.settings.sanitize {
-            recipe.flags.extend(language.sanitize.iter().map(OsString::from));
-        }
-        recipe.flags.extend(self.settings.build_args.iter().cloned());
+        let mut recipe = self.recipe(source, stubs);
         // Found first, so that a missing one is reported before a long build.
         let runner = self.runner(source, cancel).await?;
         let entry = self.compile(&recipe, caching, cancel).await?;
@@ -130,6 +127,10 @@ impl Builder {
             None => return Err(Fault::solution(format!("{} has no main program", source.name))),
         };
         tool.readable.push(entry.files());
+        // What was built may need its compiler's libraries.
+        if let Some(compiler) = language.build.first().filter(|_| language.is_c_family()) {
+            tool.readable.extend(self.tool(compiler.as_ref(), language, cancel).await?.readable);
+        }
         let mut program = self.plain(tool, &words, Folder::Scratch);
         program.spec.env = recipe.environment(&entry.files(), self.settings.limits);
         program.spec.env.extend(
@@ -146,6 +147,17 @@ impl Builder {
             _files: Some(entry),
             ..program
         })
+    }
+
+    /// With the user's own flags.
+    pub(super) fn recipe<'a>(&self, source: &'a Source, stubs: &'a Stubs) -> Recipe<'a> {
+        let mut recipe = Recipe::new(source, stubs);
+        recipe.flags.extend(source.language.extra_build_words(&source.text()));
+        if self.settings.sanitize {
+            recipe.flags.extend(source.language.sanitize.iter().map(OsString::from));
+        }
+        recipe.flags.extend(self.settings.build_args.iter().cloned());
+        recipe
     }
 
     /// The installed tool that runs a program; `None` if what was built runs by itself.

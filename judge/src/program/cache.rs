@@ -62,6 +62,10 @@ struct Manifest {
 }
 
 impl Entry {
+    pub fn is_stored(&self) -> bool {
+        self.draft.is_none()
+    }
+
     pub fn files(&self) -> PathBuf {
         self.folder.join("files")
     }

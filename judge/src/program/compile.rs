@@ -1,5 +1,6 @@
 //! Runs a recipe's compiler in a folder of the cache, unless the result is there already.
 
+use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
@@ -10,8 +11,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::cache::Entry;
 use super::key::{Key, Stamp};
+use super::language::Toolchain;
 use super::recipe::{EXECUTABLE, Recipe};
-use super::{Builder, diagnostics, inputs};
+use super::{Builder, diagnostics, gcc, inputs, toolchain};
 use crate::fault::{Blame, Fault, Result, require};
 use crate::process::{Child, Ending, Exit, Folder, Limits, Spec, machine};
 use crate::units::Bytes;
@@ -23,9 +25,6 @@ pub const COMPILER_LIMITS: Limits = Limits {
     idle: Duration::from_secs(5),
     scratch: Bytes::mib(512),
 };
-
-/// Where a compiler looks for headers and libraries, outside the sandbox.
-const SEARCH_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Caching {
@@ -41,7 +40,9 @@ impl Builder {
         cancel: &CancellationToken,
     ) -> Result<Entry> {
         let compiler = self.compiler(recipe, cancel).await?;
-        let key = self.key(recipe, compiler.as_ref()).filter(|_| caching == Caching::On);
+        let key = self
+            .key(recipe, compiler.as_ref())
+            .filter(|_| caching == Caching::On && !self.settings.rebuilds);
         if let Some(entry) = key.as_ref().map(|key| self.cache.find(key)).transpose()?.flatten() {
             tracing::debug!("using the cached build in {}", text::name(entry.files()));
             return Ok(entry);
@@ -51,7 +52,7 @@ impl Builder {
             .or_setup("cannot write in the build cache")?;
         let read = match compiler {
             Some(compiler) => {
-                let ending = self.run_compiler(&compiler, &entry, cancel).await?;
+                let ending = self.run_fastest(recipe, &compiler, &entry, cancel).await?;
                 if !ending.is_clean() {
                     return Err(Fault::Solution(
                         diagnostics::compile_error(&ending, &recipe.alias).into(),
@@ -76,23 +77,39 @@ impl Builder {
     }
 
     /// `None` for a language that has no build step.
-    async fn compiler(
+    pub(super) async fn compiler(
         &self,
         recipe: &Recipe<'_>,
         cancel: &CancellationToken,
     ) -> Result<Option<Spec>> {
         let language = recipe.language;
         let Some((word, args)) = language.build.split_first() else { return Ok(None) };
+        let (mut readable, mut path, mut extra_flags) = (Vec::new(), Vec::new(), Vec::new());
+        // A compiler may itself run on the language's runtime, as Kotlin's and C#'s do.
+        for name in language.tool_names() {
+            let tool = self.tool(name.as_ref(), language, cancel).await?;
+            path.extend(
+                tool.path.parent().filter(|_| !gcc::is_system(&tool.path)).map(OsString::from),
+            );
+            readable.extend(tool.readable);
+        }
+        let mut sandbox = self.policy(readable);
+        sandbox.iter_mut().for_each(|policy| drop(policy.path.splice(..0, path.clone())));
         let tool = self.tool(word.as_ref(), language, cancel).await?;
+        if language.toolchain == Some(Toolchain::Gcc) {
+            let version =
+                toolchain::remember(&tool.path, "-dumpversion", &self.cache, cancel).await?;
+            extra_flags = gcc::extra_flags(&tool.path, &version, language);
+        }
         let (here, limits) = (Path::new("."), Some(COMPILER_LIMITS));
         let mut env = recipe.environment(here, limits);
         env.push((inputs::HEADER_LIST.0.into(), inputs::HEADER_LIST.1.into()));
         Ok(Some(Spec {
             program: tool.path.into(),
-            args: [recipe.fill(args, here, limits), recipe.flags.clone()].concat(),
+            args: [recipe.fill(args, here, limits), extra_flags, recipe.flags.clone()].concat(),
             env,
             limits: Some(COMPILER_LIMITS),
-            sandbox: self.policy(tool.readable),
+            sandbox,
             ..Spec::default()
         }))
     }
@@ -104,7 +121,27 @@ impl Builder {
             (Stamp::of(spec.program.as_ref()), &spec.program, &spec.args, &spec.env, &spec.sandbox)
         });
         let opened = inputs::stamp_all(&self.settings.allow_read)?;
-        Some(Key::of((&recipe.files, command, opened, SEARCH_PATHS.map(std::env::var_os))))
+        Some(Key::of((&recipe.files, command, opened, inputs::search_paths())))
+    }
+
+    async fn run_fastest(
+        &self,
+        recipe: &Recipe<'_>,
+        compiler: &Spec,
+        entry: &Entry,
+        cancel: &CancellationToken,
+    ) -> Result<Ending> {
+        if let Some(fast) = self.fast_build(recipe, compiler, &entry.files(), cancel).await? {
+            let ending = self.run_compiler(&fast.compiler, entry, cancel).await?;
+            // A message that traces its way through the headers would name our precompiled one.
+            let traces_headers = ending.stderr.contains("included from") || ending.stderr.is_cut;
+            if recipe.language.toolchain == Some(Toolchain::Go)
+                || (ending.is_clean() && !traces_headers)
+            {
+                return Ok(ending);
+            }
+        }
+        self.run_compiler(compiler, entry, cancel).await
     }
 
     /// Fails if the compiler did, and the machine may be the cause.

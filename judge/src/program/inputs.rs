@@ -51,3 +51,8 @@ pub fn may_read_unlisted<'a>(
     };
     sources.any(embeds) || args.iter().any(|arg| arg.as_encoded_bytes().starts_with(b"-L"))
 }
+
+/// Where a compiler looks for headers and libraries, outside the sandbox.
+pub fn search_paths() -> [Option<OsString>; 4] {
+    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"].map(std::env::var_os)
+}

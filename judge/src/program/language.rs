@@ -1,6 +1,7 @@
 //! The language table, format 1: the built-in entries, with the user's laid over them key by key.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::File;
 use std::path::Path;
 
@@ -13,6 +14,8 @@ use crate::{files, text};
 
 /// Stands for all the compiled sources, as separate words.
 pub const SOURCES: &str = "{sources}";
+
+const PRIVATE_KEYS: [&str; 2] = ["toolchain", "is_later_addition"];
 
 const BUILT_IN: &str = include_str!("../../assets/languages.toml");
 
@@ -44,12 +47,25 @@ pub struct Language {
     pub second_choice_for: Vec<String>,
     /// Names and contents of files that every build needs.
     pub files: BTreeMap<String, String>,
+    /// Words for `build`, each added if the source holds the text that is its key.
+    pub build_if: BTreeMap<String, String>,
     /// How its runtime says, on stderr, that the heap is full.
     pub out_of_memory: Option<String>,
     /// How its runtime starts to report an exception that nothing caught.
     pub exception: Option<String>,
     /// How a program flushes its output.
     pub flush: Option<String>,
+    /// Set only while `build` is the built-in command, whose needs we know.
+    pub toolchain: Option<Toolchain>,
+    /// It was not built in when format 1 was released, so users have entries of their own for it.
+    pub is_later_addition: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Toolchain {
+    Gcc,
+    Go,
 }
 
 /// Which kind of stub a solution in the function style is built with.
@@ -75,12 +91,27 @@ impl Languages {
         let mut merged = Vec::new();
         for (id, keys) in entries(overrides)? {
             let mut entry = built_in.remove(&id).unwrap_or_default();
+            if let Some(key) = PRIVATE_KEYS.into_iter().find(|&key| keys.contains_key(key)) {
+                refuse!("in [{id}]: unknown field `{key}`");
+            }
+            // An entry with `run` was whole before the language was built in, and still is.
+            if entry.contains_key("is_later_addition") && keys.contains_key("run") {
+                entry.clear();
+            }
+            entry.retain(|key, _| key != "is_later_addition" || !keys.contains_key("extensions"));
+            entry.retain(|key, _| {
+                !["toolchain", "build_if"].contains(&key) || !keys.contains_key("build")
+            });
             entry.extend(keys);
             merged.push((id, entry));
         }
         let checked =
             |(id, entry): (String, Table)| Language::new(&id, entry).or_setup(format!("in [{id}]"));
-        merged.into_iter().chain(built_in).map(checked).collect::<Result<_, _>>().map(Self)
+        // PyPy shares its extension with Python, which must keep it.
+        let mut languages =
+            merged.into_iter().chain(built_in).map(checked).collect::<Result<Vec<_>>>()?;
+        languages.sort_by_key(|language| language.is_later_addition);
+        Ok(Self(languages))
     }
 
     pub fn all(&self) -> &[Language] {
@@ -156,6 +187,22 @@ impl Language {
         defined.chain(["__GNUC__", "__linux__", "__unix__"]).chain(dialect)
     }
 
+    /// The installed programs that its commands start with.
+    pub fn tool_names(&self) -> impl Iterator<Item = &String> {
+        [&self.build, &self.run]
+            .into_iter()
+            .filter_map(|command| command.first())
+            .filter(|word| !word.contains('{'))
+    }
+
+    pub fn extra_build_words(&self, source: &str) -> Vec<OsString> {
+        self.build_if
+            .iter()
+            .filter(|(text, _)| source.contains(*text))
+            .map(|(_, word)| word.into())
+            .collect()
+    }
+
     pub fn is_c_family(&self) -> bool {
         self.grader == Some(Grader::C)
     }
@@ -209,6 +256,17 @@ mod tests {
         assert_eq!((cpp.build[0].as_str(), cpp.run[0].as_str()), ("clang++", "{program}"));
         assert_eq!(languages.for_file(Path::new("a.py")).unwrap().id, "pypy");
         assert_eq!(languages.named("c++").unwrap().id, "cpp");
+    }
+
+    #[test]
+    fn an_entry_from_before_a_language_was_built_in_stands_alone() {
+        let languages = Languages::parse(
+            "[kotlin]\nextensions = ['kts']\nrun = ['kotlin', '{source}']\n[pypy]\ninstall = 'x'",
+        )
+        .unwrap();
+        let kotlin = languages.named("kotlin").unwrap();
+        assert!(kotlin.build.is_empty() && kotlin.name == "kotlin");
+        assert_eq!(languages.for_file(Path::new("a.py")).unwrap().id, "python");
     }
 
     #[test]

@@ -8,12 +8,14 @@ mod compile;
 mod diagnostics;
 mod encoding;
 mod entry_points;
+mod gcc;
 pub mod hints;
 pub mod imports;
 mod inputs;
 mod java;
 mod key;
 mod language;
+mod prebuilt;
 mod recipe;
 mod scripted;
 mod source;
@@ -113,6 +115,8 @@ pub struct Settings {
     pub allow_read: Vec<PathBuf>,
     /// Somebody watches the dialogue as it happens.
     pub is_watched: bool,
+    /// Trust no cached build.
+    pub rebuilds: bool,
 }
 
 impl Settings {
@@ -131,6 +135,7 @@ impl Settings {
             sandbox,
             allow_read,
             is_watched,
+            rebuilds: false,
         }
     }
 
@@ -151,8 +156,8 @@ pub struct Builder {
     pub settings: Settings,
     cache: Cache,
     toolchains: Toolchains,
-    /// The languages whose empty program has worked, and whether the cache was used for it.
-    working: Mutex<HashSet<(String, bool)>>,
+    /// The languages whose empty program has worked, with its flags and whether the cache was used.
+    working: Mutex<HashSet<(String, Vec<OsString>, bool)>>,
 }
 
 impl Builder {
@@ -198,10 +203,8 @@ impl Builder {
         language: &Language,
         cancel: &CancellationToken,
     ) -> Result<Vec<PathBuf>> {
-        let commands =
-            [&language.build, &language.run].into_iter().filter_map(|command| command.first());
         let mut tools = Vec::new();
-        for word in commands.filter(|word| !word.contains('{')) {
+        for word in language.tool_names() {
             tools.push(self.tool(word.as_ref(), language, cancel).await?.path);
         }
         tools.dedup();
@@ -215,7 +218,18 @@ impl Builder {
         cancel: &CancellationToken,
     ) -> Result<Tool> {
         let found = toolchain::find_tool(word, language)?;
-        self.toolchains.locate(found, language, &self.cache, cancel).await
+        // Kotlin runs on Java, whose entry knows what that needs.
+        let owner =
+            self.settings.languages.for_interpreter(&found).filter(|owner| owner.id != language.id);
+        let shared = match owner.filter(|_| language.locate.is_empty()) {
+            Some(owner) => {
+                self.toolchains.locate(found.clone(), owner, &self.cache, cancel).await?.readable
+            }
+            None => Vec::new(),
+        };
+        let mut tool = self.toolchains.locate(found, language, &self.cache, cancel).await?;
+        tool.readable.extend(shared);
+        Ok(tool)
     }
 
     fn refuse_build_options(&self, what: &str) -> Result<()> {
@@ -252,6 +266,11 @@ impl Builder {
             .chain(self.settings.allow_read.iter().cloned())
             .map(OsString::from)
             .collect();
-        Some(Policy { layers: self.settings.sandbox?, readable, pretends_chmod: false })
+        Some(Policy {
+            layers: self.settings.sandbox?,
+            readable,
+            path: toolchain::nix_path().map(OsString::from).collect(),
+            pretends_chmod: false,
+        })
     }
 }

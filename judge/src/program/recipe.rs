@@ -26,6 +26,7 @@ pub struct Recipe<'a> {
     pub units: Vec<PathBuf>,
     /// For the compiler, after the table's own.
     pub flags: Vec<OsString>,
+    pub stubs: &'a Stubs,
     pub alias: Alias,
     pub classes: java::Classes,
 }
@@ -72,7 +73,7 @@ impl<'a> Recipe<'a> {
             files.get(&units[0]).copied().filter(|_| language.names_classes()).unwrap_or_default(),
         ));
         let alias = Alias { ours: text::name(&copy), theirs: source.name.clone() };
-        Self { language, files, units, flags: stubs.flags.clone(), alias, classes }
+        Self { language, stubs, files, units, flags: stubs.flags.clone(), alias, classes }
     }
 
     /// The table's words, for a command that finds the files in `folder`.

@@ -117,8 +117,7 @@ impl Reader<'_> {
         }
         if found.is_empty() {
             let lasting = bundle.files.iter().filter(|file| !bundle.is_temporary(file));
-            let binaries = lasting
-                .filter(|file| start_of(&file.path).is_ok_and(|start| start.starts_with(ELF)));
+            let binaries = lasting.filter(|file| is_binary(&file.path));
             found.extend(binaries.filter_map(|file| {
                 Some((Rank::HasMain, file.name.clone(), executable(&file.path)?))
             }));
@@ -182,10 +181,12 @@ fn start_of(path: &Path) -> std::io::Result<Vec<u8>> {
     File::open(path)?.take(16).read_to_end(&mut start).map(|_| start)
 }
 
+pub fn is_binary(path: &Path) -> bool {
+    path.is_file() && start_of(path).is_ok_and(|start| start.starts_with(ELF))
+}
+
 pub fn is_binary_without_run_bit(path: &Path) -> bool {
-    path.is_file()
-        && start_of(path).is_ok_and(|start| start.starts_with(ELF))
-        && executable(path).is_none()
+    is_binary(path) && executable(path).is_none()
 }
 
 fn executable(path: &Path) -> Option<Submission> {

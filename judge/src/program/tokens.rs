@@ -97,6 +97,35 @@ fn holds(condition: &[&str], macros: &HashSet<&str>) -> bool {
     })
 }
 
+/// The headers that a source includes before it does anything else, and whether each is in `<>`.
+pub fn leading_includes(mut text: &str) -> Vec<(&str, bool)> {
+    let mut headers = Vec::new();
+    loop {
+        text = text.trim_start();
+        let comment = [("//", "\n"), ("/*", "*/")]
+            .into_iter()
+            .find_map(|(start, end)| text.strip_prefix(start)?.split_once(end));
+        let include = || {
+            let rest = text
+                .strip_prefix('#')?
+                .trim_start_matches(' ')
+                .strip_prefix("include")?
+                .trim_start_matches(' ');
+            let (name, after) = rest.strip_prefix(['<', '"'])?.split_once(['>', '"'])?;
+            Some((name, rest.starts_with('<'), after))
+        };
+        match (comment, include()) {
+            // A backslash would make the next line part of the comment.
+            (Some((comment, after)), _) if !comment.trim_end().ends_with('\\') => text = after,
+            (None, Some((name, is_system, after))) => {
+                headers.push((name, is_system));
+                text = after;
+            }
+            _ => return headers,
+        }
+    }
+}
+
 /// Whether `name(` follows a type or a keyword, as in `int main(` and `fun main(`.
 pub fn declares_function(code: &[&str], name: &str) -> bool {
     let is_word = |token: &str| token.starts_with(char::is_alphabetic) && token != "return";

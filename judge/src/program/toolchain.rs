@@ -9,9 +9,10 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use super::Language;
 use super::cache::Cache;
 use super::key::{Key, Stamp};
+use super::language::Toolchain;
+use super::{Language, gcc};
 use crate::fault::{Fault, Result, refuse, require};
 use crate::process::{Child, Folder, Limits, Spec};
 use crate::text;
@@ -64,6 +65,24 @@ pub fn find_tool(word: &OsStr, language: &Language) -> Result<PathBuf> {
     })
 }
 
+impl Language {
+    pub fn check_installed(&self) -> Result<()> {
+        self.tool_names().try_for_each(|word| find_tool(word.as_ref(), self).map(drop))
+    }
+}
+
+/// The folders of PATH that hold packages, on NixOS, where the usual ones are empty.
+pub fn nix_path() -> impl Iterator<Item = PathBuf> {
+    let folders: Vec<_> =
+        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
+    let is_nix = Path::new("/nix/store").exists();
+    folders
+        .into_iter()
+        .filter(move |_| is_nix)
+        .filter_map(|folder| folder.canonicalize().ok())
+        .filter(|real| real.starts_with("/nix/store"))
+}
+
 /// The tools that this process has located, so that a whole class is built with the same ones.
 #[derive(Default)]
 pub struct Toolchains(Mutex<HashMap<(PathBuf, String), Tool>>);
@@ -93,13 +112,14 @@ async fn locate(
     cache: &Cache,
     cancel: &CancellationToken,
 ) -> Result<Tool> {
-    let (path, homes) = if language.locate.is_empty() {
-        (found.to_owned(), own_home(found).into_iter().collect())
-    } else {
-        let homes = stated_homes(found, language, cache, cancel).await?;
-        (behind_shim(found, &homes).unwrap_or(found.to_owned()), homes)
-    };
-    let mut tool = Tool::alone(path);
+    let stated = stated_homes(found, language, cache, cancel).await?;
+    let mut tool = Tool::alone(behind_shim(found, &stated).unwrap_or(found.to_owned()));
+    let homes = if stated.is_empty() { own_home(found).into_iter().collect() } else { stated };
+    if language.toolchain == Some(Toolchain::Gcc) && !gcc::is_system(found) {
+        let sysroot = remember(found, "-print-sysroot", cache, cancel).await?;
+        tool.readable.extend(homes.iter().flat_map(|home| gcc::own_folders(home, &sysroot)));
+    }
+    tool.readable.extend(libraries(&tool.path, cache, cancel).await?);
     for home in &homes {
         tool.readable.extend(INSTALLED.map(|folder| home.join(folder)));
         tool.readable.extend(
@@ -128,6 +148,16 @@ async fn stated_homes(
     cache: &Cache,
     cancel: &CancellationToken,
 ) -> Result<Vec<PathBuf>> {
+    let is_java = found.file_name().is_some_and(|name| name == "java" || name == "javac");
+    if language.locate.is_empty() {
+        let is_shim =
+            is_java && own_home(found).is_none_or(|home| !home.join("lib/modules").exists());
+        return if is_shim {
+            java_home(&found.with_file_name("java"), cancel).await
+        } else {
+            Ok(Vec::new())
+        };
+    }
     let homes = |answer: &str| -> Vec<PathBuf> {
         answer.lines().map(PathBuf::from).filter(|home| home.is_absolute()).collect()
     };
@@ -135,7 +165,7 @@ async fn stated_homes(
     if let Some(entry) = cache.find(&key)? {
         return Ok(homes(&entry.output));
     }
-    let answer = ask(found, &language.locate, cancel).await?;
+    let answer = ask(found, &language.locate, None, cancel).await?;
     let homes = homes(&answer);
     if behind_shim(found, &homes).is_some_and(|real| Stamp::of(&real) == Stamp::of(found)) {
         let mut entry = cache.draft()?;
@@ -145,11 +175,74 @@ async fn stated_homes(
     Ok(homes)
 }
 
+/// The JDK has no option that prints only its folder.
+async fn java_home(java: &Path, cancel: &CancellationToken) -> Result<Vec<PathBuf>> {
+    if !java.exists() {
+        return Ok(Vec::new());
+    }
+    let settings = ask(java, &["-XshowSettings:properties", "-version"], None, cancel).await?;
+    Ok(settings
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("java.home = "))
+        .take(1)
+        .map(PathBuf::from)
+        .collect())
+}
+
+/// The shared libraries of a tool that is not the system's. They may lie anywhere.
+async fn libraries(tool: &Path, cache: &Cache, cancel: &CancellationToken) -> Result<Vec<PathBuf>> {
+    if gcc::is_system(tool) || !super::submission::is_binary(tool) {
+        return Ok(Vec::new());
+    }
+    let paths = |list: &str| -> Vec<PathBuf> {
+        let path = |line: &str| Some(PathBuf::from(line[line.find('/')?..].rsplit_once(" (")?.0));
+        list.lines().filter_map(path).collect()
+    };
+    let key = Key::of(("libraries", tool, Stamp::of(tool)));
+    if let Some(entry) = cache.find(&key)? {
+        return Ok(paths(&entry.output));
+    }
+    // With this variable the loader lists them and stops. A static tool runs, and may complain.
+    let mut entry = cache.draft()?;
+    entry.output = match ask(tool, &["-h"], Some("LD_TRACE_LOADED_OBJECTS"), cancel).await {
+        Err(Fault::Setup(_)) => String::new(),
+        list => list?,
+    };
+    let found = paths(&entry.output);
+    cache.store(entry, &key, found.clone()).map(|_| found)
+}
+
+/// A tool's answer to one option, which holds for as long as its file is unchanged.
+pub async fn remember(
+    tool: &Path,
+    option: &str,
+    cache: &Cache,
+    cancel: &CancellationToken,
+) -> Result<String> {
+    let key = Key::of((option, tool, Stamp::of(tool)));
+    if let Some(entry) = cache.find(&key)? {
+        return Ok(entry.output);
+    }
+    let mut entry = cache.draft()?;
+    // A tool that cannot answer is broken, or another than we think. Its build will show which.
+    match ask(tool, &[option], None, cancel).await {
+        Err(Fault::Setup(_)) => return Ok(String::new()),
+        answer => entry.output = answer?,
+    }
+    Ok(cache.store(entry, &key, Vec::new())?.output)
+}
+
 /// Runs a tool outside the sandbox, and returns all that it printed.
-async fn ask(tool: &Path, args: &[String], cancel: &CancellationToken) -> Result<String> {
+async fn ask(
+    tool: &Path,
+    args: &[impl AsRef<OsStr>],
+    variable: Option<&str>,
+    cancel: &CancellationToken,
+) -> Result<String> {
     let spec = Spec {
         program: tool.into(),
         args: args.iter().map(OsString::from).collect(),
+        env: variable.map(|name| (name.to_owned(), "1".into())).into_iter().collect(),
         // A file in a folder of submissions must not select the toolchain.
         folder: Folder::Root,
         limits: Some(QUESTION_LIMITS),
@@ -161,5 +254,11 @@ async fn ask(tool: &Path, args: &[String], cancel: &CancellationToken) -> Result
         None => "it gave no answer".to_owned(),
     };
     require!(ending.is_clean(), "{} does not work:\n{cause}", text::name(tool));
-    Ok(String::from_utf8_lossy(&ending.stderr.head).into_owned())
+    let answer = [
+        &ending.stderr.head[..],
+        b"\n",
+        if ending.stderr.is_cut { &ending.stderr.tail } else { &[] },
+    ]
+    .concat();
+    Ok(String::from_utf8_lossy(&answer).into_owned())
 }

@@ -98,6 +98,14 @@ fn completions_are_valid_bash() {
 #[test]
 fn doctor_lists_toolchains_and_what_to_install() {
     let desk = Desk::new();
-    desk.judge("doctor").says("gcc").says("landlock").says("seccomp");
+    desk.write("bin/rustc", "#!/bin/sh\necho no linker >&2; exit 1");
+    desk.make_executable("bin/rustc");
+    let ran = desk.shell(r#"ln -s $(type -P bash true) bin; PATH=$PWD/bin "$JUDGE" doctor"#);
+    ran.exits(0)
+        .says("shell             ok")
+        .says("rust              broken")
+        .says("no linker")
+        .says("landlock")
+        .says("seccomp");
     desk.shell(r#"PATH=/nowhere "$JUDGE" doctor"#).says("fp-compiler");
 }

@@ -25,6 +25,9 @@ macro_rules! starters_score_100_in_the_sandbox {
 starters_score_100_in_the_sandbox! {
     c: "solution.c" needs "gcc",
     cpp: "solution.cpp" needs "g++",
+    csharp: "Solution.cs" needs "mcs",
+    kotlin: "solution.kt" needs "kotlinc",
+    pypy: "solution.pypy" needs "pypy3",
     go: "solution.go" needs "go",
     java: "Solution.java" needs "javac",
     javascript: "solution.js" needs "node",
@@ -156,7 +159,7 @@ fn a_toolchain_in_the_users_home_works_in_the_sandbox() {
         let desk = Desk::new();
         desk.write("jill.js", starter("solution.js"));
         let script = r#"bin=$PWD/.nvm/versions/node/v1/bin; mkdir -p "$bin"; cp "$(node -p process.execPath)" "$bin"
-            export PATH=$bin:$PATH; "$JUDGE" doctor; "$JUDGE" run jill.js --only sample"#;
+            export PATH=$bin; "$JUDGE" doctor; "$JUDGE" run jill.js --only sample"#;
         desk.shell(script).exits(0).says(".nvm/versions/node/v1/bin/node");
     }
 }

@@ -45,6 +45,15 @@ pub fn has(tool: &str) -> bool {
     found
 }
 
+pub fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, contents) in files {
+        zip.start_file(name.as_ref(), zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(contents.as_ref()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
 pub fn race_runs() -> usize {
     std::env::var("RACE_RUNS").map_or(5, |runs| runs.parse().unwrap())
 }

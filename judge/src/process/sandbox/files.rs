@@ -59,6 +59,8 @@ fn apply(readable: &[OsString], scratch: &Path) -> Result<RulesetStatus, Ruleset
         .add_rules(path_beneath_rules(SYSTEM, read))?
         .add_rules(path_beneath_rules(readable, read))?
         .add_rules(path_beneath_rules([scratch, Path::new("/dev/null")], write))?
+        // Writing there does nothing, but opening it for both is an old way to get memory.
+        .add_rules(path_beneath_rules(["/dev/zero"], AccessFs::WriteFile))?
         .restrict_self()?;
     Ok(status.ruleset)
 }

@@ -15,17 +15,27 @@ use serde::{Deserialize, Serialize};
 use super::sys;
 use crate::fault::{Blame, Result};
 
-/// All that a confined program inherits, besides `HOME` and `TMPDIR`.
-pub(super) const ENVIRONMENT: [(&str, &str); 2] =
-    [("PATH", "/usr/local/bin:/usr/bin:/bin"), ("LANG", "C.UTF-8")];
+const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 #[derive(Debug, Clone, Hash, Serialize, Deserialize)]
 pub struct Policy {
     pub layers: Layers,
     /// Files and folders that may be read and run, besides the system's.
     pub readable: Vec<OsString>,
+    /// Folders of programs, before the system's.
+    pub path: Vec<OsString>,
     /// `chmod` seems to succeed, in place of failing. It changes nothing either way.
     pub pretends_chmod: bool,
+}
+
+impl Policy {
+    /// All that a confined program inherits, besides `HOME` and `TMPDIR`.
+    pub(super) fn environment(&self) -> [(&str, OsString); 2] {
+        [
+            ("PATH", [&self.path[..], &[SYSTEM_PATH.into()]].concat().join(":".as_ref())),
+            ("LANG", "C.UTF-8".into()),
+        ]
+    }
 }
 
 /// What this kernel offers. A layer that is listed must apply, or the program does not start.

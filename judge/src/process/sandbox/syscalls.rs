@@ -30,7 +30,7 @@ const FORBIDDEN: &[c_long] = &[
     SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_process_madvise, SYS_kcmp, SYS_pidfd_getfd,
     SYS_migrate_pages, SYS_move_pages, SYS_perf_event_open,
     // Could slow another process of the same user down, or shift the share of a core.
-    SYS_setpriority, SYS_ioprio_set, SYS_sched_setparam, SYS_sched_setscheduler, SYS_sched_setattr,
+    SYS_setpriority, SYS_ioprio_set, SYS_sched_setattr,
     // Change files in ways that Landlock does not cover.
     SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_truncate,
     SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
@@ -98,6 +98,9 @@ pub fn filter(&Policy { layers, pretends_chmod, .. }: &Policy) -> Vec<sock_filte
     // These pretend to succeed. The tree stays one process group, which one signal kills.
     filter.rule(SYS_setsid, &[fail(0)]);
     filter.rule(SYS_setpgid, &[fail(0)]);
+    // So do these, which change priorities. Mono stops if they fail.
+    filter.rule(SYS_sched_setparam, &[fail(0)]);
+    filter.rule(SYS_sched_setscheduler, &[fail(0)]);
     // A datagram socket could still send to any address.
     let types = [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| {
         [kind, kind | SOCK_CLOEXEC, kind | SOCK_CLOEXEC | SOCK_NONBLOCK].map(|kind| kind as u32)

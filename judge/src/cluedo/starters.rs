@@ -1,0 +1,68 @@
+//! A correct solution in each language, with which to try a toolchain.
+
+use tokio_util::sync::CancellationToken;
+
+use super::game::{Dialect, Scheme};
+use super::selection::TestChoice;
+use super::{Cluedo, Options};
+use crate::assessment::Assessment;
+use crate::fault::{Result, require};
+use crate::program::{Builder, Language, Source, Submission};
+use crate::trial::Verdict;
+
+macro_rules! starter {
+    ($name:literal) => {
+        include_str!(concat!("../../assets/starters/", $name))
+    };
+}
+
+/// Node gives `require` to a module only on request.
+const JAVASCRIPT_MODULE: &str = concat!(
+    "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);\n",
+    starter!("solution.js")
+);
+
+/// By extension.
+const STARTERS: [(&str, &str); 12] = [
+    ("c", starter!("solution.c")),
+    ("cpp", starter!("solution.cpp")),
+    ("cs", starter!("Solution.cs")),
+    ("go", starter!("solution.go")),
+    ("java", starter!("Solution.java")),
+    ("js", starter!("solution.js")),
+    ("mjs", JAVASCRIPT_MODULE),
+    ("kt", starter!("solution.kt")),
+    ("pas", starter!("solution.pas")),
+    ("py", starter!("solution.py")),
+    ("rs", starter!("solution.rs")),
+    ("sh", starter!("solution.sh")),
+];
+
+/// Builds the language's starter and plays one test. Fails with the cause unless that is accepted;
+/// `false` if there is no starter.
+pub async fn play(
+    builder: &Builder,
+    language: &Language,
+    cancel: &CancellationToken,
+) -> Result<bool> {
+    let Some((_, text)) = STARTERS.iter().find(|(extension, _)| language.claims(extension)) else {
+        return Ok(false);
+    };
+    let (tests, coverage) =
+        TestChoice { only: Some("adaptive-1"), ..TestChoice::default() }.load()?;
+    let options =
+        Options { scheme: Scheme::Both, dialect: Dialect::default(), style: None, seed: 0 };
+    let (problem, name) = (&Cluedo::new(tests, coverage, options), "the starter");
+    let assessment = Assessment { problem, builder, name, keep_going: false, transcripts: None };
+    let source = Source::new(language.clone(), name.to_owned(), text.as_bytes().into());
+    let report = match assessment.build(&Submission::Source(source.into()), cancel).await {
+        Ok(program) => assessment.in_sequence(&program, cancel).await?.0,
+        Err(fault) => assessment.report_fault(fault)?,
+    };
+    let explanation = &report.explanation;
+    let logs = explanation.failure.iter().flat_map(|failure| &failure.logs).map(|log| &log.text);
+    let details: String =
+        explanation.diagnostics.iter().chain(logs).map(|text| format!("\n{text}")).collect();
+    require!(report.verdict() == Verdict::Ac, "{}{details}", explanation.message());
+    Ok(true)
+}
