@@ -11,24 +11,6 @@ judge=$("$root/scripts/build-static.sh")
 make_work_folder
 log=$work/log
 
-# Runs a command, and shows its output only if it fails.
-try() {
-    "$@" >"$log" 2>&1 </dev/null || fail "$*"
-}
-
-# The last command's output must match each pattern.
-expect() {
-    for pattern; do
-        grep -Eq -- "$pattern" "$log" || fail "no line matches $pattern"
-    done
-}
-
-fail() {
-    cat "$log"
-    echo "FAILED: $1" >&2
-    exit 1
-}
-
 # Exports a package, and sets $package to its folder.
 export_for() {
     package=$work/$1/cluedo

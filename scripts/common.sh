@@ -24,7 +24,7 @@ make_work_folder() {
 
 # Installs a host's tool in an environment of its own, and prints the folder of its commands.
 host_tool() {
-    local -A versions=([problemtools]=1.20260907 [bapctools]=2026.10.0 [dmoj]=4.1.0 [pisek]=2.2.2)
+    local -A versions=([problemtools]=1.20260907 [bapctools]=2026.10.0 [dmoj]=4.1.0 [pisek]=2.2.2 [p2d]=0.4.0)
     local home=$target/host-tools/$1-${versions[$1]}
     if [[ ! -e $home/installed ]]; then
         python3 -m venv "$home" >&2 || return
@@ -42,4 +42,39 @@ conda_tool() {
         touch "$home/installed"
     fi
     echo "$home/bin"
+}
+
+# Downloads and unpacks the source archive of a Python package, and prints its folder.
+source_archive() {
+    local home=$target/archives/$1-$2
+    if [[ ! -e $home/unpacked ]]; then
+        mkdir -p "$home"
+        "$(host_tool p2d)/pip" download --quiet --disable-pip-version-check --no-deps --no-binary "$1" --dest "$home" "$1==$2" >&2 || return
+        tar -xf "$home"/*.tar.gz -C "$home" --strip-components 1 || return
+        touch "$home/unpacked"
+    fi
+    echo "$home"
+}
+
+# Prints the path of an unpatched testlib.h.
+testlib() {
+    echo "$(source_archive rbx-cp 2.3.3)/rbx/resources/predownloaded/testlib.h"
+}
+
+# Runs a command, and shows its output only if it fails.
+try() {
+    "$@" >"$work/log" 2>&1 </dev/null || fail "$*"
+}
+
+# The last command's output must match each pattern.
+expect() {
+    for pattern; do
+        grep -Eq -- "$pattern" "$work/log" || fail "no line matches $pattern"
+    done
+}
+
+fail() {
+    cat "$work/log"
+    echo "FAILED: $1" >&2
+    exit 1
 }

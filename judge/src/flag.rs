@@ -3,11 +3,11 @@
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Flag {
     Budget,
-
     BuildArg,
     Checker,
     Convention,
     Force,
+    Interactor,
     KeepGoing,
     Lang,
     MaxCases,

@@ -17,7 +17,7 @@ use tracing::Instrument;
 
 pub use explanation::{Candidate, Case, Dialogue, Explanation, Failure, Log, Panel, Row};
 pub use problem::{Coverage, Origin, Outline, Problem};
-pub use report::{GroupResult, Histogram, Queries, Report, Score, TestResult};
+pub use report::{CheckedSolution, GroupResult, Histogram, Queries, Report, Score, TestResult};
 
 use crate::fault::{Blame, CompileError, Fault, Result};
 use crate::program::{Builder, Program, Submission};

@@ -27,6 +27,15 @@ pub struct Report {
     pub is_refusal: bool,
 }
 
+/// One of a package's own solutions.
+pub struct CheckedSolution {
+    pub path: String,
+    /// In the package's own words.
+    pub expected: Option<String>,
+    /// Its report, and whether that is as expected; or why it could not be built.
+    pub judged: Result<(Report, bool), String>,
+}
+
 pub struct Score {
     pub verdict: Verdict,
     pub points: Points,

@@ -11,6 +11,9 @@ use super::logging;
 use crate::assessment::TestResult;
 use crate::fault::{Fault, Result};
 use crate::report::terminal;
+use crate::trial::Verdict;
+
+const MAX_LISTED: usize = 40;
 
 #[derive(Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Output")]
@@ -55,15 +58,27 @@ impl Console {
         }
     }
 
-    /// Shows the progress through these tests. The result prints each one's line.
+    /// Shows the progress through these tests. The result prints each one's line or, of a long
+    /// list, those of the first failures.
     pub fn list_tests(&mut self, names: &[String]) -> impl FnMut(&TestResult) {
-        let (width, mut is_first) = (terminal::column_width(names.iter()), true);
+        let (width, mut listed) = (terminal::column_width(names.iter()), 0);
+        let is_abridged = names.len() > MAX_LISTED && !self.verbosity.verbose;
         self.show_progress(names.len() as u64, "{pos}/{len} tests");
+        if is_abridged {
+            self.detail(format!(
+                "{} tests; only the first {MAX_LISTED} that lose points are listed",
+                names.len()
+            ));
+        }
         move |test| {
             self.progress.inc(1);
-            if std::mem::take(&mut is_first) {
+            if is_abridged && (test.verdict == Verdict::Ac || listed == MAX_LISTED) {
+                return;
+            }
+            if listed == 0 {
                 self.detail(terminal::test_heading(test, width));
             }
+            listed += 1;
             self.detail(terminal::test_line(test, width));
         }
     }

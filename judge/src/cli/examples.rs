@@ -22,7 +22,9 @@ Examples:
   cluedo-judge run solution.c --sanitize              # catch out-of-bounds access
   cluedo-judge run solution.py --save-failure bug.in  # keep the failing case...
   cluedo-judge run solution.py --tests bug.in         # ...and play it again
-  cluedo-judge run --json - -- pypy3 solution.py      # any command, JSON on stdout";
+  cluedo-judge run --json - -- pypy3 solution.py      # any command, JSON on stdout
+  cluedo-judge run guess.cpp --interactor jury.py     # another problem, by its interactor...
+  cluedo-judge run guess.cpp --problem guess.zip      # ...or by its package";
 
 pub const VERIFY_USAGE: &str = "\
 cluedo-judge verify [OPTIONS] <FILE>
@@ -37,6 +39,11 @@ pub const GRADE: &str = "\
 Examples:
   cluedo-judge grade class/
   cluedo-judge grade class/ late/ada.py --csv marks.csv --html report.html";
+
+pub const CHECK: &str = "\
+Examples:
+  cluedo-judge check guess/
+  cluedo-judge check guess.zip --json -";
 
 pub const PLAY: &str = "\
 Examples:

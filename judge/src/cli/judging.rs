@@ -38,8 +38,9 @@ impl Judging {
         cancel: &CancellationToken,
     ) -> Result<(AnyProblem, Builder)> {
         let Self { selection, options, problem, reports, verbosity } = self;
-        let settings = options.settings(confine_by_default, *verbosity)?;
-        let loaded = problem.load(selection, options, *verbosity, matches, cancel)?;
+        let mut settings = options.settings(confine_by_default, *verbosity)?;
+        let loaded =
+            problem.load(selection, options, &mut settings, *verbosity, matches, cancel)?;
         let read =
             loaded.outline().own_files.iter().chain(&options.languages).chain(&settings.extras);
         let inputs: Vec<_> = inputs.chain(problem.inputs()).collect();

@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand, and a few for what they share.
 
+mod check;
 mod console;
 mod doctor;
 mod examples;
@@ -49,6 +50,9 @@ enum Command {
     /// Judge many submissions, and print one scoreboard
     #[command(after_help = examples::GRADE)]
     Grade(grade::Arguments),
+    /// Judge the solutions in a problem package, and compare with what it declares
+    #[command(after_help = examples::CHECK)]
+    Check(check::Arguments),
     /// Be Jill yourself, at the terminal
     #[command(after_help = examples::PLAY)]
     Play(play::Arguments),
@@ -74,6 +78,7 @@ pub fn main() -> Status {
         Command::Run(arguments) => run::main(arguments, matches, interrupt),
         Command::Verify(arguments) => verify::main(arguments, matches, interrupt),
         Command::Grade(arguments) => grade::main(arguments, matches, interrupt),
+        Command::Check(arguments) => check::main(arguments, matches, interrupt),
         Command::Play(arguments) => play::main(arguments),
         Command::Interactor(arguments) => Ok(interactor::main(arguments)),
         Command::Export(arguments) => export::main(arguments, interrupt),

@@ -13,6 +13,7 @@ use crate::cluedo::{
     self,
     game::{Dialect, Scheme},
 };
+use crate::external::definition::Definition;
 use crate::fault::{Blame, Result};
 use crate::process::Limits;
 use crate::process::sandbox::Layers;
@@ -144,6 +145,15 @@ impl ProgramOptions {
                 .then(Layers::detect),
             allow_read: self.allow_read.iter().map(resolved).collect::<Result<_, _>>()?,
         })
+    }
+
+    /// Takes a package's limits, unless they were typed. Returns whether the time limit is settled.
+    pub fn adopt_limits(&self, settings: &mut Settings, package: &Definition) -> bool {
+        let Some(limits) = &mut settings.limits else { return true };
+        let time = self.time_limit.or(package.time_limit);
+        limits.cpu = time.unwrap_or(limits.cpu);
+        limits.memory = self.memory_limit.or(package.memory_limit).unwrap_or(limits.memory);
+        time.is_some()
     }
 
     /// Someone who watches the dialogue, or holds a debugger, wants one program at a time.

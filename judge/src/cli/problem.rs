@@ -9,19 +9,20 @@ use clap::{ArgMatches, Args};
 use tokio_util::sync::CancellationToken;
 
 use super::console::Verbosity;
-use super::options::ProgramOptions;
+use super::options::{DEFAULT_LIMITS, ProgramOptions};
 use super::selection::Selection;
 use super::spelling::{Choice, one_of};
 use crate::assessment::{Outline, Problem};
 use crate::cluedo::Cluedo;
-use crate::external::External;
 use crate::external::bare::Bare;
+use crate::external::definition::Definition;
 use crate::external::programs::ProgramBuilder;
+use crate::external::{External, Purpose, packages};
 use crate::fault::{Result, refuse};
 use crate::process::Limits;
 use crate::program::{Builder, Settings};
 use crate::trial::convention::Convention;
-use crate::units::{Bytes, parse_duration};
+use crate::units::{Bytes, parse_duration, seconds};
 
 const DEFAULT_SEEDS: RangeInclusive<u64> = 1..=20;
 const MAX_SEEDS: u64 = 100_000;
@@ -39,7 +40,7 @@ const CONVENTIONS: [Choice<Convention>; 4] = [
 ];
 
 /// The options that mean something for one kind of problem only.
-const FOR_CLUEDO: [&str; 9] = [
+pub const FOR_CLUEDO: [&str; 9] = [
     "subtask",
     "max_queries",
     "secret",
@@ -56,6 +57,9 @@ const FOR_OTHERS: [&str; 2] = ["testlib", "interactor_time_limit"];
 #[derive(Args)]
 #[command(next_help_heading = "Another problem")]
 pub struct ProblemOptions {
+    /// Judge the problem of this Kattis, Polygon or CMS package: a folder or a zip
+    #[arg(long, value_name = "PATH", conflicts_with = "interactor")]
+    problem: Option<PathBuf>,
     /// Judge the problem of this interactor: a source, a folder or an executable
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
@@ -121,41 +125,62 @@ fn parse_points(text: &str) -> Result<f64, &'static str> {
 impl ProblemOptions {
     /// The files that a report must not replace.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        [&self.interactor, &self.checker, &self.jury.testlib]
+        [&self.problem, &self.interactor, &self.checker, &self.jury.testlib]
             .into_iter()
             .filter_map(Option::as_deref)
     }
 
+    /// A package's limits go into `settings`.
     pub fn load(
         &self,
         selection: &Selection,
         options: &ProgramOptions,
+        settings: &mut Settings,
         verbosity: Verbosity,
         matches: &ArgMatches,
         cancel: &CancellationToken,
     ) -> Result<AnyProblem> {
-        let Some(interactor) = &self.interactor else {
-            refuse_typed(matches, &FOR_INTERACTOR, "needs --interactor")?;
-            refuse_typed(matches, &FOR_OTHERS, "needs --interactor")?;
-            return selection.cluedo(options).map(AnyProblem::Cluedo);
+        let (definition, programs) = match (&self.problem, &self.interactor) {
+            (None, None) => {
+                refuse_typed(matches, &FOR_INTERACTOR, "needs --interactor")?;
+                refuse_typed(matches, &FOR_OTHERS, "needs --interactor or --problem")?;
+                return selection.cluedo(options).map(AnyProblem::Cluedo);
+            }
+            (Some(path), _) => {
+                refuse_typed(matches, &FOR_CLUEDO, "is only for Cluedo")?;
+                let decided = [&FOR_INTERACTOR[..], &["tests"]].concat();
+                refuse_typed(
+                    matches,
+                    &decided,
+                    "does not go with --problem, whose package decides that",
+                )?;
+                let definition = packages::read(path)?.definition;
+                if !options.adopt_limits(settings, &definition) {
+                    tracing::warn!(
+                        "the package states no time limit, so it is {}; `check` derives one",
+                        seconds(DEFAULT_LIMITS.cpu)
+                    );
+                }
+                let programs = self.jury.programs(options, verbosity, Some(&definition))?;
+                (definition, programs)
+            }
+            (None, Some(interactor)) => {
+                refuse_typed(matches, &FOR_CLUEDO, "is only for Cluedo")?;
+                let programs = self.jury.programs(options, verbosity, None)?;
+                let bare = Bare {
+                    interactor,
+                    convention: self.convention,
+                    checker: self.checker.as_deref(),
+                    tests: &selection.tests,
+                    seeds: self.seeds.clone().unwrap_or(DEFAULT_SEEDS),
+                    test_points: self.test_points,
+                };
+                (bare.define(&programs)?, programs)
+            }
         };
-        refuse_typed(matches, &FOR_CLUEDO, "is only for Cluedo")?;
-        let programs = self.jury.programs(options, verbosity)?;
-        let bare = Bare {
-            interactor,
-            convention: self.convention,
-            checker: self.checker.as_deref(),
-            tests: &selection.tests,
-            seeds: self.seeds.clone().unwrap_or(DEFAULT_SEEDS),
-            test_points: self.test_points,
-        };
-        let problem = External::new(
-            bare.define(&programs)?,
-            selection.only.as_deref(),
-            programs,
-            options.pool(false),
-            cancel,
-        )?;
+        let (only, pool) = (selection.only.as_deref(), options.pool(false));
+        let problem =
+            External::new(definition, only, programs, Purpose::Explanations, pool, cancel)?;
         Ok(AnyProblem::External(problem.into()))
     }
 }
@@ -166,13 +191,16 @@ impl JuryOptions {
         &self,
         options: &ProgramOptions,
         verbosity: Verbosity,
+        package: Option<&Definition>,
     ) -> Result<ProgramBuilder> {
-        let time = self.interactor_time_limit.unwrap_or(INTERACTOR_TIME);
+        let stated = package.and_then(|package| package.interactor_time_limit);
+        let time = self.interactor_time_limit.or(stated).unwrap_or(INTERACTOR_TIME);
+        let testlib = self.testlib.clone().or(package.and_then(|package| package.testlib.clone()));
         let limits =
             Limits { cpu: time, idle: time, memory: Bytes::mib(2048), scratch: Bytes::mib(512) };
         let Settings { languages, sandbox, is_watched, .. } = options.settings(true, verbosity)?;
         let settings = Settings { is_watched, ..Settings::new(languages, limits, sandbox) };
-        Ok(ProgramBuilder { builder: Builder::new(settings), testlib: self.testlib.clone() })
+        Ok(ProgramBuilder { builder: Builder::new(settings), testlib })
     }
 }
 

@@ -3,21 +3,36 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::additions::{Additions, Constants};
+use super::packages::Folder;
 use super::scoring::{Group, Worth};
 use crate::assessment::Origin;
 use crate::trial::convention::Convention;
 use crate::units::Bytes;
 
+#[derive(Default)]
 pub struct Definition {
     pub name: String,
     pub convention: Convention,
     pub interactor: PathBuf,
     /// Runs after a testlib interactor has accepted.
     pub checker: Option<PathBuf>,
+    /// For the groups that `scoring` leaves to it.
+    pub grader: Option<PathBuf>,
+    /// The solution that makes the answers which tests lack.
+    pub answers_by: Option<PathBuf>,
+    pub testlib: Option<PathBuf>,
     pub tests: Vec<Test>,
     pub scoring: Group,
+    pub additions: Additions,
+    pub constants: Constants,
+    /// The solution gets the names of its two pipes as arguments.
+    pub passes_fifos: bool,
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<Bytes>,
+    pub interactor_time_limit: Option<Duration>,
+    /// Keeps an unpacked zip from being removed.
+    pub package: Option<Folder>,
 }
 
 pub struct Test {
@@ -27,7 +42,7 @@ pub struct Test {
     /// For the interactor, after those of its convention.
     pub arguments: Vec<String>,
     pub origin: Origin,
-    /// In the group where it counts for most.
+    /// In the first group where it counts.
     pub worth: Worth,
 }
 
@@ -40,8 +55,16 @@ pub enum Input {
 
 impl Definition {
     pub fn new(name: String, convention: Convention, interactor: PathBuf) -> Self {
-        let (checker, tests, scoring, time_limit, memory_limit) = Default::default();
-        Self { name, convention, interactor, checker, tests, scoring, time_limit, memory_limit }
+        Self { name, convention, interactor, ..Self::default() }
+    }
+
+    /// Gives each test its worth in the first group where it has any.
+    pub fn set_worths(&mut self) {
+        for (test, worth) in self.scoring.tests() {
+            if self.tests[test].worth.accepted == 0.0 {
+                self.tests[test].worth = worth.clone();
+            }
+        }
     }
 }
 

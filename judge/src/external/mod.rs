@@ -1,9 +1,13 @@
 //! Any problem but Cluedo: one whose interactor is a program of its own.
 
+mod additions;
 pub mod bare;
+pub mod check;
 pub mod definition;
 mod explain;
 mod link;
+mod package_programs;
+pub mod packages;
 mod pair;
 pub mod programs;
 mod recording;
@@ -14,6 +18,8 @@ mod watch;
 mod wiring;
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -23,12 +29,14 @@ use tracing::instrument::WithSubscriber;
 use crate::assessment::pool::Pool;
 use crate::assessment::{Coverage, Explanation, Outline, Problem, Score, TestResult, test_files};
 use crate::fault::{Fault, Result};
+use crate::process::Spec;
 use crate::program::{Program, Source, Stubs};
 use crate::text;
 use crate::trial::{Transcript, Verdict};
 use crate::units::Points;
 use definition::{Definition, Input};
-use programs::ProgramBuilder;
+use programs::{ProgramBuilder, Role};
+use scoring::Grader;
 use tally::{Answers, Tally};
 use trial::{Jury, Trial, Workspace};
 
@@ -38,15 +46,27 @@ const LONG_DIALOGUE: u64 = 5000;
 /// How long a failure that was not recorded is tried again, if it does not come back at once.
 const REPLAY_TIME: Duration = Duration::from_secs(2);
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Explanations,
+    /// Nobody will read a dialogue, so no test is played again for one.
+    Verdicts,
+}
+
 pub struct External {
     definition: Definition,
     outline: Outline,
+    purpose: Purpose,
     interactor: Program,
     checker: Option<Program>,
+    grader: Option<Program>,
+    /// What the grader has said so far.
+    answers: Mutex<Answers>,
     /// Whether tests are recorded as they are played.
     records: AtomicBool,
     /// Owns the folder of the builds, where there is no lasting cache.
     _programs: ProgramBuilder,
+    _made_answers: Option<tempfile::TempDir>,
 }
 
 impl External {
@@ -55,27 +75,37 @@ impl External {
         mut definition: Definition,
         only: Option<&str>,
         programs: ProgramBuilder,
+        purpose: Purpose,
         pool: Pool,
         cancel: &CancellationToken,
     ) -> Result<Self> {
         let coverage = only.map(|prefix| keep_only(&mut definition, prefix)).transpose()?.flatten();
+        let lacks_answers = definition.tests.iter().any(|test| test.answer.is_none());
         let wanted = [
-            ("interactor", Some(&definition.interactor)),
-            ("checker", definition.checker.as_ref()),
+            (Role::Interactor, Some(definition.interactor.clone())),
+            (Role::Checker, definition.checker.clone()),
+            (Role::Grader, definition.grader.clone()),
+            (Role::MainSolution, definition.answers_by.clone().filter(|_| lacks_answers)),
         ];
         let mut built = Vec::new();
-        let build = async |&(role, path): &(&str, Option<&std::path::PathBuf>),
-                           cancel: &CancellationToken| match path {
-            Some(path) => programs.build(role, path, cancel).await.map(Some),
-            None => Ok(None),
-        };
-        pool.for_each(wanted.into_iter(), cancel, build, |_, program| {
+        let build =
+            async |&(role, path): &&(Role, Option<PathBuf>), cancel: &CancellationToken| match path
+            {
+                Some(path) => programs.build(*role, path, &definition, cancel).await.map(Some),
+                None => Ok(None),
+            };
+        pool.for_each(wanted.iter(), cancel, build, |_, program| {
             built.push(program?);
             Ok(ControlFlow::Continue(()))
         })?;
-        let Ok([Some(interactor), checker]) = <[_; 2]>::try_from(built) else {
+        let Ok([Some(interactor), checker, grader, main]) = <[_; 4]>::try_from(built) else {
             return Err(Fault::Interrupted);
         };
+        let jury =
+            Jury { convention: definition.convention, interactor: &interactor, checker: None };
+        let make =
+            |main| package_programs::make_answers(&mut definition.tests, &jury, main, pool, cancel);
+        let made_answers = main.as_ref().map(make).transpose()?;
 
         let inputs = definition.tests.iter().filter_map(|test| match &test.input {
             Input::File(path) => Some(path),
@@ -91,14 +121,38 @@ impl External {
             is_called_by_stub: |_, _| false,
             own_files: inputs.chain(answers).cloned().chain(sources).collect(),
         };
+        // A package's tests are long and many, and most of them pass.
+        let records = definition.package.is_none().into();
         Ok(Self {
             definition,
             outline,
+            purpose,
             interactor,
             checker,
-            records: true.into(),
+            grader,
+            answers: Mutex::default(),
+            records,
             _programs: programs,
+            _made_answers: made_answers,
         })
+    }
+
+    fn answers(&self) -> Answers {
+        self.answers.lock().expect("a panic ends the judge").clone()
+    }
+
+    /// A group's grade can depend on those below it, so the questions come one by one.
+    async fn ask_grader(&self, tally: &Tally, cancel: &CancellationToken) -> Result<Answers> {
+        loop {
+            let answers = self.answers();
+            let mut pass = Grader::new(&tally.marks, &answers);
+            pass.grade(&self.definition.scoring)?;
+            let Some((grader, question)) = self.grader.as_ref().zip(pass.questions.first()) else {
+                return Ok(answers);
+            };
+            let grade = package_programs::ask_grader(grader, question, cancel).await?;
+            self.answers.lock().expect("a panic ends the judge").insert(question.clone(), grade);
+        }
     }
 
     fn jury(&self) -> Jury<'_> {
@@ -119,8 +173,8 @@ impl External {
     ) -> Result<Trial> {
         let test = &self.definition.tests[test];
         let workspace = Workspace::new(test, test.answer.as_deref())?;
-        let trial =
-            self.jury().play(&program.spec, test, &workspace, records, transcript, cancel).await?;
+        let spec = Spec { names_pipes: self.definition.passes_fifos, ..program.spec.clone() };
+        let trial = self.jury().play(&spec, test, &workspace, records, transcript, cancel).await?;
         test.worth
             .points(trial.mark())
             .map_err(|fault| fault.about(format!("test {}", test.name)))?;
@@ -143,6 +197,10 @@ impl External {
         if let Some(recorded) = kept.filter(|trial| trial.recording.is_some()) {
             return Ok(explain(recorded));
         }
+        let bare = || explain::without_trial(&self.definition.tests[test], &tally.messages[&test]);
+        if self.purpose == Purpose::Verdicts {
+            return Ok(bare());
+        }
         let started = Instant::now();
         loop {
             let mut unsaved = Transcript::default();
@@ -157,10 +215,7 @@ impl External {
                 ));
             }
             if started.elapsed() > REPLAY_TIME {
-                let mut explanation = kept.map_or_else(
-                    || explain::without_trial(&self.definition.tests[test], &tally.messages[&test]),
-                    explain,
-                );
+                let mut explanation = kept.map_or_else(bare, explain);
                 explanation.detail = Some(
                     "it did not fail so when played again, so there is no dialogue to show".into(),
                 );
@@ -191,8 +246,8 @@ impl Problem for External {
         &self.outline
     }
 
-    fn stubs(&self, _source: &Source) -> Result<Stubs> {
-        Ok(Stubs::default())
+    fn stubs(&self, source: &Source) -> Result<Stubs> {
+        self.definition.additions.stubs(source, &self.definition.constants)
     }
 
     async fn play(
@@ -257,7 +312,10 @@ impl Problem for External {
                     explain::explain(&self.jury(), program, &self.definition.tests[*test], trial);
                 return Ok((self.unplayed(Verdict::Je), explanation));
             }
-            _ => tally.score(&self.definition, &Answers::new(), self.outline.coverage.is_some())?,
+            _ => {
+                let answers = self.ask_grader(tally, cancel).await?;
+                tally.score(&self.definition, &answers, self.outline.coverage.is_some())?
+            }
         };
         let played = text::count(tally.marks.iter().flatten().count(), "test");
         let headline = match decisive {

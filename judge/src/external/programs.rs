@@ -4,12 +4,33 @@ use std::path::{Path, PathBuf};
 
 use tokio_util::sync::CancellationToken;
 
+use super::definition::Definition;
 use crate::fault::{Fault, Result, refuse};
 use crate::flag::Flag;
 use crate::program::{Builder, Companion, Program, Reader, Source, Stubs, Submission, imports};
 use crate::text;
 
 const TESTLIB: &str = "testlib.h";
+
+/// What a program is to the problem.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Interactor,
+    Checker,
+    Grader,
+    MainSolution,
+}
+
+impl std::fmt::Display for Role {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Interactor => "interactor",
+            Self::Checker => "checker",
+            Self::Grader => "grader",
+            Self::MainSolution => "main solution",
+        })
+    }
+}
 
 pub struct ProgramBuilder {
     pub builder: Builder,
@@ -45,11 +66,11 @@ impl ProgramBuilder {
         Ok(submission)
     }
 
-    /// `role` is what the program is to the problem.
     pub async fn build(
         &self,
-        role: &str,
+        role: Role,
         path: &Path,
+        definition: &Definition,
         cancel: &CancellationToken,
     ) -> Result<Program> {
         let built = async {
@@ -58,8 +79,15 @@ impl ProgramBuilder {
             }
             match self.read(path)? {
                 Submission::Executable(path) => self.builder.executable(path),
-                Submission::Source(source) => {
-                    self.builder.build(&source, |_| Ok(Stubs::default()), cancel).await
+                Submission::Source(mut source) => {
+                    definition.constants.apply_to(&mut source);
+                    let stubs = |source: &Source| match role {
+                        Role::MainSolution => {
+                            definition.additions.stubs(source, &definition.constants)
+                        }
+                        _ => Ok(Stubs::default()),
+                    };
+                    self.builder.build(&source, stubs, cancel).await
                 }
             }
         };

@@ -181,6 +181,17 @@ impl Group {
         [self].into_iter().chain(below).collect()
     }
 
+    pub fn subgroups_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        self.members.iter_mut().filter_map(|member| match member {
+            Member::Group(group) => Some(group),
+            Member::Test(..) => None,
+        })
+    }
+
+    pub fn has_custom_grader(&self) -> bool {
+        self.groups().iter().any(|group| matches!(group.combine, Combine::Custom(_)))
+    }
+
     /// Renumbers the tests. Those without a new number go, and so do groups that are then empty.
     pub fn retain(&mut self, numbers: &[Option<usize>]) {
         self.requires = self.requires.iter().filter_map(|&test| numbers[test]).collect();

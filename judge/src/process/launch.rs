@@ -2,10 +2,11 @@
 
 use std::fs;
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
+use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{
     Pid, Resource, Rlimit, Signal, getrlimit, set_parent_process_death_signal, setpgid, setrlimit,
 };
@@ -22,7 +23,16 @@ pub fn start(
     scratch: Option<&Path>,
 ) -> Result<Pid> {
     let mut command = Command::new(&spec.program);
-    command.args(&spec.args).stdin(stdin).stdout(stdout).stderr(stderr);
+    command.args(&spec.args);
+    let mut named = Vec::new();
+    if spec.names_pipes {
+        named = vec![stdin, stdout];
+        command.args(named.iter().map(|pipe| format!("/proc/self/fd/{}", pipe.as_raw_fd())));
+        command.stdin(Stdio::null()).stdout(stderr.try_clone().or_internal("copy a pipe")?);
+    } else {
+        command.stdin(stdin).stdout(stdout);
+    }
+    command.stderr(stderr);
     if let Some(policy) = &spec.sandbox {
         command
             .env_clear()
@@ -43,7 +53,9 @@ pub fn start(
     let (child_spec, child_scratch) = (spec.clone(), scratch.map(PathBuf::from));
     // This drops our copies of the pipes, which would hide the program's end of output.
     let spawned = sys::spawn_prepared(command, move || {
-        prepare(&child_spec, child_scratch.as_deref()).or_else(|fault| {
+        let keep_open = |pipe| fcntl_setfd(pipe, FdFlags::empty()).or_internal("pass on a pipe");
+        let prepared = prepare(&child_spec, child_scratch.as_deref());
+        prepared.and_then(|()| named.iter().try_for_each(keep_open)).or_else(|fault| {
             serde_json::to_writer(&mut complain, &fault)?;
             Err(io::ErrorKind::Other.into())
         })

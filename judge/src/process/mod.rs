@@ -67,6 +67,8 @@ pub struct Spec {
     pub is_watched: bool,
     /// Its stderr is logged under that name.
     pub is_interactor: bool,
+    /// Its input and output are named by two more arguments, as CMS names its FIFOs to a stub.
+    pub names_pipes: bool,
     /// How its runtime says, on stderr, that it has filled the heap which the memory limit allows.
     pub out_of_memory: Option<String>,
 }

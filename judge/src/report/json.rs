@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::Results;
-use crate::assessment::{self, GroupResult, Histogram, Report, TestResult};
+use crate::assessment::{self, CheckedSolution, GroupResult, Histogram, Report, TestResult};
 use crate::class::LeftOut;
 use crate::program::Style;
 use crate::units::Points;
@@ -137,6 +137,42 @@ pub fn write_verification(
         report: Option<Run<'a>>,
     }
     print(&Verify { schema: SCHEMA, found, report: report.map(run) }, out)
+}
+
+pub fn write_check(
+    problem: &str,
+    solutions: &[CheckedSolution],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Check<'a> {
+        schema: u32,
+        problem: &'a str,
+        solutions: Vec<Solution<'a>>,
+    }
+    #[derive(Serialize)]
+    struct Solution<'a> {
+        path: &'a str,
+        expected: Option<&'a str>,
+        verdict: Option<String>,
+        score: Option<Number>,
+        agrees: Option<bool>,
+        message: String,
+    }
+    let solutions = solutions.iter().map(|CheckedSolution { path, expected, judged }| {
+        let report = judged.as_ref().ok().map(|(report, _)| report);
+        Solution {
+            path,
+            expected: expected.as_deref(),
+            verdict: report.map(|report| report.verdict().to_string()),
+            score: report.map(|report| number(report.score.points)),
+            agrees: judged.as_ref().ok().map(|&(_, agrees)| agrees),
+            message: judged
+                .as_ref()
+                .map_or_else(Clone::clone, |(report, _)| report.explanation.message()),
+        }
+    });
+    print(&Check { schema: SCHEMA, problem, solutions: solutions.collect() }, out)
 }
 
 fn print(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {

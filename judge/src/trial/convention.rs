@@ -23,8 +23,9 @@ const TESTLIB: [(Finding, u8, &str, &str); 6] = [
     (Finding::ProtocolError, 8, "unexpected eof", "unexpected-eof"),
 ];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Convention {
+    #[default]
     Plain,
     Testlib,
     Kattis,

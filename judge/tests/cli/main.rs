@@ -21,6 +21,7 @@ mod languages;
 mod leftovers;
 mod outputs;
 mod own_problem;
+mod packages;
 mod pipes;
 mod play;
 mod released;

@@ -1,5 +1,6 @@
 //! Results for a person at a terminal. The styles are stripped wherever colour is unwanted.
 
+mod check;
 mod explanation;
 mod scoreboard;
 
@@ -8,6 +9,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
+pub use check::checked;
 pub use explanation::explanation;
 pub use scoreboard::scoreboard;
 

@@ -1,0 +1,89 @@
+//! `check`: a package's own solutions, against what it says of them.
+
+use std::path::PathBuf;
+
+use clap::{ArgMatches, Args};
+
+use super::console::{Console, Verbosity};
+use super::options::ProgramOptions;
+use super::problem::{self, JuryOptions};
+use super::{Status, outputs};
+use crate::assessment::Problem;
+use crate::external::check::Checking;
+use crate::external::{External, Purpose, packages};
+use crate::fault::{Result, require};
+use crate::process::signals::Interrupt;
+use crate::program::Builder;
+use crate::report::{json, terminal};
+use crate::trial::Verdict;
+use crate::units::seconds;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A package: a folder or a zip
+    path: PathBuf,
+    #[command(flatten)]
+    options: ProgramOptions,
+    #[command(flatten)]
+    jury: JuryOptions,
+    /// Write a JSON report; `-` is stdout
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    json: Option<PathBuf>,
+    /// Print only the result's last line
+    #[arg(short, long, help_heading = "Output")]
+    quiet: bool,
+}
+
+pub fn main(
+    Arguments { path, options, jury, json, quiet }: Arguments,
+    matches: &ArgMatches,
+    interrupt: &Interrupt,
+) -> Result<Status> {
+    let verbosity = Verbosity { verbose: false, quiet };
+    let mut console = Console::open(verbosity, json.as_deref().is_some_and(outputs::is_stdout));
+    problem::refuse_typed(matches, &problem::FOR_CLUEDO, "is only for Cluedo")?;
+    let (mut settings, cancel) = (options.settings(true, verbosity)?, interrupt.listen()?);
+    let packages::Package { definition, solutions, time_rule } = packages::read(&path)?;
+    require!(!solutions.is_empty(), "the package has no solutions to check");
+    let has_time_limit = options.adopt_limits(&mut settings, &definition);
+    let (pool, programs) =
+        (options.pool(false), jury.programs(&options, verbosity, Some(&definition))?);
+    let problem = &External::new(definition, None, programs, Purpose::Verdicts, pool, cancel)?;
+    outputs::check(
+        json.as_deref().into_iter(),
+        problem.outline().own_files.iter().map(PathBuf::as_path),
+        &settings,
+    )?;
+
+    let checking = Checking {
+        problem,
+        builder: &Builder::new(settings),
+        pool,
+        time_rule: (!has_time_limit).then_some(time_rule),
+    };
+    let mut checked = Vec::new();
+    console.show_progress(solutions.len() as u64, "{pos}/{len} solutions");
+    let derived = checking.check(&solutions, cancel, |solution| {
+        console.progress.inc(1);
+        checked.push(solution);
+    })?;
+    checked.sort_by(|a, b| a.path.cmp(&b.path));
+    let note = derived.map(|limit| {
+        format!("The time limit is {}, from the slowest accepted solution.\n", seconds(limit))
+    });
+    console.conclude(&(note.unwrap_or_default() + &terminal::checked(&checked)));
+    json.iter().try_for_each(|path| {
+        outputs::write(path, |out| json::write_check(&problem.outline().name, &checked, out))
+    })?;
+
+    let judged: Vec<_> =
+        checked.iter().filter_map(|solution| solution.judged.as_ref().ok()).collect();
+    require!(!judged.is_empty(), "none of the solutions could be built");
+    Ok(if judged.iter().any(|(report, _)| report.verdict() == Verdict::Je) {
+        Status::JudgeFailed
+    } else if judged.iter().all(|(_, agrees)| *agrees) {
+        Status::Success
+    } else {
+        Status::LostPoints
+    })
+}

@@ -1,0 +1,111 @@
+//! A package's files. Nothing that is read through this lies outside the package.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use crate::fault::{Blame, Fault, Result, refuse, require};
+use crate::program::is_passed_over;
+use crate::units::Bytes;
+use crate::{archive, files, text};
+
+const MAX_CONFIG: Bytes = Bytes::mib(16);
+
+pub struct Folder {
+    /// With no links in it.
+    root: PathBuf,
+    _unpacked: Option<TempDir>,
+}
+
+impl Folder {
+    /// A zip often holds one folder, and the package is in there. `markers` are the files to look for.
+    pub fn open(path: &Path, markers: &[&str]) -> Result<Self> {
+        let unpacked = archive::is_zip(path).then(|| archive::unpack_all(path)).transpose()?;
+        let root =
+            unpacked.as_ref().map_or(path, TempDir::path).canonicalize().map_err(Fault::setup)?;
+        require!(root.is_dir(), "a package is a folder or a zip");
+        let mut folder = Self { root, _unpacked: unpacked };
+        while !markers.iter().any(|marker| folder.has(marker)) {
+            let inner = folder.list("")?.into_iter().map(|name| folder.root.join(name));
+            let [only] =
+                &*inner.filter(|path| path.is_dir() && !path.is_symlink()).collect::<Vec<_>>()
+            else {
+                refuse!("this is no package: it has none of {}", markers.join(", "))
+            };
+            folder.root = only.clone();
+        }
+        folder.check_links()?;
+        Ok(folder)
+    }
+
+    pub fn name(&self) -> String {
+        text::name(self.root.file_name().unwrap_or_default())
+    }
+
+    pub fn has(&self, name: impl AsRef<Path>) -> bool {
+        self.root.join(name).symlink_metadata().is_ok()
+    }
+
+    pub fn has_folder(&self, name: impl AsRef<Path>) -> bool {
+        self.root.join(name).is_dir()
+    }
+
+    /// The real path of a file or a folder that must be there.
+    pub fn find(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        let (path, name) = (self.root.join(&name), text::name(name.as_ref()));
+        let real = path.canonicalize().map_err(|_| Fault::Setup(format!("{name} is missing")))?;
+        require!(real.starts_with(&self.root), "{name} leads outside the package");
+        require!(real.is_file() || real.is_dir(), "{name} is not a regular file");
+        Ok(real)
+    }
+
+    pub fn file(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        let real = self.find(&name)?;
+        require!(real.is_file(), "{} is a folder", text::name(name.as_ref()));
+        Ok(real)
+    }
+
+    /// A program's own path, which its name and its neighbours depend on, even if it is a link.
+    pub fn program(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        self.find(&name).map(|_| self.root.join(name))
+    }
+
+    pub fn read(&self, name: impl AsRef<Path>) -> Result<String> {
+        let text =
+            File::open(self.file(&name)?).and_then(|file| files::read_text(file, MAX_CONFIG));
+        Ok(text.or_setup(text::name(name.as_ref()))?.replace("\r\n", "\n").replace('\r', "\n"))
+    }
+
+    /// What is in a folder, by its path in the package and in the order of the names' bytes.
+    pub fn list(&self, name: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        let name = name.as_ref();
+        if !self.has_folder(name) {
+            return Ok(Vec::new());
+        }
+        let entries = fs::read_dir(self.find(name)?).or_setup(text::name(name))?.flatten();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.file_name()).filter(|own| !is_passed_over(own)).collect();
+        names.sort();
+        Ok(names.into_iter().map(|own| name.join(own)).collect())
+    }
+
+    /// A program reads the files beside it without asking us, so every link is checked at once.
+    fn check_links(&self) -> Result<()> {
+        let walk = WalkDir::new(&self.root)
+            .into_iter()
+            .filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry.file_name()));
+        for entry in walk {
+            let entry = entry.map_err(Fault::setup)?;
+            let leaves = entry.path_is_symlink()
+                && entry.path().canonicalize().is_ok_and(|real| !real.starts_with(&self.root));
+            require!(
+                !leaves,
+                "the link {} leads outside the package",
+                text::name(entry.path().strip_prefix(&self.root).unwrap_or(entry.path()))
+            );
+        }
+        Ok(())
+    }
+}
