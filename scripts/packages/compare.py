@@ -68,11 +68,11 @@ LEGACY: dict[str, Files] = {
     "strict": groups(*SUBTASKS, secret="on_reject: continue\ngrader_flags: sum"),
     "inherited": groups("", "reject_score: 2", "grader_flags: max always_accept", secret=SECRET + "\naccept_score: 7"),
     "scores": {
-        "problem.yaml": SCORED + " score\nvalidator_flags: 10",
+        "problem.yaml": SCORED + " score\nvalidator_flags: '10'",
         **groups("grader_flags: avg", "grader_flags: min\noutput_validator_flags: '100'", "grader_flags: first_error"),
     },
     "grader": {
-        "problem.yaml": SCORED + " score\nvalidator_flags: 10",
+        "problem.yaml": SCORED + " score\nvalidator_flags: '10'",
         "graders/grader.py": GRADER,
         **groups("grading: custom\ngrader_flags: '2'", "grading: custom\ngrader_flags: '5'", SUBTASKS[2]),
     },
@@ -119,9 +119,14 @@ def legacy(package: Path, changes: Files, verifyproblem: str) -> None:
         kind = "accepted" if name == "full" else "partially_accepted"
         files[f"submissions/{kind}/{name}.py"] = solution(list(map(float, shares)))
     write(package, files | changes)
-    log = run(verifyproblem, package, "-p", "submissions", "-t", "5")
-    found = re.findall(r"(\w+)\.py \(.*?\).*?\b(AC|WA|JE)(?: \(([\d.]+)\))? \[", log)
-    scores = {name: float(score) if verdict == "AC" else 0 for name, verdict, score in found}
+    # It rounds the score that it reports, so we take the root grader's from its log.
+    log = run(verifyproblem, package, "-p", "submissions", "-t", "5", "-l", "debug")
+    scores, latest = {}, 0.0
+    for line in log.splitlines():
+        if graded := re.search(r"Grader result: (\w+) \(([\d.]+)\)", line):
+            latest = float(graded[2]) if graded[1] == "AC" else 0
+        elif reported := re.search(r"(\w+)\.py \(.*\b(AC|WA|JE)( \(\d+\))? \[", line):
+            scores[reported[1]] = latest
     compare(package.name, package, "verifyproblem", scores)
 
 
@@ -131,7 +136,7 @@ def cms(work: Path, pisek: str) -> None:
     ours["gen/GEN"] = "#ST: 0\n0\n#ST: 20\n1\n2\n#ST: 30\n3\n4\n#ST: 50\n5\n6"
     theirs = {"manager.c": MANAGER, "sample.in": "0"}
     config = "[task]\nversion=v3\ntask_type=interactive\nscore_precision=4\n"
-    config += "[tests]\nout_check=judge\nout_judge=manager\njudge_type=cms-communication\nvalidator=\nin_gen=\n"
+    config += "[tests]\nout_check=judge\nout_judge=manager\njudge_type=cms-communication\nin_gen=\n"
     config += "".join(f"[test0{group}]\npoints={points}\n" for group, points in enumerate((20, 30, 50), 1))
     for number in range(len(TESTS)):
         ours[f"input/input{number}.txt"] = str(number)
