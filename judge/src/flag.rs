@@ -4,6 +4,7 @@
 pub enum Flag {
     Budget,
     BuildArg,
+    By,
     Checker,
     Convention,
     Force,

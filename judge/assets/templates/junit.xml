@@ -2,7 +2,7 @@
 <testsuites name="cluedo">
 {%- for report in reports %}
   {%- let cases = self::cases(report) %}
-  <testsuite name="{{ report.path }}" tests="{{ cases.len() }}" failures="{{ self::count(cases, "failure") }}" errors="{{ self::count(cases, "error") }}">
+  <testsuite name="{{ report.label() }}" tests="{{ cases.len() }}" failures="{{ self::count(cases, "failure") }}" errors="{{ self::count(cases, "error") }}">
     <properties>
       <property name="verdict" value="{{ report.verdict() }}"/>
       <property name="score" value="{{ report.score.points }}"/>
@@ -12,7 +12,7 @@
       {%- endif %}
     </properties>
     {%- for case in cases %}
-    <testcase classname="{{ report.path }}" name="{{ case.name }}" time="{{ case.seconds }}">
+    <testcase classname="{{ report.label() }}" name="{{ case.name }}" time="{{ case.seconds }}">
       {%- if let Some(element) = case.element() -%}
       <{{ element }} type="{{ case.verdict }}" message="{{ case.message }}">{{ case.details }}</{{ element }}>
       {%- endif -%}
@@ -21,8 +21,8 @@
   </testsuite>
 {%- endfor %}
 {%- for file in unjudged %}
-  <testsuite name="{{ file.path }}" tests="1" failures="0" errors="1">
-    <testcase classname="{{ file.path }}" name="build"><error type="unjudged" message="{{ file.reason }}"/></testcase>
+  <testsuite name="{{ file.label() }}" tests="1" failures="0" errors="1">
+    <testcase classname="{{ file.label() }}" name="build"><error type="unjudged" message="{{ file.reason }}"/></testcase>
   </testsuite>
 {%- endfor %}
 </testsuites>

@@ -17,7 +17,9 @@ use tracing::Instrument;
 
 pub use explanation::{Candidate, Case, Dialogue, Explanation, Failure, Log, Panel, Row};
 pub use problem::{Coverage, Origin, Outline, Problem};
-pub use report::{CheckedSolution, GroupResult, Histogram, Queries, Report, Score, TestResult};
+pub use report::{
+    CheckedSolution, GroupResult, Histogram, Queries, Report, Score, Student, TestResult,
+};
 
 use crate::fault::{Blame, CompileError, Fault, Result};
 use crate::program::{Builder, Program, Submission};
@@ -205,6 +207,7 @@ impl<P: Problem> Assessment<'_, P> {
         Report {
             problem: outline.name.clone(),
             path: self.name.to_owned(),
+            student: None,
             language: None,
             style: None,
             score,

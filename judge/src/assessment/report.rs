@@ -1,6 +1,7 @@
 //! The one result behind every report format. Every string in it is already safe to print.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use super::{Coverage, Explanation};
 use crate::process::Usage;
@@ -12,6 +13,7 @@ pub struct Report {
     pub problem: String,
     /// The solution, as its user knows it.
     pub path: String,
+    pub student: Option<Student>,
     pub language: Option<String>,
     pub style: Option<Style>,
     pub score: Score,
@@ -25,6 +27,28 @@ pub struct Report {
     pub sandbox: Vec<&'static str>,
     /// The file could not even be tried.
     pub is_refusal: bool,
+}
+
+/// Whose work it is.
+#[derive(Clone, Default)]
+pub struct Student {
+    pub name: String,
+    /// Empty if the download gives none.
+    pub id: String,
+    pub is_late: bool,
+    /// How many programs the work holds. The best counts.
+    pub programs: usize,
+    /// The program that counts, by the student's own name for it.
+    pub file: String,
+    /// Within the feedback folder.
+    pub page: PathBuf,
+}
+
+impl Student {
+    /// Tells two students of one name apart.
+    pub fn label(&self) -> String {
+        if self.id.is_empty() { self.name.clone() } else { format!("{} ({})", self.name, self.id) }
+    }
 }
 
 /// One of a package's own solutions.
@@ -80,6 +104,11 @@ pub struct TestResult {
 impl Report {
     pub fn verdict(&self) -> Verdict {
         self.score.verdict
+    }
+
+    /// Its name on a scoreboard.
+    pub fn label(&self) -> String {
+        self.student.as_ref().map_or_else(|| self.path.clone(), Student::label)
     }
 
     /// The most that any one test used.

@@ -1,41 +1,65 @@
 //! A class in which each file is a submission.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::LeftOut;
+use super::{Entrant, LeftOut, Work, download};
 use crate::fault::{Blame, Result};
-use crate::{files, text};
+use crate::flag::Flag;
+use crate::{archive, files, text};
 
 /// Every file once, in a fixed order.
 pub fn list_files(
     paths: &[PathBuf],
     excluded: &[PathBuf],
     skipped: &mut Vec<LeftOut>,
-) -> Result<Vec<PathBuf>> {
-    let mut found = Vec::new();
+) -> Result<Vec<Entrant>> {
+    let (mut found, mut is_download) = (Vec::new(), false);
     for path in paths {
-        if !path.metadata().or_setup(text::name(path))?.is_dir() {
-            found.push(path.clone());
+        let unpacked = archive::is_zip(path).then(|| archive::unpack_all(path).map(Arc::new));
+        let unpacked = unpacked.transpose().map_err(|fault| fault.about(text::name(path)))?;
+        let folder = unpacked.as_ref().map_or(&**path, |folder| folder.path());
+        if !folder.metadata().or_setup(text::name(path))?.is_dir() {
+            found.push(Entrant { name: path.clone(), work: Work::File(path.clone(), None) });
             continue;
         }
-        for entry in files::walk(path).or_setup(text::name(path))? {
+        for entry in files::walk(folder).or_setup(text::name(path))? {
+            let inner = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+            is_download = is_download || is_of_a_student(folder, inner);
+            let name = path.join(inner);
             if excluded.iter().any(|own| files::resolve(entry.path()).starts_with(own)) {
-                skipped.push(LeftOut::new(entry.path(), "a file of the problem"));
+                skipped.push(LeftOut::new(&name, "a file of the problem"));
             } else if entry.path_is_symlink() {
                 // It could lead to another student's work, or to any file of the coach's.
                 skipped.push(LeftOut::new(
-                    entry.path(),
+                    &name,
                     "a symbolic link; name it on the command line to have it judged",
                 ));
             } else {
-                found.push(entry.into_path());
+                found.push(Entrant { name, work: Work::File(entry.into_path(), unpacked.clone()) });
             }
         }
     }
+    if is_download {
+        tracing::warn!(
+            "this looks like a class's download; {} student gives each student one mark",
+            Flag::By
+        );
+    }
     let mut seen = HashSet::new();
-    found.retain(|path| {
-        seen.insert((files::resolve(files::parent(path)), path.file_name().map(ToOwned::to_owned)))
+    found.retain(|Entrant { name, .. }| {
+        seen.insert((files::resolve(files::parent(name)), name.file_name().map(ToOwned::to_owned)))
     });
     Ok(found)
+}
+
+/// Whether the file is named as Moodle or Canvas name one, or lies in a repository of its own.
+fn is_of_a_student(folder: &Path, file: &Path) -> bool {
+    let is_named = |place: &Path| {
+        download::label(&place.file_name().unwrap_or_default().to_string_lossy(), place != file)
+            .is_some()
+    };
+    let mut places = file.ancestors().filter(|place| place.file_name().is_some());
+    places.any(|place| is_named(place) || folder.join(place).join(".git").exists())
 }

@@ -2,23 +2,31 @@
 //! does can change another's result.
 
 mod by_file;
+mod by_student;
+mod download;
 
 use std::ops::ControlFlow;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
+use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
 pub use by_file::list_files;
+pub use by_student::list_students;
 
 use crate::assessment::pool::Pool;
-use crate::assessment::{Assessment, Problem, Report};
+use crate::assessment::{Assessment, Problem, Report, Student};
 use crate::fault::{Fault, Result};
-use crate::program::Builder;
+use crate::program::{Builder, Bundle, Rank, Submission};
 use crate::text;
+use crate::trial::Verdict;
+use by_student::Item;
 
 #[derive(Default)]
 pub struct Scoreboard {
+    pub is_by_student: bool,
     pub submissions: Vec<Report>,
     /// Files that are no submissions.
     pub skipped: Vec<LeftOut>,
@@ -28,14 +36,51 @@ pub struct Scoreboard {
 
 pub struct LeftOut {
     pub path: String,
+    pub student: Option<Student>,
     pub reason: String,
+}
+
+/// What gets one row.
+pub struct Entrant {
+    /// As the coach knows it.
+    name: PathBuf,
+    work: Work,
+}
+
+enum Work {
+    /// With the folder that holds it, if it was unpacked.
+    File(PathBuf, Option<Arc<TempDir>>),
+    Student(Student, Vec<Item>),
 }
 
 impl LeftOut {
     fn new(path: &Path, reason: impl ToString) -> Self {
-        Self {
-            path: text::name(path),
-            reason: text::printable_lines(reason.to_string().as_bytes()),
+        let reason = text::printable_lines(reason.to_string().as_bytes());
+        Self { path: text::name(path), student: None, reason }
+    }
+
+    /// Its name on a scoreboard.
+    pub fn label(&self) -> String {
+        self.student.as_ref().map_or_else(|| self.path.clone(), Student::label)
+    }
+}
+
+impl Entrant {
+    fn left_out(&self, reason: impl ToString) -> LeftOut {
+        let student =
+            if let Work::Student(student, _) = &self.work { Some(student.clone()) } else { None };
+        LeftOut { student, ..LeftOut::new(&self.name, reason) }
+    }
+
+    /// The path under which `run` would judge the same program.
+    fn runnable(&self, report: &Report) -> Option<&Path> {
+        let is_alone = report.student.as_ref().is_none_or(|student| student.programs == 1);
+        match &self.work {
+            Work::File(path, None) => Some(path),
+            Work::Student(_, items) if is_alone && items.len() == 1 && items[0].can_be_run() => {
+                Some(&items[0].path)
+            }
+            _ => None,
         }
     }
 }
@@ -49,56 +94,121 @@ pub struct Grading<'a, P> {
 }
 
 impl<P: Problem> Grading<'_, P> {
-    /// Adds each file to the scoreboard. `finish` gets its report first, if it has one.
+    /// Adds each entrant to the scoreboard. `finish` first gets the report, if `run` can repeat it.
     pub fn grade(
         &self,
-        files: &[PathBuf],
+        entrants: &[Entrant],
         board: &mut Scoreboard,
         cancel: &CancellationToken,
-        mut finish: impl FnMut(&Path, Option<&mut Report>),
+        mut finish: impl FnMut(Option<(&Path, &mut Report)>),
     ) -> Result<()> {
         let mut reached = 0;
-        let judge =
-            async |path: &&PathBuf, cancel: &CancellationToken| self.judge(path, cancel).await;
-        self.pool.for_each(files.iter(), cancel, judge, |path, mut judged| {
+        let judge = async |entrant: &&Entrant, cancel: &CancellationToken| match &entrant.work {
+            Work::File(path, _) => self.judge_file(path, &entrant.name, cancel).await,
+            Work::Student(student, items) => {
+                self.judge_student(student, items, cancel).await.map(Ok)
+            }
+        };
+        self.pool.for_each(entrants.iter(), cancel, judge, |entrant, mut judged| {
             reached += 1;
-            finish(path, judged.as_mut().ok().and_then(|judged| judged.as_mut().ok()));
+            let report = judged.as_mut().ok().and_then(|judged| judged.as_mut().ok());
+            finish(report.and_then(|report| Some((entrant.runnable(report)?, report))));
             match judged {
                 Ok(Ok(report)) => board.submissions.push(report),
-                Ok(Err(reason)) => board.skipped.push(LeftOut::new(path, reason)),
-                Err(fault) => board.unjudged.push(LeftOut::new(path, fault)),
+                Ok(Err(reason)) => board.skipped.push(entrant.left_out(reason)),
+                Err(fault) => board.unjudged.push(entrant.left_out(fault)),
             }
             Ok(ControlFlow::Continue(()))
         })?;
         board
             .unjudged
-            .extend(files[reached..].iter().map(|path| LeftOut::new(path, Fault::Interrupted)));
+            .extend(entrants[reached..].iter().map(|entrant| entrant.left_out(Fault::Interrupted)));
         Ok(())
     }
 
     /// The inner `Err` says why the file is no submission.
-    async fn judge(
+    async fn judge_file(
         &self,
         path: &Path,
+        name: &Path,
         cancel: &CancellationToken,
     ) -> Result<Result<Report, String>> {
+        let read = self.problem.outline().reader(&self.builder.settings).read_file(path);
+        let mut submission = match read {
+            Ok(Err(reason)) => return Ok(Err(reason)),
+            Ok(Ok(submission)) => Ok(submission),
+            Err(fault) => Err(fault),
+        };
+        if let Ok(Submission::Source(source)) = &mut submission {
+            source.each_try(&|source| source.name = text::name(name));
+        }
+        self.judge(submission, name, cancel).await.map(Ok)
+    }
+
+    /// The best of the student's programs. There is no mark while one that could not be judged might be better.
+    async fn judge_student(
+        &self,
+        student: &Student,
+        items: &[Item],
+        cancel: &CancellationToken,
+    ) -> Result<Report> {
+        let reader = self.problem.outline().reader(&self.builder.settings);
+        let mut bundle = Bundle::new(reader.excluded);
+        items.iter().try_for_each(|item| item.add_to(&mut bundle))?;
+        let found = reader.programs(&bundle, Path::new(""))?;
+        let has_solution = found[0].0 != Rank::Aid;
+        let programs =
+            found.iter().filter(|(rank, ..)| *rank != Rank::Aid || !has_solution).count();
+        let (mut best, mut doubt) = (None::<Report>, None);
+        for (rank, file, submission) in found {
+            // What looks like a test or a grader may be the solution, but counts only if it scores.
+            let is_aid = rank == Rank::Aid && has_solution;
+            if is_aid && best.as_ref().is_some_and(|best| best.score.points.0 > 0.0) {
+                break;
+            }
+            let path = items.iter().find_map(|item| item.path_of(&file)).unwrap_or(file.clone());
+            let student = Some(Student {
+                programs: programs + usize::from(is_aid),
+                file: text::name(&file),
+                ..student.clone()
+            });
+            match self
+                .judge(Ok(submission), &path, cancel)
+                .await
+                .map(|report| Report { student, ..report })
+            {
+                Ok(report) if report.verdict() == Verdict::Ac => return Ok(report),
+                Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+                judged
+                    if is_aid
+                        && !judged.as_ref().is_ok_and(|report| report.score.points.0 > 0.0) => {}
+                Ok(report) if report.verdict() != Verdict::Je => {
+                    let merit =
+                        |report: &Report| (report.score.points.0, report.verdict() != Verdict::Ce);
+                    best = best.filter(|best| merit(best) >= merit(&report)).or(Some(report));
+                }
+                failed => doubt = doubt.or(Some(failed)),
+            }
+        }
+        doubt.or(best.map(Ok)).unwrap_or(Err(Fault::Interrupted))
+    }
+
+    async fn judge(
+        &self,
+        submission: Result<Submission>,
+        path: &Path,
+        cancel: &CancellationToken,
+    ) -> Result<Report> {
         let transcripts = self.transcripts.map(|folder| folder.join(as_subfolder(path)));
         let Self { problem, builder, keep_going, .. } = *self;
         let name = &text::name(path);
         let assessment =
             Assessment { problem, builder, name, keep_going, transcripts: transcripts.as_deref() };
         let judging = async {
-            let submission = match problem.outline().reader(&builder.settings).read_file(path)? {
-                Ok(submission) => submission,
-                Err(reason) => return Ok(Err(reason)),
-            };
-            let program = assessment.build(&submission, cancel).await?;
-            Ok(Ok(assessment.in_sequence(&program, cancel).await?.0))
+            let program = assessment.build(&submission?, cancel).await?;
+            Ok(assessment.in_sequence(&program, cancel).await?.0)
         };
-        judging
-            .instrument(assessment.span())
-            .await
-            .or_else(|fault| assessment.report_fault(fault).map(Ok))
+        judging.instrument(assessment.span()).await.or_else(|fault| assessment.report_fault(fault))
     }
 }
 

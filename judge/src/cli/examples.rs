@@ -38,7 +38,8 @@ Examples:
 pub const GRADE: &str = "\
 Examples:
   cluedo-judge grade class/
-  cluedo-judge grade class/ late/ada.py --csv marks.csv --html report.html";
+  cluedo-judge grade class/ late/ada.py --csv marks.csv --html report.html
+  cluedo-judge grade download.zip --by student --csv marks.csv --feedback feedback/";
 
 pub const CHECK: &str = "\
 Examples:

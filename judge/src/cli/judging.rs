@@ -28,6 +28,11 @@ pub struct Judging {
 }
 
 impl Judging {
+    /// The problem's files that were named, and the outputs.
+    pub fn others(&self) -> impl Iterator<Item = &Path> {
+        self.problem.inputs().chain(self.reports.paths()).chain(self.reports.transcript.as_deref())
+    }
+
     /// `inputs` and `more_outputs` are the subcommand's own.
     pub fn prepare<'a>(
         &'a self,

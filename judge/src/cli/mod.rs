@@ -5,6 +5,7 @@ mod console;
 mod doctor;
 mod examples;
 mod export;
+mod feedback;
 mod grade;
 mod interactor;
 mod judging;

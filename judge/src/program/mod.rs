@@ -33,7 +33,7 @@ use std::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 pub use bundle::{Bundle, is_passed_over};
-pub use entry_points::IsCalledByStub;
+pub use entry_points::{IsCalledByStub, Rank};
 pub use language::{Grader, Language, Languages};
 pub use scripted::is_scripted;
 pub use source::{Companion, Source};

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Results;
-use crate::assessment::{Report, TestResult};
+use crate::assessment::{GroupResult, Report, Student, TestResult};
 use crate::class::LeftOut;
 use crate::trial::Verdict;
 
@@ -31,29 +31,48 @@ const SUBMISSION_COLUMNS: [&str; 10] = [
     "hint",
 ];
 
+/// These come first for a class of students, and then one for each subtask, and `late`.
+const STUDENT_COLUMNS: [&str; 5] = ["student", "id", "score", "max_score", "verdict"];
+
+/// Without it, Excel reads names in the machine's old code page.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
 /// Cells by their columns' names. A column that is left out stays empty.
-type Row = Vec<(&'static str, String)>;
+type Row<'a> = Vec<(&'a str, String)>;
 
 pub fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
-    let (mut columns, rows): (_, Vec<_>) = match results {
+    let groups = results.reports().first().map_or(&[][..], |report| &report.score.groups);
+    let subtasks = &subtask_columns(groups);
+    let (mut columns, rows): (_, Box<dyn Iterator<Item = Row> + '_>) = match results {
         Results::Run(report) if report.tests.is_empty() => {
-            (TEST_COLUMNS.to_vec(), vec![unplayed(report)])
+            (TEST_COLUMNS.to_vec(), Box::new([unplayed(report)].into_iter()))
         }
         Results::Run(report) => {
-            (TEST_COLUMNS.to_vec(), report.tests.iter().map(|each| test(report, each)).collect())
+            (TEST_COLUMNS.to_vec(), Box::new(report.tests.iter().map(|each| test(report, each))))
         }
         Results::Grade(board) => {
+            let mut columns = Vec::new();
+            if board.is_by_student {
+                out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+                columns.extend(
+                    STUDENT_COLUMNS
+                        .into_iter()
+                        .chain(subtasks.iter().map(String::as_str))
+                        .chain(["late"]),
+                );
+            }
+            let is_new = |name: &&str| !(board.is_by_student && STUDENT_COLUMNS.contains(name));
+            columns.extend(SUBMISSION_COLUMNS.into_iter().filter(is_new));
             // A student whose work was not judged must not vanish from the sheet.
-            let rows =
-                board.submissions.iter().map(submission).chain(board.unjudged.iter().map(unjudged));
-            (SUBMISSION_COLUMNS.to_vec(), rows.collect())
+            let judged = board.submissions.iter().map(|report| submission(report, subtasks));
+            (columns, Box::new(judged.chain(board.unjudged.iter().map(unjudged))))
         }
     };
     columns.extend(
         results.reports().iter().any(|report| report.coverage.is_some()).then_some("partial"),
     );
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(&columns)?;
+    writer.write_record(columns.iter().map(|name| cell(name)))?;
     for row in rows {
         let value =
             |column| row.iter().find(|(name, _)| name == column).map(|(_, value)| cell(value));
@@ -62,7 +81,25 @@ pub fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
     writer.flush()
 }
 
-fn unplayed(report: &Report) -> Row {
+/// A package may call a group anything, so one that could be taken for another column is numbered.
+fn subtask_columns(groups: &[GroupResult]) -> Vec<String> {
+    let column = |GroupResult { id, name, .. }: &GroupResult| {
+        let is_plain = name.contains([' ', '/'])
+            && groups.iter().filter(|other| other.name == *name).count() == 1;
+        if is_plain { name.clone() } else { format!("subtask {id}: {name}") }
+    };
+    groups.iter().map(column).collect()
+}
+
+fn student<'a>(student: Option<&Student>) -> Row<'a> {
+    let cells = |student: &Student| {
+        let late = if student.is_late { "yes" } else { "" };
+        [("student", student.name.clone()), ("id", student.id.clone()), ("late", late.to_owned())]
+    };
+    student.into_iter().flat_map(cells).collect()
+}
+
+fn unplayed<'a>(report: &Report) -> Row<'a> {
     vec![
         ("path", report.path.clone()),
         ("test", "build".to_owned()),
@@ -71,7 +108,7 @@ fn unplayed(report: &Report) -> Row {
     ]
 }
 
-fn test(report: &Report, test: &TestResult) -> Row {
+fn test<'a>(report: &Report, test: &TestResult) -> Row<'a> {
     vec![
         ("path", report.path.clone()),
         ("test", test.name.clone()),
@@ -86,7 +123,7 @@ fn test(report: &Report, test: &TestResult) -> Row {
     ]
 }
 
-fn submission(report: &Report) -> Row {
+fn submission<'a>(report: &Report, subtasks: &'a [String]) -> Row<'a> {
     let mut row = vec![
         ("path", report.path.clone()),
         ("language", report.language.clone().unwrap_or_default()),
@@ -99,19 +136,23 @@ fn submission(report: &Report) -> Row {
         ("hint", optional(report.explanation.hint.as_ref())),
         ("partial", optional(report.coverage)),
     ];
+    row.extend(student(report.student.as_ref()));
     // A failure of the judge is no mark.
-    row.extend(
-        (report.verdict() != Verdict::Je).then(|| ("score", report.score.points.to_string())),
-    );
+    if report.verdict() != Verdict::Je {
+        row.push(("score", report.score.points.to_string()));
+        let points = report.score.groups.iter().map(|group| group.points.to_string());
+        row.extend(subtasks.iter().map(String::as_str).zip(points));
+    }
     row
 }
 
-fn unjudged(file: &LeftOut) -> Row {
-    vec![
+fn unjudged<'a>(file: &LeftOut) -> Row<'a> {
+    let cells = [
         ("path", file.path.clone()),
         ("verdict", "unjudged".to_owned()),
         ("message", file.reason.clone()),
-    ]
+    ];
+    [student(file.student.as_ref()), cells.into()].concat()
 }
 
 fn optional(value: Option<impl ToString>) -> String {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::{Results, chart, mib};
-use crate::assessment::{Queries, Report};
+use crate::assessment::{Coverage, Queries, Report, Student};
 use crate::class::{LeftOut, Scoreboard};
 use crate::text;
 use crate::trial::Verdict;
@@ -18,6 +18,23 @@ struct Page<'a> {
     board: Option<&'a Scoreboard>,
 }
 
+/// It shows nobody else, and none of the coach's paths.
+#[derive(Template)]
+#[template(path = "feedback.html")]
+struct Feedback<'a> {
+    title: String,
+    student: &'a Student,
+    judged: Result<&'a Report, &'a str>,
+}
+
+pub fn write_feedback(
+    student: &Student,
+    judged: Result<&Report, &str>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    Feedback { title: format!("Feedback for {}", student.name), student, judged }.write_into(out)
+}
+
 pub fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
     let board = if let Results::Grade(board) = results { Some(board) } else { None };
     let problem = results.reports().first().map(|report| format!("{} results", report.problem));
@@ -25,8 +42,43 @@ pub fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
         .write_into(out)
 }
 
-fn left_out(board: &Scoreboard) -> [(&str, &[LeftOut]); 2] {
-    [("Not judged", &board.unjudged), ("Skipped", &board.skipped)]
+impl Page<'_> {
+    /// In a class, full marks take one line.
+    fn has_section(&self, report: &Report) -> bool {
+        self.board.is_none() || report.verdict() != Verdict::Ac
+    }
+
+    fn is_by_student(&self) -> bool {
+        self.board.is_some_and(|board| board.is_by_student)
+    }
+
+    /// A run's own section says it.
+    fn coverage(&self) -> Option<Coverage> {
+        self.board?.submissions.first()?.coverage
+    }
+
+    fn counts_queries(&self) -> bool {
+        self.ranked.iter().any(|(_, report)| report.score.queries.is_some())
+    }
+
+    fn unjudged(&self) -> &[LeftOut] {
+        self.board.map_or(&[], |board| &board.unjudged)
+    }
+}
+
+/// The commonest first.
+fn causes(board: &Scoreboard) -> Vec<(usize, Verdict)> {
+    let mut lost: Vec<_> = board
+        .submissions
+        .iter()
+        .map(Report::verdict)
+        .filter(|&verdict| verdict != Verdict::Ac)
+        .collect();
+    lost.sort_by_key(|verdict| verdict.meaning());
+    let mut causes: Vec<_> =
+        lost.chunk_by(PartialEq::eq).map(|same| (same.len(), same[0])).collect();
+    causes.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
+    causes
 }
 
 fn bars(queries: &Queries) -> Vec<chart::Bar> {

@@ -17,6 +17,8 @@ const SCHEMA: u32 = 1;
 struct Run<'a> {
     schema: u32,
     problem: &'a str,
+    #[serde(flatten)]
+    student: Option<Student<'a>>,
     path: &'a str,
     language: Option<&'a str>,
     style: Option<&'static str>,
@@ -87,7 +89,16 @@ struct Grade<'a> {
 }
 
 #[derive(Serialize)]
+struct Student<'a> {
+    student: &'a str,
+    id: &'a str,
+    late: bool,
+}
+
+#[derive(Serialize)]
 struct NotJudged<'a> {
+    #[serde(flatten)]
+    student: Option<Student<'a>>,
     path: &'a str,
     reason: &'a str,
 }
@@ -185,6 +196,7 @@ fn run(report: &Report) -> Run<'_> {
     Run {
         schema: SCHEMA,
         problem: &report.problem,
+        student: report.student.as_ref().map(student),
         path: &report.path,
         language: report.language.as_deref(),
         style: report.style.map(|style| match style {
@@ -245,7 +257,15 @@ fn test(test: &TestResult) -> Test<'_> {
 }
 
 fn not_judged(file: &LeftOut) -> NotJudged<'_> {
-    NotJudged { path: &file.path, reason: &file.reason }
+    NotJudged {
+        student: file.student.as_ref().map(student),
+        path: &file.path,
+        reason: &file.reason,
+    }
+}
+
+fn student(student: &assessment::Student) -> Student<'_> {
+    Student { student: &student.name, id: &student.id, late: student.is_late }
 }
 
 fn number(points: Points) -> Number {

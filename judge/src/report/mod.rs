@@ -2,7 +2,7 @@
 
 mod chart;
 mod csv;
-mod html;
+pub mod html;
 pub mod json;
 mod junit;
 pub mod terminal;

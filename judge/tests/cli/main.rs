@@ -29,5 +29,6 @@ mod reports;
 mod resources;
 mod sandbox;
 mod several_files;
+mod students;
 mod support;
 mod verify;

@@ -25,15 +25,14 @@ pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const WARN: Style = AnsiColor::Yellow.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 
-/// Longer names push their own row out of line, and no other.
 const MAX_NAME_COLUMN: usize = 48;
 
 pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-pub fn column_width<'a>(names: impl Iterator<Item = &'a String>) -> usize {
-    names.map(|name| width(name)).max().unwrap_or_default().clamp(10, MAX_NAME_COLUMN)
+pub fn column_width(names: impl Iterator<Item = impl AsRef<str>>) -> usize {
+    names.map(|name| width(name.as_ref())).max().unwrap_or_default().clamp(10, MAX_NAME_COLUMN)
 }
 
 /// The heading for tests like this one.

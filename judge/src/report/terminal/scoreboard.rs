@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{BAD, BOLD, DIM, column_width, coverage, pad, paint, standing};
+use super::{BAD, BOLD, DIM, column_width, coverage, pad, paint, standing, width};
+use crate::assessment::Report;
 use crate::class::Scoreboard;
 use crate::report::Results;
 use crate::text::count;
@@ -10,17 +11,20 @@ use crate::trial::Verdict;
 
 /// The last line has the totals.
 pub fn scoreboard(board: &Scoreboard) -> String {
-    let width = column_width(board.submissions.iter().map(|report| &report.path));
+    let width = column_width(board.submissions.iter().map(Report::label));
+    let score = |report: &Report| format!("{}/{}", report.score.points, report.score.out_of);
+    let digits = board.submissions.iter().map(|report| score(report).len()).fold(7, usize::max);
+    let who = if board.is_by_student { "student" } else { "submission" };
     let worst = if board.submissions.iter().any(|report| report.score.queries.is_some()) {
         "  worst"
     } else {
         ""
     };
     let mut text =
-        paint(DIM, format!("rank  {:width$}    score  verdict{worst}  why", "submission")) + "\n";
+        paint(DIM, format!("rank  {who:width$}  {:>digits$}  verdict{worst}  why", "score")) + "\n";
     for (rank, report) in Results::Grade(board).ranked() {
-        let score = format!("{}/{}", report.score.points, report.score.out_of);
-        let score = paint(standing(report), format!("{score:>7}  {:7}", report.verdict()));
+        let score =
+            paint(standing(report), format!("{:>digits$}  {:7}", score(report), report.verdict()));
         let worst = report
             .score
             .queries
@@ -32,23 +36,50 @@ pub fn scoreboard(board: &Scoreboard) -> String {
         } else {
             format!("  {}", report.explanation.message())
         };
-        let _ = writeln!(text, "{rank:4}  {}  {score}{worst}{why}", pad(&report.path, width));
-        for (label, line) in [("hint:", &report.explanation.hint), ("repeat:", &report.reproduce)] {
+        let _ = writeln!(
+            text,
+            "{rank:4}  {}  {score}{worst}{why}",
+            pad(&shorten(&report.label(), width), width)
+        );
+        let several = report.student.as_ref().filter(|student| student.programs > 1);
+        let best =
+            several.map(|student| format!("{} programs: {}", student.programs, student.file));
+        for (label, line) in [
+            ("best of", &best),
+            ("hint:", &report.explanation.hint),
+            ("repeat:", &report.reproduce),
+        ] {
             text.extend(line.iter().map(|line| format!("        {DIM}{label} {line}{DIM:#}\n")));
         }
     }
     for (label, files) in
         [(paint(DIM, "skipped"), &board.skipped), (paint(BAD, "not judged"), &board.unjudged)]
     {
-        text.extend(files.iter().map(|file| format!("{label} {}: {}\n", file.path, file.reason)));
+        text.extend(
+            files.iter().map(|file| format!("{label} {}: {}\n", file.label(), file.reason)),
+        );
     }
     format!("{text}\n{}", totals(board))
 }
 
+/// Cuts from the middle, since the end has a file's name or a student's id.
+fn shorten(name: &str, columns: usize) -> String {
+    let mut letters: Vec<_> = name.chars().collect();
+    let mut shown = name.to_owned();
+    while width(&shown) > columns {
+        letters.remove(letters.len() / 2);
+        let (start, end) = letters.split_at(letters.len() / 2);
+        shown = start.iter().chain(&['…']).chain(end).collect();
+    }
+    shown
+}
+
 fn totals(board: &Scoreboard) -> String {
     let full = board.submissions.iter().filter(|report| report.verdict() == Verdict::Ac).count();
-    let mut text =
-        format!("{} judged, {full} with full marks", count(board.submissions.len(), "submission"));
+    let mut text = format!(
+        "{} judged, {full} with full marks",
+        count(board.submissions.len(), if board.is_by_student { "student" } else { "submission" })
+    );
     for (label, files) in [("skipped", &board.skipped), ("not judged", &board.unjudged)] {
         if !files.is_empty() {
             let _ = write!(text, "; {} {label}", files.len());
