@@ -28,6 +28,7 @@ pub enum Fault {
 pub struct CompileError {
     pub message: String,
     pub diagnostics: Option<String>,
+    pub first_error: Option<String>,
     pub hint: Option<String>,
     pub language: Option<String>,
     /// The file cannot even be tried: it is too large, or the kernel will not start it.

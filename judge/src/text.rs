@@ -51,11 +51,18 @@ pub fn quote(line: &[u8]) -> String {
     format!("`{}`", shorten(line))
 }
 
+/// A space that is not the ASCII one is escaped too, or a bad line would look right.
 pub fn shorten(line: &[u8]) -> String {
-    match line.split_at_checked(QUOTED_BYTES) {
+    let shown = match line.split_at_checked(QUOTED_BYTES) {
         Some((start, [_, ..])) => printable(start) + "...",
         _ => printable(line),
-    }
+    };
+    let escape = |c: char| match c {
+        '\u{ad}' | '\u{2060}' => c.escape_unicode().to_string(),
+        _ if c.is_whitespace() && c != ' ' => c.escape_unicode().to_string(),
+        _ => c.to_string(),
+    };
+    shown.chars().map(escape).collect()
 }
 
 /// A command that can be pasted into a shell.

@@ -12,11 +12,13 @@ const LOG_COLUMNS: usize = 200;
 pub struct Explanation {
     /// What happened, and where.
     pub headline: String,
-    /// The move that lost the points.
+    /// The move, the exception or the error that lost the points.
     pub detail: Option<String>,
     pub hint: Option<String>,
     /// The compiler's, for CE.
     pub diagnostics: Option<String>,
+    /// The compiler's, where a test failed.
+    pub warnings: Option<String>,
     pub failure: Option<Failure>,
 }
 

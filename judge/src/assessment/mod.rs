@@ -115,8 +115,10 @@ impl<P: Problem> Assessment<'_, P> {
             Fault::Judge(_) => (Verdict::Je, CompileError::default()),
             Fault::Setup(_) | Fault::Interrupted => return Err(fault),
         };
-        let CompileError { diagnostics, hint, language, is_refusal, .. } = error;
-        let explanation = Explanation { headline, hint, diagnostics, ..Explanation::default() };
+        let CompileError { diagnostics, first_error: detail, hint, language, is_refusal, .. } =
+            error;
+        let explanation =
+            Explanation { headline, detail, hint, diagnostics, ..Explanation::default() };
         Ok(Report {
             language,
             is_refusal,
@@ -190,7 +192,8 @@ impl<P: Problem> Assessment<'_, P> {
         {
             self.builder.check_runtime(program, cancel).await?;
         }
-        let (score, explanation) = self.problem.conclude(&tally, program, cancel).await?;
+        let (score, mut explanation) = self.problem.conclude(&tally, program, cancel).await?;
+        explanation.warnings = program.warnings.clone().filter(|_| explanation.failure.is_some());
         let language = program.source.as_ref().map(|source| source.language.name.clone());
         Ok((
             Report {

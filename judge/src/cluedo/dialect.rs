@@ -60,7 +60,9 @@ async fn speaks(spec: &Spec, dialect: Dialect, cancel: &CancellationToken) -> Re
 
 fn advice(used: Dialect, spoken: Dialect) -> Option<String> {
     let count = if spoken.no_count {
-        ("plays one case and reads no count", format!("add {}", Flag::NoCount))
+        let cure =
+            "read it from the first line and play that many; or, for a judge that sends none,";
+        ("does not read the number of cases", format!("{cure} add {}", Flag::NoCount))
     } else {
         ("reads the number of cases", format!("drop {}", Flag::NoCount))
     };

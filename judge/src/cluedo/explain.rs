@@ -2,21 +2,18 @@
 
 use tokio_util::sync::CancellationToken;
 
-use super::game::{CaseLog, Mistake, Violation, Waste};
+use super::game::{CaseLog, Test, Violation, Waste};
+use super::hints::hint;
 use super::selection::NamedTest;
 use super::tally::Tally;
-use super::trial::Trial;
-use super::{dialect, excerpt, stubs};
+use super::trial::{Trial, play_unlogged};
+use super::{excerpt, shrink};
 use crate::assessment::{Explanation, Failure, Log};
 use crate::fault::Result;
 use crate::process::Idleness;
-use crate::program::Program;
+use crate::program::{Program, hints};
 use crate::text;
-use crate::trial::{Cause, Verdict};
-
-const FLUSH: &str = "flush stdout after each theory, and read one reply at a time (in C, `scanf(\"%d\\n\")` waits for more)";
-const OWN_THEORY: &str = "the source defines its own `Theory` and never stated a theory to the judge; \
-    to use the function interface, remove that `Theory` and keep `Solve`";
+use crate::trial::Cause;
 
 pub async fn explain(
     tests: &[NamedTest],
@@ -31,13 +28,14 @@ pub async fn explain(
     };
     let (test, described) = (&tests[*test], describe(trial).unwrap_or_default());
     let earlier = tally.over.as_ref().map(|(_, trial)| trial);
+    let exception =
+        trial.cause.as_ref().and_then(|_| hints::exception(program, trial.own_stderr(program)));
     Ok(Explanation {
         headline: format!("test {}, {}", test.name, described.headline),
-        hint: dialect::hint(program, trial, cancel)
-            .await?
-            .or_else(|| hint(program, trial, earlier)),
-        failure: failure(program, test, trial),
-        ..described
+        detail: described.detail.into_iter().chain(exception).reduce(|one, two| one + "; " + &two),
+        hint: hint(program, trial, earlier, cancel).await?,
+        failure: failure(test, trial, stderr(program, &test.test, trial, cancel).await?),
+        ..Explanation::default()
     })
 }
 
@@ -72,53 +70,7 @@ pub fn describe(trial: &Trial) -> Option<Explanation> {
     Some(Explanation { headline, detail, ..Explanation::default() })
 }
 
-/// `earlier` is a trial with a case over the target, which may show the mistake more plainly.
-fn hint(program: &Program, trial: &Trial, earlier: Option<&Trial>) -> Option<String> {
-    let (record, quit) = (&trial.record, trial.verdict() == Verdict::Wa);
-    let hint = match &trial.cause {
-        Some(Cause::Exceeded(_) | Cause::Idleness(Idleness::Backstop(_))) => {
-            return None;
-        }
-        Some(Cause::Idleness(_)) if record.solved == record.cases => {
-            Some("exit after the last case".to_owned())
-        }
-        Some(Cause::Idleness(Idleness::Idle { unread_input: true, .. })) => {
-            Some("read the reply to each theory".to_owned())
-        }
-        Some(Cause::Idleness(_)) if trial.unfinished_line.trim_ascii().is_empty() => {
-            Some(FLUSH.to_owned())
-        }
-        Some(Cause::Idleness(_)) => {
-            Some("end each theory with a newline, then flush stdout".to_owned())
-        }
-        _ => {
-            let in_earlier = |trial: &Trial| {
-                Mistake::recognise(
-                    trial.record.first_over.as_ref()?,
-                    None,
-                    trial.record.opening,
-                    false,
-                )
-            };
-            let mistake = Mistake::recognise(
-                trial.failed_case()?,
-                record.violation.as_ref(),
-                record.opening,
-                quit,
-            );
-            mistake.or_else(|| in_earlier(earlier?)).map(|mistake| mistake.to_string())
-        }
-    };
-    let is_mute =
-        record.opening.is_none() && program.source.as_ref().is_some_and(stubs::has_own_theory);
-    match hint {
-        Some(hint) if is_mute => Some(format!("{hint}. Also, {OWN_THEORY}")),
-        None if is_mute && quit => Some(OWN_THEORY.to_owned()),
-        hint => hint,
-    }
-}
-
-fn failure(program: &Program, test: &NamedTest, trial: &Trial) -> Option<Failure> {
+fn failure(test: &NamedTest, trial: &Trial, log: Option<Log>) -> Option<Failure> {
     let case = trial.failed_case()?;
     Some(Failure {
         test: test.name.clone(),
@@ -126,8 +78,36 @@ fn failure(program: &Program, test: &NamedTest, trial: &Trial) -> Option<Failure
         case: Some(excerpt::case(case)),
         dialogue: excerpt::dialogue(case, waste(case, trial), trial.record.violation.as_ref()),
         panel: Some(excerpt::notepad(case, waste(case, trial))),
-        logs: Log::of_stderr("stderr", program, &trial.stderr).into_iter().collect(),
+        logs: log.into_iter().collect(),
     })
+}
+
+/// Play goes on after a case that is over the target, so its stderr takes a replay that ends there.
+async fn stderr(
+    program: &Program,
+    test: &Test,
+    trial: &Trial,
+    cancel: &CancellationToken,
+) -> Result<Option<Log>> {
+    let went_on = |case: &&CaseLog| case.index < trial.record.last.index;
+    let Some(case) = trial.failed_case().filter(went_on).filter(|_| !trial.stderr.is_empty())
+    else {
+        return Ok(Log::of_stderr("stderr", program, trial.own_stderr(program)));
+    };
+    let shorter = shrink::excerpt(test, 0, case);
+    let replay = play_unlogged(&program.spec, &shorter, trial.rules, cancel).await?;
+    Ok(
+        if replay.record.last.index == case.index && replay.record.last.exchanges == case.exchanges
+        {
+            Log::of_stderr("stderr, up to the end of this case", program, &replay.stderr)
+        } else {
+            Log::of_stderr(
+                "stderr of the test's last case, not of this one",
+                program,
+                &trial.stderr,
+            )
+        },
+    )
 }
 
 /// A wasted theory is worth naming only where it cost points.

@@ -7,6 +7,7 @@ mod explain;
 pub mod export;
 pub mod game;
 pub mod guess;
+mod hints;
 pub mod interactor;
 mod lines;
 pub mod selection;

@@ -39,7 +39,7 @@ impl Cluedo {
 
 /// The cases from `start` to the logged one. Jack's draws depend on a case's place in its test,
 /// so the logged case gets its replies written out.
-fn excerpt(whole: &Test, start: usize, log: &CaseLog) -> Test {
+pub fn excerpt(whole: &Test, start: usize, log: &CaseLog) -> Test {
     let mut test = Test::new(whole.policy, whole.seed, []);
     for (index, case) in whole.cases().enumerate().take(log.index + 1).skip(start) {
         if index < log.index {

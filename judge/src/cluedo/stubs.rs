@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use crate::fault::{Result, require};
 use crate::program::Grader;
-use crate::program::tokens::{Preprocessed, defines_function, preprocess};
+use crate::program::tokens::{Preprocessed, declares_function, defines_function, lex, preprocess};
 use crate::program::{Language, Source, Stubs, Style};
 
 pub const C_FILES: [(&str, &str); 3] = [
@@ -35,7 +35,7 @@ const C_FILES_WITHOUT_PROTOTYPE: [(&str, &str); 3] = [C_FILES[0], ("grader.h", "
 
 /// `style` is the user's choice, if there is one.
 pub fn stubs(source: &Source, style: Option<Style>) -> Result<Stubs> {
-    let mut stubs = Stubs::default();
+    let mut stubs = Stubs { misfit: misfit(source), ..Stubs::default() };
     match source.language.grader {
         Some(Grader::C) => add_c(&mut stubs, source, style),
         Some(Grader::Pascal) => {
@@ -70,6 +70,7 @@ fn add_c(stubs: &mut Stubs, source: &Source, style: Option<Style>) {
 
     stubs.flags.extend(["-idirafter", C_FOLDER].map(OsString::from));
     if stubs.style == Style::Function {
+        stubs.calls = Some("Solve");
         stubs.flags.extend(C_FLAGS.map(OsString::from));
     }
     let own_prototype = source.macros.contains("int") && has(&["int", "Theory", "("]);
@@ -84,6 +85,22 @@ pub fn is_called_by_grader(language: &Language, text: &str) -> bool {
         && defines_function(&source.code, "Solve")
         && asks
         && !defines_theory(&source)
+}
+
+/// For a source in the function style, in a language that has no grader.
+pub fn misfit(source: &Source) -> Option<String> {
+    let (language, text) = (&source.language, source.text());
+    let code = lex(&text);
+    let defines_theory =
+        declares_function(&code, "Theory") || code.windows(2).any(|pair| pair == ["Theory", "="]);
+    let calls_theory = code.windows(2).any(|pair| pair == ["Theory", "("]);
+    (language.grader.is_none() && declares_function(&code, "Solve") && calls_theory && !defines_theory)
+        .then(|| {
+            format!(
+                "`Solve` and `Theory` are for C, C++ and Pascal; in {}, print each theory and read its reply",
+                language.name
+            )
+        })
 }
 
 /// Whether the source defines `Theory`, which is the grader's to define.

@@ -8,6 +8,7 @@ use super::dialogue::{Contestant, Dialogue};
 use super::game::{CaseLog, Record, Referee, Rules, Test};
 use crate::fault::Result;
 use crate::process::{Child, Spec, Usage, machine};
+use crate::program::Program;
 use crate::trial::{self, Cause, Transcript, Verdict};
 
 #[derive(Clone)]
@@ -35,6 +36,14 @@ impl Trial {
             (Some(cause), _) => cause.verdict(),
             (None, Some(_)) => Verdict::Qle,
             (None, None) => Verdict::Ac,
+        }
+    }
+
+    /// Without an exception that came of our hanging up on the program.
+    pub fn own_stderr(&self, program: &Program) -> &[u8] {
+        match self.record.violation {
+            Some(_) => program.before_exception(&self.stderr),
+            None => &self.stderr,
         }
     }
 

@@ -3,8 +3,9 @@
 use super::definition::Test;
 use super::trial::{Jury, Trial};
 use crate::assessment::{Explanation, Failure, Log};
-use crate::process::Idleness;
-use crate::program::{Program, hints};
+use crate::process::{Exit, Idleness};
+use crate::program::Program;
+use crate::program::hints::{self, Evidence};
 use crate::trial::convention::Convention;
 use crate::trial::{Cause, Finding, Moment, Side};
 
@@ -53,6 +54,7 @@ pub fn explain(jury: &Jury, program: &Program, test: &Test, trial: &Trial) -> Ex
     ];
     Explanation {
         headline: format!("test {}: {}", test.name, message(trial)),
+        detail: hints::exception(program, solution_stderr(program, trial)),
         hint: hint(jury, program, trial),
         failure: Some(Failure {
             dialogue: trial
@@ -75,7 +77,8 @@ fn hint(jury: &Jury, program: &Program, trial: &Trial) -> Option<String> {
     let is_silent =
         trial.recording.as_ref().is_some_and(|recording| !recording.solution_has_written);
     let (is_rejected, stderr) = (was_stopped(trial), solution_stderr(program, trial));
-    hints::for_run(program, trial.solution.exit.filter(|_| !is_rejected), stderr, is_silent).or_else(|| match cause {
+    let crash = if let Cause::Crash(exit) = cause { Some(*exit) } else { None };
+    hints::for_run(program, &Evidence { crash, stderr, is_silent }).or_else(|| match cause {
         Cause::Idleness(Idleness::Deadlock) if trial.were_writing => Some("read the interactor's replies before writing more".to_owned()),
         Cause::Idleness(Idleness::Deadlock) => Some(match trial.recording.as_ref()?.last() {
             Some((Side::Solution, false)) => "the solution's last line has no newline".to_owned(),
@@ -84,6 +87,10 @@ fn hint(jury: &Jury, program: &Program, trial: &Trial) -> Option<String> {
             Some((Side::Solution, true)) => format!("if it is the interactor's turn, it must {}", hints::flush(jury.interactor)),
             None => "whichever side starts must flush its first line".to_owned(),
         }),
+        Cause::Idleness(idleness) if hints::may_be_reading(program, *idleness) => {
+            Some(format!("if it is the solution's turn, it must {}", hints::flush(program)))
+        }
+        Cause::Crash(Exit::Signal(_)) | Cause::Exceeded(_) => hints::as_last_resort(program),
         Cause::Ruling(_) if is_rejected && jury.convention == Convention::Plain => {
             let exception = jury.interactor.uncaught_exception(&trial.interactor.stderr.tail)?;
             (!exception.contains("Assert")).then(|| {

@@ -143,17 +143,17 @@ mod tests {
         let (may_read, busy, asleep) =
             (blocked(Stream::Input, false), Some(Activity::Busy), Some(Activity::Asleep));
         let deadlock = Some((1, StopSolution(Idleness::Deadlock)));
-        let idle = |unread_input| {
-            Some((5, StopSolution(Idleness::Idle { limit: limits.idle, unread_input })))
+        let idle = |unread_input, is_reading| {
+            Some((5, StopSolution(Idleness::Idle { limit: limits.idle, unread_input, is_reading })))
         };
         // The last two numbers are the bytes that each look adds to what either side has not read.
         for (solution, interactor, to_solution, to_interactor, expected) in [
             (reads, reads, 0, 0, deadlock),
             (writes, writes, 1, 1, deadlock),
-            (reads, may_read, 0, 0, idle(false)),
-            (asleep, reads, 0, 0, idle(false)),
-            (asleep, writes, 1, 0, idle(true)),
-            (asleep, None, 0, 0, idle(false)),
+            (reads, may_read, 0, 0, idle(false, true)),
+            (asleep, reads, 0, 0, idle(false, false)),
+            (asleep, writes, 1, 0, idle(true, false)),
+            (asleep, None, 0, 0, idle(false, false)),
             (reads, busy, 0, 0, None),
             (asleep, busy, 0, 0, None),
             (reads, asleep, 0, 0, Some((101, StopInteractor))),

@@ -20,6 +20,8 @@ pub enum Idleness {
     Idle {
         limit: Duration,
         unread_input: bool,
+        /// It waits for input, though a timer could wake it too.
+        is_reading: bool,
     },
     /// It wakes often enough to escape the idle limit, and uses too little CPU to reach that one.
     Backstop(Duration),
@@ -74,7 +76,12 @@ impl IdlenessWatch {
         {
             Some(Idleness::Deadlock)
         } else if self.idle >= self.limits.idle {
-            Some(Idleness::Idle { limit: self.limits.idle, unread_input: seen.input_is_full })
+            let is_reading = matches!(seen.activity, Activity::Blocked { on: Stream::Input, .. });
+            Some(Idleness::Idle {
+                limit: self.limits.idle,
+                unread_input: seen.input_is_full,
+                is_reading,
+            })
         } else {
             (self.asleep > backstop).then_some(Idleness::Backstop(backstop))
         }
@@ -99,12 +106,15 @@ mod tests {
         };
         let reading = |is_proved| quiet(Activity::Blocked { on: Stream::Input, is_proved });
         let asleep = quiet(Activity::Asleep);
-        let idle = |unread_input| Idleness::Idle { limit: limits.idle, unread_input };
+        let idle =
+            |unread_input| Idleness::Idle { limit: limits.idle, unread_input, is_reading: false };
+        let idle_reader =
+            Idleness::Idle { limit: limits.idle, unread_input: false, is_reading: true };
         let backstop = |periods| Idleness::Backstop(periods * PERIOD);
         for (repeated, looks, expected) in [
             (vec![reading(true)], 1, Idleness::Deadlock),
-            (vec![reading(false)], 5, idle(false)),
-            (vec![Observation { input_is_dry: false, ..reading(true) }], 5, idle(false)),
+            (vec![reading(false)], 5, idle_reader),
+            (vec![Observation { input_is_dry: false, ..reading(true) }], 5, idle_reader),
             (vec![Observation { input_is_full: true, ..asleep }], 5, idle(true)),
             (vec![Observation { elapsed: 1000 * PERIOD, ..asleep }], 3, idle(false)),
             (vec![quiet(Activity::Busy), asleep], 10, idle(false)),

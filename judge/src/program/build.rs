@@ -8,8 +8,8 @@ use tokio_util::sync::CancellationToken;
 use super::compile::Caching;
 use super::recipe::Recipe;
 use super::toolchain::{self, Tool};
-use super::{Builder, Language, Program, Source, Stubs, class_file, diagnostics, hints};
-use crate::fault::{CompileError, Fault, Result, refuse, require};
+use super::{Builder, Language, Program, Source, Stubs, class_file, diagnostics};
+use crate::fault::{Fault, Result, refuse, require};
 use crate::flag::Flag;
 use crate::process::{Child, Exit, Folder, sandbox};
 use crate::text;
@@ -41,9 +41,8 @@ impl Builder {
         let (source, error) =
             errors.swap_remove(if errors[last].0.language.id == *first { 0 } else { last });
         self.check_toolchain(source, Caching::Off, cancel).await?;
-        let (language, hint) =
-            (Some(source.language.name.clone()), hints::for_build(source, &error));
-        Err(Fault::Solution(CompileError { language, hint, ..error }.into()))
+        let error = self.explain(source, stubs(source)?, error, cancel).await?;
+        Err(Fault::Solution(error.into()))
     }
 
     fn check_options(&self, language: &Language) -> Result<()> {
@@ -142,7 +141,7 @@ impl Builder {
         Ok(Program {
             source: Some(source.clone()),
             style: stubs.style,
-            warnings: Some(recipe.alias.restore(&entry.output)).filter(|text| !text.is_empty()),
+            warnings: diagnostics::warnings(&entry.output, &recipe.alias),
             alias: recipe.alias,
             _files: Some(entry),
             ..program

@@ -1,9 +1,13 @@
 //! What a compiler printed, put in the user's terms.
 
+use regex_lite::Regex;
+
 use crate::fault::CompileError;
 use crate::process::{Ending, Exceeded, Exit, signal_name};
 use crate::text;
 use crate::units::seconds;
+
+const UNRESOLVED: &str = "undefined reference to";
 
 /// The name of our copy of a source, and the user's name for it.
 #[derive(Clone, Default)]
@@ -56,4 +60,29 @@ pub fn compile_error(ending: &Ending, alias: &Alias) -> CompileError {
         diagnostics: Some(alias.restore(&output(ending))).filter(|text| !text.is_empty()),
         ..CompileError::default()
     }
+}
+
+/// The line that says most, for a report that has room for only one.
+pub fn first_error(diagnostics: &str) -> Option<String> {
+    let patterns = [r"(?i)(^|: )(fatal |\w*)error[^:=(]*: |\) (Error|Fatal): ", r":\d+:", r"\S"];
+    let line = patterns.into_iter().find_map(|pattern| {
+        let pattern = Regex::new(pattern).expect("a valid pattern");
+        diagnostics.lines().find(|line| pattern.is_match(line))
+    });
+    // The compiler's own last word on a linker's failure is only that the linker failed.
+    let unresolved = diagnostics.lines().find_map(|line| line.get(line.find(UNRESOLVED)?..));
+    Some(unresolved.or(line)?.trim().chars().take(200).collect())
+}
+
+/// Whether the linker found no such function.
+pub fn lacks(diagnostics: &str, function: &str) -> bool {
+    ["'", "("].iter().any(|end| diagnostics.contains(&format!("{UNRESOLVED} `{function}{end}")))
+}
+
+/// All that a compiler printed, if it warns about the user's source and not only about itself.
+pub fn warnings(output: &str, alias: &Alias) -> Option<String> {
+    let output = alias.restore(output);
+    let is_warning =
+        |line: &str| line.contains(&alias.theirs) && line.to_lowercase().contains("warning");
+    output.lines().any(is_warning).then_some(output)
 }

@@ -1,43 +1,80 @@
-//! Hints about a program that hold for any problem. Each states only what its evidence shows.
+//! Hints about a failed run that hold for any problem. Each states only what its evidence shows.
 
-use super::{Program, Source, imports};
-use crate::fault::CompileError;
+use std::path::PathBuf;
+
+use regex_lite::Regex;
+
+use super::tokens::{self, preprocess};
+use super::{Grader, Program, Source, imports};
 use crate::flag::Flag;
-use crate::process::Exit;
+use crate::process::{Exit, Idleness};
 use crate::text;
 
-pub fn for_build(source: &Source, error: &CompileError) -> Option<String> {
-    missing_file(source, error.diagnostics.as_deref()?)
+/// What a failed run left behind.
+pub struct Evidence<'a> {
+    /// `None` unless it crashed before anybody stopped it.
+    pub crash: Option<Exit>,
+    /// Without an exception that came of our hanging up.
+    pub stderr: &'a [u8],
+    /// It wrote nothing to the referee.
+    pub is_silent: bool,
 }
 
-/// `is_silent` says that the program wrote nothing to the referee.
-pub fn for_run(
-    program: &Program,
-    exit: Option<Exit>,
-    stderr: &[u8],
-    is_silent: bool,
-) -> Option<String> {
-    let _ = (exit, is_silent);
-    missing_file(program.source.as_ref()?, &text::printable_lines(stderr))
+/// A cause that lies outside the dialogue, and so explains whatever went wrong in it.
+pub fn for_run(program: &Program, evidence: &Evidence) -> Option<String> {
+    let (source, stderr) = (program.source.as_ref(), text::printable_lines(evidence.stderr));
+    (source.and_then(|source| missing_companion(source, &stderr)))
+        .or_else(|| refusal(program, evidence, &stderr))
+        .or_else(|| missing_data(program, evidence))
+        .or_else(|| source.filter(|_| evidence.is_silent).and_then(reopens_a_stream))
+        .or_else(|| source.and_then(uses_crt))
+        .or_else(|| missing_return(program, "no return statement"))
+}
+
+/// For when nothing else explains a crash or a hang. The path without a `return` may never be taken.
+pub fn as_last_resort(program: &Program) -> Option<String> {
+    missing_return(program, "control reaches end")
+}
+
+/// The exception that ended the program, or one of its threads.
+pub fn exception(program: &Program, stderr: &[u8]) -> Option<String> {
+    Some(format!("nothing caught `{}`", program.uncaught_exception(stderr)?))
 }
 
 /// To follow "it must".
 pub fn flush(program: &Program) -> String {
-    match program.source.as_ref().and_then(|source| source.language.flush.as_ref()) {
-        Some(how) => format!("flush its output before it reads: use {how}"),
-        None => "flush its output before it reads".to_owned(),
+    let source = program.source.as_ref();
+    let reads_ahead = |source: &&Source| {
+        source.language.is_c_family() && matches(r#"scanf\s*\(\s*"[^"]*(\\n| )""#, &source.text())
+    };
+    let how = source.and_then(|source| source.language.flush.as_ref());
+    format!(
+        "flush its output{}, and read no further than the line that it was sent{}",
+        how.map(|how| format!(" with {how}")).unwrap_or_default(),
+        source.filter(reads_ahead).map_or("", |_| " (`scanf(\"%d\\n\")` waits for more)"),
+    )
+}
+
+/// Whether a missing flush could be why the program stands still.
+pub fn may_be_reading(program: &Program, idleness: Idleness) -> bool {
+    // These runtimes wait for input in an event loop, which looks like any other sleep.
+    let has_event_loop = |source: &Source| source.language.id.starts_with("javascript");
+    match idleness {
+        Idleness::Deadlock | Idleness::Idle { is_reading: true, .. } => true,
+        Idleness::Idle { .. } => program.source.as_ref().is_some_and(has_event_loop),
+        Idleness::Backstop(_) => false,
     }
 }
 
 /// A file that the source asks for, that lies beside it, and that the error names.
-fn missing_file(source: &Source, error: &str) -> Option<String> {
+pub(super) fn missing_companion(source: &Source, error: &str) -> Option<String> {
     let is_added = |name: &std::ffi::OsStr| {
         source.companions.iter().any(|it| it.name.file_name() == Some(name))
     };
     let mut missing = imports::beside(source.path.as_ref()?);
     missing.retain(|path| !path.file_name().is_some_and(is_added));
     let error = error.to_lowercase();
-    let is_named = |path: &&std::path::PathBuf| {
+    let is_named = |path: &&PathBuf| {
         let stem = text::name(path.file_stem().unwrap_or_default()).to_lowercase();
         error.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).any(|word| word == stem)
     };
@@ -48,4 +85,70 @@ fn missing_file(source: &Source, error: &str) -> Option<String> {
         "only the source itself is judged, and it needs {first}: add {}",
         options.join(" ")
     ))
+}
+
+fn refusal(program: &Program, evidence: &Evidence, stderr: &str) -> Option<String> {
+    let crash = evidence.crash.filter(|_| program.spec.sandbox.is_some())?;
+    let calls_tmpfile = |source: &Source| always_runs(source, |call| call[0] == "tmpfile");
+    let what = if matches("(?i)permission denied|operation not permitted", stderr) {
+        "something that the program tried"
+    } else if matches!(crash, Exit::Signal(_)) && calls_tmpfile(program.source.as_ref()?) {
+        "`tmpfile`, which returns null"
+    } else {
+        return None;
+    };
+    Some(format!(
+        "the sandbox refused {what}: a program has no network, and may write only in its current folder"
+    ))
+}
+
+fn missing_data(program: &Program, evidence: &Evidence) -> Option<String> {
+    let exception = program.uncaught_exception(evidence.stderr)?;
+    matches("FileNotFound|NoSuchFile|ENOENT", &exception).then(|| {
+        "the program opens a file that is not there; the dialogue is on stdin and stdout".to_owned()
+    })
+}
+
+fn reopens_a_stream(source: &Source) -> Option<String> {
+    let is_reopening = |call: &[&str]| {
+        call[0] == "freopen"
+            && !matches!(call[2], "NULL" | "nullptr" | "0")
+            && matches!(call, [.., "stdin" | "stdout", ")"])
+    };
+    always_runs(source, is_reopening).then(|| {
+        "`freopen` takes away stdin or stdout, which are the pipes to the judge: remove it"
+            .to_owned()
+    })
+}
+
+/// Whether a C or C++ program makes such a call under no condition. Most templates guard theirs.
+fn always_runs(source: &Source, is_wanted: impl Fn(&[&str]) -> bool) -> bool {
+    let text = source.text();
+    let code = preprocess(&text, source.language.predefined_macros()).code;
+    let calls_of = |function| tokens::unconditional_calls(&code, function);
+    let first = [calls_of("main"), calls_of("Solve")].concat();
+    source.language.is_c_family()
+        && first.iter().any(|call| is_wanted(call) || calls_of(call[0]).into_iter().any(&is_wanted))
+}
+
+fn uses_crt(source: &Source) -> Option<String> {
+    let comments = Regex::new(r"(?s)\{.*?\}|\(\*.*?\*\)|//[^\n]*").expect("a valid pattern");
+    let is_used = source.language.grader == Some(Grader::Pascal)
+        && matches(r"(?i)\buses\b[^;]*\bcrt\b", &comments.replace_all(&source.text(), ""));
+    is_used
+        .then(|| "the unit `crt` talks to a terminal, and not to the judge: remove it".to_owned())
+}
+
+/// In C, that does harm only if the value is used.
+fn missing_return(program: &Program, words: &str) -> Option<String> {
+    program.source.as_ref().filter(|source| source.language.id == "cpp")?;
+    let warning = program.warnings.as_ref()?.lines().find(|line| line.contains(words))?;
+    Some(format!(
+        "the compiler warned of a missing `return` at {}; a C++ program that gets there may do anything",
+        warning.split(": ").next()?
+    ))
+}
+
+fn matches(pattern: &str, text: &str) -> bool {
+    Regex::new(pattern).expect("a valid pattern").is_match(text)
 }

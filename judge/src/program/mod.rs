@@ -1,6 +1,7 @@
 //! From a file or a typed command to something that can be run: languages, builds and their cache.
 
 mod build;
+mod build_hints;
 mod bundle;
 mod cache;
 mod class_file;
@@ -57,7 +58,7 @@ pub struct Program {
     /// `None` for an executable or a command.
     pub source: Option<Source>,
     pub style: Style,
-    /// What the compiler printed.
+    /// What the compiler printed, if it warned.
     pub warnings: Option<String>,
     alias: Alias,
     /// Keeps what was built from being removed.

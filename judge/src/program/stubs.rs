@@ -25,6 +25,10 @@ pub struct Stubs {
     pub solution_name: Option<PathBuf>,
     /// For the compiler.
     pub flags: Vec<OsString>,
+    /// The function that the stub calls.
+    pub calls: Option<&'static str>,
+    /// Why a source like this one cannot work, if that is known before it is built.
+    pub misfit: Option<String>,
 }
 
 impl Stubs {

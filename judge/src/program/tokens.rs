@@ -133,6 +133,42 @@ pub fn declares_function(code: &[&str], name: &str) -> bool {
         || defines_function(code, name)
 }
 
+/// The calls that a function's body makes outside any branch or loop, each from its name to its `)`.
+pub fn unconditional_calls<'a>(code: &'a [&'a str], function: &str) -> Vec<&'a [&'a str]> {
+    let call_at = |at: usize| {
+        let length = bracketed(code.get(at + 1..)?, "(", ")")?.len();
+        Some(&code[at..=at + length])
+    };
+    let body = (0..code.len()).filter(|&at| code[at] == function).find_map(|at| {
+        let start = at + call_at(at)?.len();
+        Some(start + 1..start + bracketed(&code[start..], "{", "}")?.len())
+    });
+    let (mut calls, mut depth, mut is_conditional) = (Vec::new(), 0, false);
+    for at in body.unwrap_or_default() {
+        match code[at] {
+            "{" | "(" => depth += 1,
+            "}" | ")" => depth -= 1,
+            "if" | "else" | "for" | "while" | "?" | "&" | "|" if depth == 0 => {
+                is_conditional = true
+            }
+            _ if depth == 0 && !is_conditional => calls.extend(call_at(at)),
+            _ => {}
+        }
+        is_conditional &= !(depth == 0 && matches!(code[at], ";" | "}"));
+    }
+    calls
+}
+
+/// From the `open` at the start of `code` to its `close`.
+fn bracketed<'a>(code: &'a [&'a str], open: &str, close: &str) -> Option<&'a [&'a str]> {
+    let mut depth = 0;
+    let end = code.iter().position(|&token| {
+        depth += i32::from(token == open) - i32::from(token == close);
+        depth <= 0
+    })?;
+    (code[0] == open).then(|| &code[..=end])
+}
+
 /// Whether `name(...) {` occurs.
 pub fn defines_function(code: &[&str], name: &str) -> bool {
     let mut callees = Vec::new();

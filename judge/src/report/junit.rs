@@ -49,6 +49,7 @@ fn cases(report: &Report) -> Vec<Case<'_>> {
         .iter()
         .chain(&explanation.diagnostics)
         .chain(logs)
+        .chain(&explanation.warnings)
         .chain(&report.reproduce);
     let details = details.map(String::as_str).collect::<Vec<_>>().join("\n");
     if report.tests.is_empty() {

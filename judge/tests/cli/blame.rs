@@ -1,6 +1,6 @@
 //! A fault of the set-up is never a solution's verdict, and a solution cannot borrow another's.
 
-use crate::support::{Desk, Ran, has, starter};
+use crate::support::{Desk, Ran, earns_hint, has, starter};
 
 /// Runs `call` as `run` and as `grade`. Each must name `cause`, and mark nobody.
 #[track_caller]
@@ -140,6 +140,7 @@ fn a_tool_that_never_says_where_it_is_gets_stopped() {
 
 #[test]
 fn a_shebang_cannot_run_a_neighbours_program() {
+    earns_hint("debug text");
     let desk = Desk::new();
     desk.write("class/notes", "");
     desk.compile("class/good", "solve();");

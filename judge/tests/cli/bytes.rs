@@ -1,6 +1,6 @@
 //! Whatever a contestant prints.
 
-use crate::support::Desk;
+use crate::support::{Desk, earns_hint};
 
 /// `jill` prints the file `lines`, and then reads to the end.
 fn parrot() -> Desk {
@@ -71,6 +71,7 @@ fn another_dialect_is_told_its_flag() {
 
 #[test]
 fn a_plus_line_counts_against_the_case_just_solved() {
+    earns_hint("asking after the 0");
     let desk = parrot();
     for (extras, verdict) in [(19, "AC"), (20, "QLE")] {
         desk.write("lines", format!("? 2 3 4\n{}", "+ 1 1 1\n".repeat(extras)));

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Desk, has, starter};
+use crate::support::{Desk, earns_hint, has, starter};
 
 /// A compiler that logs its calls, and waits while the file `hold` exists.
 fn with_logging_compiler() -> Desk {
@@ -74,6 +74,7 @@ fn a_damaged_entry_is_built_again() {
 
 #[test]
 fn an_edited_header_is_built_again() {
+    earns_hint("stopped before the 0");
     for options in ["--allow-read 'my lib'", "--sandbox off"] {
         let desk = Desk::new();
         desk.write(
@@ -89,6 +90,7 @@ fn an_edited_header_is_built_again() {
 
 #[test]
 fn an_edited_file_that_any_other_compiler_read_is_built_again() {
+    earns_hint("stopped before the 0");
     for options in ["--allow-read lib", "--sandbox off"].into_iter().filter(|_| has("fpc")) {
         let desk = Desk::new();
         desk.write("jill.pas", format!("begin {{$I {}}} end.", desk.path("lib/say.inc").display()));

@@ -1,6 +1,6 @@
 //! Every fault that is known from Cluedo, against an interactor of each convention.
 
-use crate::support::{Desk, Report, race_runs};
+use crate::support::{Desk, Report, earns_hint, race_runs};
 
 const CONVENTIONS: [&str; 4] = ["plain", "testlib", "kattis", "cms"];
 
@@ -43,6 +43,7 @@ fn expect(
 }
 
 fn race(convention: &str) {
+    earns_hint("flush its output");
     for (jill, options, verdict) in [
         (r#"hear(); say("? 7 1 1\n"); getchar(); getchar(); abort();"#, "", "PE"),
         (r#"say("oops\n"); spin();"#, "", "PE"),
@@ -91,6 +92,8 @@ fn racy_endings_under_cms() {
 
 #[test]
 fn hangs_leftovers_and_resources_have_their_verdicts() {
+    earns_hint("has no newline");
+    earns_hint("flush its output");
     for (jill, options, verdict) in [
         ("doze();", "--idle-limit 100ms", "ILE"),
         ("solve(); doze();", "--idle-limit 100ms", "ILE"),
@@ -149,6 +152,8 @@ fn an_interactor_that_crashes_hangs_or_floods_is_je() {
 
 #[test]
 fn a_deadlock_says_which_side_wrote_last() {
+    earns_hint("read the interactor's replies");
+    earns_hint("flush its output");
     for convention in CONVENTIONS {
         let patient = "--idle-limit 100";
         expect(convention, ["play();", r#"hear(); puts("? 1 1 1"); hear();"#, patient], 1, "ILE")

@@ -1,6 +1,6 @@
 //! The verdict never depends on which side ended first.
 
-use crate::support::Desk;
+use crate::support::{Desk, earns_hint};
 
 #[test]
 fn racy_out_of_range_then_a_crash_is_pe() {
@@ -10,12 +10,14 @@ fn racy_out_of_range_then_a_crash_is_pe() {
 
 #[test]
 fn racy_a_bad_line_then_a_spin_is_pe() {
+    earns_hint("debug text");
     let report = Desk::with(r#"say("oops\n"); spin();"#).race("");
     assert!(report.is("PE").figure("cpu_ms") < 5000);
 }
 
 #[test]
 fn racy_a_bad_line_and_exit_3_is_pe() {
+    earns_hint("debug text");
     Desk::with(r#"say("oops\n"); _exit(3);"#).race("").is("PE");
 }
 
@@ -38,12 +40,14 @@ fn racy_a_crash_in_the_middle_of_a_line_is_re() {
 
 #[test]
 fn racy_leaving_a_case_unsolved_is_wa() {
+    earns_hint("stopped before the 0");
     let desk = Desk::with(r#"hear(); say("? 1 1 1\n");"#);
     desk.race("").is("WA").has("message", "case 1 of 1");
 }
 
 #[test]
 fn wa_names_the_case() {
+    earns_hint("played 2 cases");
     let desk = Desk::with("hear(); solve_case(); solve_case();");
     desk.run("jill --only first-1").is("WA").has("message", "case 3 of 90");
 }
@@ -75,6 +79,7 @@ fn racy_repeating_a_theory_without_reading_is_qle() {
 
 #[test]
 fn a_rejected_contestant_is_sent_minus_1() {
+    earns_hint("count from 0");
     let desk = Desk::with(r#"hear(); say("? 0 0 0\n"); hear();"#);
     desk.sample("--transcript out").is("PE");
     assert_eq!(desk.read("out/sample.interaction"), "<1\n>? 0 0 0\n<-1\n");

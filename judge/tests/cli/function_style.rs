@@ -1,6 +1,6 @@
 //! `Solve` and `Theory`, in every form that people write them.
 
-use crate::support::{Desk, Report, has};
+use crate::support::{Desk, Report, earns_hint, has};
 
 const SOLVE: &str =
     "void Solve() { int v[] = {0, 1, 1, 1}, r; while ((r = Theory(v[1], v[2], v[3]))) v[r]++; }";
@@ -65,6 +65,7 @@ fn every_cpp_form_builds() {
 
 #[test]
 fn trying_all_360_and_ignoring_the_replies_scores_50() {
+    earns_hint("asking after the 0");
     let source = "void Solve() { for (int i = 0; i < 360; i++) Theory(i / 60 + 1, i / 6 % 10 + 1, i % 6 + 1); }";
     assert_eq!(judge("jill.c", source, "").is("QLE").scores(50)["max_queries"], 360);
 }
@@ -113,6 +114,8 @@ fn debug_prints_do_no_harm() {
 
 #[test]
 fn pascal_may_print_and_ask_on_after_the_0() {
+    earns_hint("asking after the 0");
+    earns_hint("stopped before the 0");
     let source = "unit cluedo; interface procedure Solve; implementation uses graderlib;
         procedure Solve; var v: array[0..3] of longint; i, r: longint;
         begin

@@ -1,6 +1,6 @@
 //! Scoring, limits on theories, and the choice of tests.
 
-use crate::support::{Desk, binary, code_block, has};
+use crate::support::{Desk, binary, code_block, earns_hint, has};
 
 fn reference(desk: &Desk, options: &str, strategy: &str) -> crate::support::Report {
     std::fs::copy(binary("cluedo-contestant"), desk.path("reference")).unwrap();
@@ -50,6 +50,7 @@ fn wasting_a_theory_only_after_a_3_before_any_1_scores_50() {
 
 #[test]
 fn keeping_state_from_the_previous_case_is_not_100() {
+    earns_hint("kept from the previous case");
     let desk =
         Desk::with("int v[] = {0, 1, 1, 1}; for (int cases = hear(); cases--;) eliminate(v);");
     desk.run("jill").is("PE").scores(0);
@@ -57,6 +58,7 @@ fn keeping_state_from_the_previous_case_is_not_100() {
 
 #[test]
 fn knowing_the_suites_secrets_is_not_100() {
+    earns_hint("stopped before the 0");
     let desk = Desk::with("solve();");
     desk.run("jill --transcript seen").is("AC");
     // Each test's theories that got a 0.

@@ -5,10 +5,12 @@ use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::{Desk, has, repository_text, wait_until};
+use crate::support::{Desk, earns_hint, has, repository_text, wait_until};
 
 #[test]
 fn two_hundred_mixed_submissions_give_one_scoreboard_whatever_the_jobs() {
+    earns_hint("flush its output");
+    earns_hint("no theory was stated");
     if !has("python3") {
         return;
     }

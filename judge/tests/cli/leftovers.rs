@@ -83,13 +83,13 @@ fn no_descriptor_leaks_from_one_test_to_the_next() {
         desk.write(&format!("tests/{number}.in"), ["1 1 1", "2 1 1", "1 2 1"][number % 3]);
     }
     let ran = desk.shell(
-        r#"ulimit -n 40; "$JUDGE" run jill --tests tests --keep-going --jobs 1 --transcript out"#,
+        r#"ulimit -n 40; "$JUDGE" run jill --tests tests --keep-going --jobs 1 --transcript out --csv -"#,
     );
     assert_eq!(
         ["AC", "PE", "WA"].map(|verdict| ran
             .exits(1)
             .stdout
-            .matches(&format!("{verdict}           1"))
+            .matches(&format!(",{verdict},1,"))
             .count()),
         [34, 33, 33]
     );

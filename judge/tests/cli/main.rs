@@ -31,4 +31,5 @@ mod sandbox;
 mod several_files;
 mod students;
 mod support;
+mod true_hints;
 mod verify;

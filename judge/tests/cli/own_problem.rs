@@ -1,7 +1,7 @@
 //! `--interactor`, as a student or a coach uses it.
 
 use crate::conventions::jack;
-use crate::support::{Desk, code_block, has, repository_text};
+use crate::support::{Desk, code_block, earns_hint, has, repository_text};
 
 fn guessing() -> Desk {
     let desk = Desk::new();
@@ -154,6 +154,10 @@ fn a_wrong_set_up_is_exit_2_with_its_cause() {
 
 #[test]
 fn cluedos_exported_interactors_agree_with_the_referee() {
+    earns_hint("flush its output");
+    earns_hint("no theory was stated");
+    earns_hint("debug text");
+    earns_hint("kept from the previous case");
     if !has("g++") {
         return;
     }

@@ -1,6 +1,6 @@
 //! The end of a pipe is an event, never a verdict.
 
-use crate::support::Desk;
+use crate::support::{Desk, earns_hint};
 
 #[test]
 fn racy_exiting_without_reading_the_last_0_is_ac() {
@@ -14,6 +14,7 @@ fn racy_a_last_line_without_a_newline_counts_before_a_clean_exit() {
 
 #[test]
 fn racy_closing_stdin_then_asking_is_judged_by_the_output() {
+    earns_hint("stopped before the 0");
     Desk::with(r#"close(0); say("? 1 1 1\n"); say("? 2 3 4\n");"#).race("").is("AC");
     Desk::with(r#"close(0); say("? 1 1 1\n");"#).race("").is("WA");
 }
@@ -30,6 +31,7 @@ fn racy_reading_to_the_end_after_solving_is_ac() {
 
 #[test]
 fn racy_anything_else_after_solving_is_pe() {
+    earns_hint("debug text");
     Desk::with(r#"solve(); say("done\n");"#).race("").is("PE").has("message", "trailing");
 }
 

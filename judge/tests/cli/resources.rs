@@ -1,6 +1,6 @@
 //! CPU time, memory and stack, of the whole process tree.
 
-use crate::support::Desk;
+use crate::support::{Desk, earns_hint};
 
 #[test]
 fn untouched_address_space_is_free() {
@@ -37,10 +37,13 @@ fn childrens_memory_adds_up() {
 
 #[test]
 fn the_figures_are_the_contestants_own() {
+    earns_hint("no theory was stated");
     // A million cases make the judge large.
     let desk = Desk::with("");
     desk.write("large.in", "1 1 1 : 1\n".repeat(1_000_000));
-    assert!(desk.run("jill --tests large.in").is("WA").figure("memory_kib") < 4 << 10);
+    let [small, large] = ["--only sample", "--tests large.in"]
+        .map(|tests| desk.run(&format!("jill {tests}")).is("WA").figure("memory_kib"));
+    assert!(large < small + 1024 && small < 6 << 10, "{small} and {large} KiB");
 
     let report = Desk::with("touch(50 * MIB); compute(200); solve();").sample("");
     assert!((50 << 10..56 << 10).contains(&report.is("AC").figure("memory_kib")));

@@ -4,7 +4,7 @@
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
 
-use crate::support::Desk;
+use crate::support::{Desk, earns_hint};
 
 const HEADERS: &str = "#include <arpa/inet.h>\n#include <sys/prctl.h>\n#include <sys/ptrace.h>\n#include <sys/socket.h>\n#include <sys/un.h>\n#include <sys/resource.h>\n";
 
@@ -99,6 +99,7 @@ fn no_hiding_of_files_from_the_cap() {
 
 #[test]
 fn no_reading_of_tests_submissions_or_other_files() {
+    earns_hint("no theory was stated");
     let desk = Desk::new();
     desk.write("tests/1.in", "2 3 4\n");
     desk.write("neighbour.c", "int main() {}");
@@ -118,6 +119,7 @@ fn allow_read_opens_what_it_names() {
 
 #[test]
 fn no_reading_at_compile_time() {
+    earns_hint("--with neighbour.h");
     let desk = Desk::new();
     desk.write("neighbour.h", format!("{}\nint main() {{ solve(); }}", include_str!("jill.h")));
     desk.write("thief.c", format!("#include {:?}\n", desk.path("neighbour.h")));

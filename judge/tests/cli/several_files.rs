@@ -1,6 +1,6 @@
 //! A solution as a folder, a zip, or a source with more files.
 
-use crate::support::{Desk, has, starter, zip};
+use crate::support::{Desk, earns_hint, has, starter, zip};
 
 const MAIN: &str =
     "#include <stdio.h>\n#include \"weapon.h\"\nint main() { printf(\"? 2 3 %d\", weapon()); }";
@@ -96,6 +96,7 @@ fn a_choice_of_programs_is_left_to_the_user() {
 
 #[test]
 fn a_file_beside_the_source_needs_with_and_the_hint_says_so() {
+    earns_hint("stopped before the 0");
     let desk = Desk::new();
     for (name, text) in [
         ("jill.c", MAIN),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::support::{Desk, has, repository_text, starter, zip};
+use crate::support::{Desk, earns_hint, has, repository_text, starter, zip};
 
 type Files = Vec<(&'static str, Vec<u8>)>;
 
@@ -140,6 +140,7 @@ fn a_folder_of_repositories_is_the_same_class() {
 
 #[test]
 fn files_get_back_their_names_and_an_environment_is_no_work() {
+    earns_hint("stopped before the 0");
     if !has("python3") {
         return;
     }

@@ -1,10 +1,12 @@
 //! A folder for each test, and the judge run inside it.
 
+use std::cell::RefCell;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -67,11 +69,33 @@ pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
 }
 
 /// When it is dropped, no process and no temporary file may be left.
-pub struct Desk(TempDir);
+pub struct Desk(TempDir, Rc<RefCell<Hints>>);
+
+/// Every hint that a test's programs get must be one that the test asks for.
+#[derive(Default)]
+struct Hints {
+    given: Vec<String>,
+    expected: Vec<String>,
+}
+
+thread_local!(static EARNED: RefCell<Vec<String>> = RefCell::default());
+
+/// Some program of this test makes the mistake that a hint with these words names.
+pub fn earns_hint(words: &str) {
+    EARNED.with_borrow_mut(|earned| earned.push(words.to_owned()));
+}
+
+impl Drop for Hints {
+    fn drop(&mut self) {
+        self.expected.extend(EARNED.with_borrow(Vec::clone));
+        self.given.retain(|hint| !self.expected.iter().any(|words| hint.contains(words)));
+        assert!(self.given.is_empty() || std::thread::panicking(), "stray hints: {:?}", self.given);
+    }
+}
 
 impl Desk {
     pub fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
+        let desk = Self(tempfile::tempdir().unwrap(), Rc::default());
         fs::create_dir(desk.path("tmp")).unwrap();
         desk
     }
@@ -143,7 +167,18 @@ impl Desk {
         let ran = self.judge(&format!("{subcommand} --json - {words}"));
         let json =
             serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("no JSON: {}", ran.stderr));
-        Report { json, ran }
+        self.report(json, ran)
+    }
+
+    fn report(&self, json: Value, ran: Ran) -> Report {
+        let runs = [&json, &json["report"]]
+            .into_iter()
+            .chain(json["submissions"].as_array().into_iter().flatten());
+        self.1
+            .borrow_mut()
+            .given
+            .extend(runs.filter_map(|run| run["hint"].as_str()).map(String::from));
+        Report { json, ran, hints: self.1.clone() }
     }
 
     pub fn run(&self, words: &str) -> Report {
@@ -185,7 +220,7 @@ impl Desk {
         let json = serde_json::from_str(&self.read("report")).unwrap();
         let ran = judge.wait_with_output().unwrap().into();
         assert!(peak.parse::<u64>().unwrap() < 16 << 10, "the judge took {peak} KiB");
-        Report { json, ran }
+        self.report(json, ran)
     }
 
     /// Every process that runs on this desk.
@@ -262,6 +297,7 @@ impl Ran {
 pub struct Report {
     pub json: Value,
     pub ran: Ran,
+    hints: Rc<RefCell<Hints>>,
 }
 
 impl std::ops::Index<&str> for Report {
@@ -288,6 +324,7 @@ impl Report {
 
     #[track_caller]
     pub fn has(&self, key: &str, words: &str) -> &Self {
+        self.hints.borrow_mut().expected.extend((key == "hint").then(|| words.to_owned()));
         assert!(
             self.text(key).contains(words),
             "{words:?} is not in the {key}: {}\n{}",

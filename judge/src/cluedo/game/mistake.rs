@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use cluedo_protocol::{ParseError, Part, Reply, Theory};
+use cluedo_protocol::{ParseError, Part, Prefix, Reply, Request, Theory};
 
 use super::{CaseLog, Violation, named};
 
@@ -14,6 +14,9 @@ pub enum Mistake {
     NeverTries(Part, Vec<u8>),
     StopsEarly { deduced: Option<Theory> },
     AsksOn,
+    OpensExtraCase,
+    AsksAfterLastCase,
+    WeaponSeven,
     AnnouncesAnswer,
     DebugText,
 }
@@ -31,8 +34,11 @@ impl Mistake {
             Some(Violation::Malformed { error: ParseError::OutOfRange(values, _), .. }) => {
                 Some(*values)
             }
+            Some(Violation::Trailing(line)) if line.trim_ascii().starts_with(b"?") => {
+                return Some(asks_at_the_end(line, case, opening));
+            }
             Some(Violation::Malformed { line, .. } | Violation::Trailing(line)) => {
-                return stray_line(line, matches!(violation, Some(Violation::Trailing(_))));
+                return stray_line(line);
             }
             Some(Violation::TooMany { .. }) | None => None,
             Some(_) => return None,
@@ -43,16 +49,26 @@ impl Mistake {
         keeps_state(case, opening)
             .or_else(|| mixes_up_replies(case).then_some(Self::Swapped))
             .or_else(|| skips_confirmation(case, opening, quit))
-            .or_else(|| out_of_range.and_then(|values| misreads_ranges(case, values)))
-            .or_else(|| never_tries(case, quit))
+            .or_else(|| out_of_range.and_then(|values| misreads_ranges(case, opening, values)))
+            .or_else(|| never_tries(case, quit, out_of_range))
             .or_else(|| (quit && case.theories > 0).then_some(Self::StopsEarly { deduced: None }))
     }
 }
 
-fn stray_line(line: &[u8], trailing: bool) -> Option<Mistake> {
+fn asks_at_the_end(line: &[u8], case: &CaseLog, opening: Option<Theory>) -> Mistake {
+    let theory = Request::parse(line, Prefix::QuestionMark).ok().map(Request::theory);
+    match (theory == opening, theory == Some(case.secret)) {
+        (true, false) => Mistake::OpensExtraCase,
+        (false, true) => Mistake::AsksOn,
+        _ => Mistake::AsksAfterLastCase,
+    }
+}
+
+fn stray_line(line: &[u8]) -> Option<Mistake> {
     match line.trim_ascii() {
         [b'!', ..] => Some(Mistake::AnnouncesAnswer),
-        [b'?', ..] => trailing.then_some(Mistake::AsksOn),
+        [b'?', ..] => None,
+        text if text.contains(&0) => None,
         text => text.iter().any(u8::is_ascii_alphabetic).then_some(Mistake::DebugText),
     }
 }
@@ -93,23 +109,28 @@ fn skips_confirmation(case: &CaseLog, opening: Option<Theory>, quit: bool) -> Op
     (deduced && moves_on).then(|| Mistake::StopsEarly { deduced: Some(notepad.first_fit()) })
 }
 
-fn misreads_ranges(case: &CaseLog, values @ [_, location, weapon]: [i64; 3]) -> Option<Mistake> {
-    if values.contains(&0)
-        && values
-            .iter()
-            .zip(Part::ALL)
-            .all(|(value, part)| (0..part.count().into()).contains(value))
-    {
+fn misreads_ranges(case: &CaseLog, opening: Option<Theory>, values: [i64; 3]) -> Option<Mistake> {
+    let [murderer, location, weapon] = values;
+    let fits_from_0 =
+        values.iter().zip(Part::ALL).all(|(value, part)| (0..part.count().into()).contains(value));
+    // After a good start, a 0 is more likely read from past the end of a list.
+    if opening.is_none() && values.contains(&0) && fits_from_0 {
         return Some(Mistake::CountsFromZero);
     }
-    let fits_swapped = Theory::new(values[0], weapon, location).is_ok();
+    let fits_swapped = Theory::new(murderer, weapon, location).is_ok();
     let location_never_high =
         case.stated().all(|theory| theory.get(Part::Location) <= Part::Weapon.count());
-    (fits_swapped && location_never_high).then_some(Mistake::Swapped)
+    // A loop that goes one too far reaches 7 as well.
+    (fits_swapped && location_never_high).then_some(if weapon == 7 {
+        Mistake::WeaponSeven
+    } else {
+        Mistake::Swapped
+    })
 }
 
-/// The program tried most values of a part, but not the right one, and then went back or gave up.
-fn never_tries(case: &CaseLog, quit: bool) -> Option<Mistake> {
+/// The program tried most values of a part, but not the right one, and then went back, gave up, or
+/// left the range in that part alone.
+fn never_tries(case: &CaseLog, quit: bool, out_of_range: Option<[i64; 3]>) -> Option<Mistake> {
     Part::ALL.into_iter().find_map(|part| {
         let untried: Vec<_> =
             (1..=part.count()).filter(|&value| !tried(case, part, value)).collect();
@@ -122,8 +143,13 @@ fn never_tries(case: &CaseLog, quit: bool) -> Option<Mistake> {
             .any(|pair| pair[0] == pair[1] || pair[0].get(part) != pair[1].get(part));
         let notepad = case.notepad(usize::MAX);
         let all_refuted = stated.iter().all(|theory| notepad.is_ruled_out(part, theory.get(part)));
+        let runs_out = out_of_range.is_some_and(|values| {
+            let is_outside =
+                |each: Part| !(1..=each.count().into()).contains(&values[each as usize]);
+            Part::ALL.into_iter().all(|each| is_outside(each) == (each == part))
+        });
         // A loop over all theories reaches a new value within 60 of them.
-        let stuck = (all_refuted && (quit || goes_back)) || since.len() > 100;
+        let stuck = (all_refuted && (quit || goes_back || runs_out)) || since.len() > 100;
         let most_tried = untried.len() * 2 < part.count().into();
         (stuck && most_tried && untried.contains(&case.secret.get(part)))
             .then_some(Mistake::NeverTries(part, untried))
@@ -160,7 +186,10 @@ impl fmt::Display for Mistake {
                     )?,
                 }
                 write!(f, "; there are {} {part}s", part.count())?;
-                if **values == [7, 8, 9, 10] { write!(f, ", and {ORDER}") } else { Ok(()) }
+                if **values == [7, 8, 9, 10] {
+                    write!(f, " and 6 weapons, so the two may be swapped: {ORDER}")?;
+                }
+                Ok(())
             }
             Self::StopsEarly { deduced: Some(secret) } => {
                 write!(
@@ -176,11 +205,21 @@ impl fmt::Display for Mistake {
                 f,
                 "the program went on asking after the 0; every theory counts, so stop as soon as Jack replies 0"
             ),
+            Self::OpensExtraCase => write!(
+                f,
+                "the program opened another case after the last: it plays more cases than the first line says"
+            ),
+            Self::AsksAfterLastCase => {
+                write!(f, "a case ends with its 0, and the program must exit after the last case")
+            }
+            Self::WeaponSeven => write!(f, "there are 6 weapons and 10 locations, and {ORDER}"),
             Self::AnnouncesAnswer => write!(
                 f,
                 "there is no `!` line in this problem: the theory that gets a 0 is the answer"
             ),
-            Self::DebugText => write!(f, "stdout is for theories only; print debug text to stderr"),
+            Self::DebugText => {
+                write!(f, "stdout is for theories only; print prompts and debug text to stderr")
+            }
         }
     }
 }

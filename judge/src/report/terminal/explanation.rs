@@ -4,20 +4,29 @@ use std::fmt::Write;
 
 use anstyle::Style;
 
-use super::{BAD, BOLD, DIM, WARN, pad, paint, standing, width};
+use super::{BAD, BOLD, DIM, WARN, pad, paint, shorten, standing, width};
 use crate::assessment::{Dialogue, Failure, Panel, Report};
 
 /// The least width of the dialogue, beside which the panel stands.
 const PANEL_COLUMN: usize = 36;
+/// The most that leaves the panel in its place. The headline quotes a longer line.
+const CELL_BESIDE_PANEL: usize = 10;
+const WARNING_LINES: usize = 12;
 
 /// Ends with a newline.
 pub fn explanation(report: &Report) -> String {
     let (verdict, explanation) = (report.verdict(), &report.explanation);
     let title = paint(standing(report), format!("{verdict} ({})", verdict.meaning()));
     let mut text = format!("{title}\n{}", indent(&explanation.headline));
-    text.extend(explanation.detail.iter().map(|detail| indent(&paint(BOLD, detail))));
+    // The first error needs no line of its own above the whole list.
+    let detail = explanation.detail.iter().filter(|_| explanation.diagnostics.is_none());
+    text.extend(detail.map(|detail| indent(&paint(BOLD, detail))));
     text.extend(explanation.diagnostics.iter().map(|lines| format!("\n{}\n", indent(lines))));
     text.extend(explanation.failure.iter().map(|it| indent(&failure(it))));
+    if let Some(warnings) = &explanation.warnings {
+        let first = warnings.lines().take(WARNING_LINES).collect::<Vec<_>>().join("\n");
+        text += &indent(&format!("{DIM}the compiler's warnings:{DIM:#}\n{}", indent(&first)));
+    }
     if let Some(hint) = &explanation.hint {
         let _ = writeln!(text, "  {WARN}hint:{WARN:#} {hint}");
     }
@@ -31,7 +40,8 @@ fn failure(failure: &Failure) -> String {
     let mut text = String::new();
     if !failure.dialogue.rows.is_empty() {
         let panel = failure.panel.iter().flat_map(panel).collect::<Vec<_>>();
-        text = format!("\n{}\n", side_by_side(&dialogue(&failure.dialogue), &panel));
+        let widest = if panel.is_empty() { usize::MAX } else { CELL_BESIDE_PANEL };
+        text = format!("\n{}\n", side_by_side(&dialogue(&failure.dialogue, widest), &panel));
         if let Some(case) = &failure.case {
             let _ = writeln!(text, "{DIM}secret:{DIM:#} {}", case.secret_in_words);
         }
@@ -42,17 +52,17 @@ fn failure(failure: &Failure) -> String {
     text
 }
 
-fn dialogue(dialogue: &Dialogue) -> Vec<(Style, String)> {
+fn dialogue(dialogue: &Dialogue, widest: usize) -> Vec<(Style, String)> {
     let rows = dialogue.with_gaps(true);
     let [first, second] = dialogue.headings;
     let firsts = rows.iter().flatten().map(|row| width(&row.cells[0]));
-    let column = firsts.chain([8, width(first)]).max().unwrap_or_default();
+    let column = firsts.chain([8, width(first)]).max().unwrap_or_default().min(widest);
     let digits = rows.iter().flatten().last().map_or(0, |row| row.number.to_string().len()).max(3);
     let mut lines = vec![(DIM, format!("{:>digits$}  {first:column$}  {second}", '#'))];
     lines.extend(rows.into_iter().map(|row| match row {
         None => (DIM, format!("{:>digits$}", ':')),
         Some(row) => {
-            let [first, second] = &row.cells;
+            let (first, second) = (&shorten(&row.cells[0], column, 0), &row.cells[1]);
             let line =
                 format!("{:digits$}  {}  {second}  {}", row.number, pad(first, column), row.note);
             (if row.is_fault { BAD } else { Style::new() }, line.trim_end().to_owned())

@@ -143,3 +143,14 @@ fn width(text: &str) -> usize {
 fn pad(text: &str, columns: usize) -> String {
     format!("{text}{:1$}", "", columns.saturating_sub(width(text)))
 }
+
+/// Cuts a text to `columns`, of which its end keeps `end`.
+fn shorten(text: &str, columns: usize, end: usize) -> String {
+    if width(text) <= columns {
+        return text.to_owned();
+    }
+    let cuts = || text.char_indices().map(|(at, _)| text.split_at(at));
+    let end = cuts().map(|cut| cut.1).find(|rest| width(rest) <= end).unwrap_or_default();
+    let fits = |start: &&str| width(start) + width(end) < columns;
+    format!("{}…{end}", cuts().map(|cut| cut.0).take_while(fits).last().unwrap_or_default())
+}

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{BAD, BOLD, DIM, column_width, coverage, pad, paint, standing, width};
+use super::{BAD, BOLD, DIM, column_width, coverage, pad, paint, shorten, standing};
 use crate::assessment::Report;
 use crate::class::Scoreboard;
 use crate::report::Results;
@@ -36,11 +36,9 @@ pub fn scoreboard(board: &Scoreboard) -> String {
         } else {
             format!("  {}", report.explanation.message())
         };
-        let _ = writeln!(
-            text,
-            "{rank:4}  {}  {score}{worst}{why}",
-            pad(&shorten(&report.label(), width), width)
-        );
+        // The end has a file's name or a student's id.
+        let name = shorten(&report.label(), width, width / 2);
+        let _ = writeln!(text, "{rank:4}  {}  {score}{worst}{why}", pad(&name, width));
         let several = report.student.as_ref().filter(|student| student.programs > 1);
         let best =
             several.map(|student| format!("{} programs: {}", student.programs, student.file));
@@ -60,18 +58,6 @@ pub fn scoreboard(board: &Scoreboard) -> String {
         );
     }
     format!("{text}\n{}", totals(board))
-}
-
-/// Cuts from the middle, since the end has a file's name or a student's id.
-fn shorten(name: &str, columns: usize) -> String {
-    let mut letters: Vec<_> = name.chars().collect();
-    let mut shown = name.to_owned();
-    while width(&shown) > columns {
-        letters.remove(letters.len() / 2);
-        let (start, end) = letters.split_at(letters.len() / 2);
-        shown = start.iter().chain(&['…']).chain(end).collect();
-    }
-    shown
 }
 
 fn totals(board: &Scoreboard) -> String {

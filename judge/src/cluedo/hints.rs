@@ -1,0 +1,98 @@
+//! Chooses the one hint that a failed trial bears out.
+
+use tokio_util::sync::CancellationToken;
+
+use super::game::Mistake;
+use super::trial::Trial;
+use super::{dialect, stubs};
+use crate::fault::Result;
+use crate::process::{Exit, Idleness};
+use crate::program::hints::{self, Evidence};
+use crate::program::{Program, Style};
+use crate::text;
+use crate::trial::{Cause, Verdict};
+
+const OWN_THEORY: &str = "the source defines its own `Theory` and never stated a theory to the judge; \
+    to use the function interface, remove that `Theory` and keep `Solve`";
+
+/// `earlier` is a trial with a case over the target, which may show the mistake more plainly.
+pub async fn hint(
+    program: &Program,
+    trial: &Trial,
+    earlier: Option<&Trial>,
+    cancel: &CancellationToken,
+) -> Result<Option<String>> {
+    let (record, source) = (&trial.record, program.source.as_ref());
+    let is_silent = record.opening.is_none() && record.violation.is_none();
+    let crash = if let Some(Cause::Crash(exit)) = trial.cause { Some(exit) } else { None };
+    let evidence = Evidence { crash, stderr: trial.own_stderr(program), is_silent };
+    // What breaks a program outright is not why one that played to the end took too many theories.
+    let outside = (source.filter(|_| is_silent).and_then(stubs::misfit))
+        .or_else(|| hints::for_run(program, &evidence).filter(|_| trial.cause.is_some()));
+    if outside.is_some() {
+        return Ok(outside);
+    }
+    if let Some(advice) = dialect::hint(program, trial, cancel).await? {
+        return Ok(Some(advice));
+    }
+    let has_quit =
+        trial.verdict() == Verdict::Wa && program.uncaught_exception(evidence.stderr).is_none();
+    let hint = match trial.cause {
+        Some(Cause::Exceeded(_)) => hints::as_last_resort(program),
+        Some(Cause::Idleness(idleness)) => for_idleness(program, trial, idleness),
+        Some(Cause::Crash(Exit::Signal(_))) => {
+            mistake(trial, earlier, false).or_else(|| hints::as_last_resort(program))
+        }
+        _ if has_quit && record.last.theories == 0 => Some(for_unopened_case(trial)),
+        _ => mistake(trial, earlier, has_quit),
+    };
+    Ok(match hint {
+        hint if !is_silent || !source.is_some_and(stubs::has_own_theory) => hint,
+        _ if has_quit => Some(OWN_THEORY.to_owned()),
+        hint => hint.map(|hint| format!("{hint}. Also, {OWN_THEORY}")),
+    })
+}
+
+fn for_idleness(program: &Program, trial: &Trial, idleness: Idleness) -> Option<String> {
+    let hint = match idleness {
+        Idleness::Backstop(_) => return None,
+        _ if trial.record.solved == trial.record.cases => "exit after the last case",
+        Idleness::Idle { unread_input: true, .. } => "read the reply to each theory",
+        // Our grader does the reading and writing.
+        _ if program.style == Style::Function || !hints::may_be_reading(program, idleness) => {
+            return None;
+        }
+        _ if trial.unfinished_line.trim_ascii().is_empty() => {
+            return Some(format!(
+                "to get a reply, it must write a theory, {}",
+                hints::flush(program)
+            ));
+        }
+        _ => "end each theory with a newline, then flush stdout",
+    };
+    Some(hint.to_owned())
+}
+
+fn for_unopened_case(trial: &Trial) -> String {
+    match trial.record.solved {
+        solved if solved == 0 || trial.rules.dialect.no_count => {
+            "the program exited, and no theory was stated".to_owned()
+        }
+        solved => format!(
+            "the program played {} of {} and exited: play as many as the first line says",
+            text::count(solved, "case"),
+            trial.record.cases
+        ),
+    }
+}
+
+fn mistake(trial: &Trial, earlier: Option<&Trial>, has_quit: bool) -> Option<String> {
+    let record = &trial.record;
+    let in_earlier = || {
+        let record = &earlier?.record;
+        Mistake::recognise(record.first_over.as_ref()?, None, record.opening, false)
+    };
+    let violation = record.violation.as_ref();
+    let found = Mistake::recognise(trial.failed_case()?, violation, record.opening, has_quit);
+    Some(found.or_else(in_earlier)?.to_string())
+}
