@@ -69,6 +69,11 @@ impl Repeat {
             None if report.tests.is_empty() => Vec::new(),
             None => return,
         };
+        report.reproduce = Some(self.command("run", target, test));
+    }
+
+    /// `last` follows the copied options.
+    pub fn command(&self, subcommand: &str, target: Target, last: Vec<OsString>) -> String {
         let (before, after) = match target {
             Target::Path(path) if looks_like_a_flag(path) => {
                 (vec![Path::new(".").join(path).into()], Vec::new())
@@ -76,9 +81,8 @@ impl Repeat {
             Target::Path(path) => (vec![path.into()], Vec::new()),
             Target::Command(words) => (Vec::new(), [&["--".into()], words].concat()),
         };
-        let judge = vec![std::env::args_os().next().unwrap_or_default(), "run".into()];
-        report.reproduce =
-            Some(text::command([judge, before, self.0.clone(), test, after].concat()));
+        let judge = vec![std::env::args_os().next().unwrap_or_default(), subcommand.into()];
+        text::command([judge, before, self.0.clone(), last, after].concat())
     }
 }
 

@@ -1,7 +1,6 @@
 //! `verify`: prove one solution, or refute it.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{ArgMatches, Args};
 
@@ -14,7 +13,7 @@ use crate::assessment::Assessment;
 use crate::cluedo::Cluedo;
 use crate::cluedo::game::{Scheme, Subtask};
 use crate::cluedo::selection::TestChoice;
-use crate::cluedo::verify::{self, NoProof, Outcome, Refutation, Verification, Verifier};
+use crate::cluedo::verify::{self, Budget, NoProof, Outcome, Refutation, Verification, Verifier};
 use crate::fault::{Fault, Result};
 use crate::process::signals::Interrupt;
 use crate::program::Builder;
@@ -26,12 +25,12 @@ use crate::units;
 pub struct Arguments {
     #[command(flatten)]
     subject: Subject,
-    /// Give up after this long; `none` lifts the budget
-    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = parse_budget)]
-    budget: Budget,
-    /// The most cases to deal to one process
-    #[arg(long, value_name = "N", default_value_t = 200_000, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
-    max_cases: u64,
+    /// Give up after this long; `none` lifts the budget [default: 30s, or at once if that is clearly too short]
+    #[arg(long, value_name = "TIME", value_parser = parse_budget)]
+    budget: Option<Budget>,
+    /// The most cases to deal to one process [default: 200000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    max_cases: Option<u64>,
     /// The seed of the suite and of the scattered sample [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -48,14 +47,11 @@ pub struct Arguments {
     quiet: bool,
 }
 
-#[derive(Clone, Copy)]
-struct Budget(Option<Duration>);
-
 fn parse_budget(text: &str) -> Result<Budget, &'static str> {
     if text.eq_ignore_ascii_case("none") {
-        Ok(Budget(None))
+        Ok(Budget::Unlimited)
     } else {
-        units::parse_duration(text).map(Some).map(Budget)
+        units::parse_duration(text).map(Budget::Given)
     }
 }
 
@@ -71,10 +67,13 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
         &builder.settings,
     )?;
 
-    let mut found = examine(&arguments, &builder, &mut console, interrupt)?;
+    let as_typed = || Repeat::default().copy::<ProgramOptions>(matches);
+    let unlimited = (as_typed().with("seed", *seed).with("max-cases", arguments.max_cases))
+        .with("budget", Some("none"))
+        .command("verify", subject.target(), Vec::new());
+    let mut found = examine(&arguments, &unlimited, &builder, &mut console, interrupt)?;
     if let Some(report) = &mut found.report {
-        let repeat = Repeat::default().copy::<ProgramOptions>(matches);
-        repeat
+        as_typed()
             .with("subtask", Some(Subtask::HARD.id))
             .with("seed", *seed)
             .fill_in(report, subject.target());
@@ -108,6 +107,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
 
 fn examine(
     arguments: &Arguments,
+    unlimited: &str,
     builder: &Builder,
     console: &mut Console,
     interrupt: &Interrupt,
@@ -122,7 +122,8 @@ fn examine(
         console
             .show_progress(verify::total_games(), "{human_pos} of {human_len} games, {eta} left");
         let (program, pool) = (&program, options.pool(false));
-        let verifier = Verifier { assessment, program, pool, budget: budget.0, max_cases };
+        let (budget, max_cases) = (budget.unwrap_or(Budget::Default), max_cases.unwrap_or(200_000));
+        let verifier = Verifier { assessment, program, pool, budget, unlimited, max_cases };
         verifier.verify(cancel, |games| console.progress.set_position(games))
     });
     match found {

@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::{Desk, Ran, Report, binary, has, repository, wait_until};
+use crate::support::{Desk, Ran, Report, binary, earns_hint, has, repository, wait_until};
 
 /// Eliminates, but does `slip` once the replies so far spell `history`.
 fn slipping(history: &str, slip: &str) -> Desk {
@@ -82,7 +82,41 @@ fn a_crash_a_hang_or_a_bad_line_refutes_with_its_own_verdict() {
 
 #[test]
 fn asking_on_after_one_games_0_is_refuted() {
+    earns_hint("asking after the 0");
     refute(&slipping(EARLY_GAME, "Theory(6, 10, 6);"), "", "QLE");
+}
+
+#[test]
+fn a_fault_that_needs_an_early_0_is_refuted() {
+    let flushes = "puts(\"\"); fflush(stdout);";
+    for (before, fault, verdict) in
+        [("", "abort()", "RE"), (flushes, "abort()", "RE"), ("", "start = 0", "PE")]
+    {
+        let desk = Desk::new();
+        let source = format!(
+            "#include <stdio.h>
+            #include <stdlib.h>
+            static int start = 1;
+            void Solve() {{
+                int v[] = {{0, start, 1, 1}}, last = 0, r;
+                start = 1;
+                while ((r = Theory(v[1], v[2], v[3]))) v[r]++, last = last % 100 * 10 + r;
+                {before}
+                if (v[1] == 5 && v[2] == 9 && v[3] == 4 && last == 331) {fault};
+            }}"
+        );
+        desk.write("jill.c", source);
+        assert_eq!(refute(&desk, "", verdict)["games"], 0);
+    }
+}
+
+#[test]
+fn a_proof_that_cannot_end_in_the_default_budget_is_not_begun() {
+    let desk = Desk::with("solve();");
+    let report = verify(&desk, "jill --max-cases 100 --jobs 1", "undecided");
+    report.ran.says("Undecided: no fault was found in the built-in suite");
+    report.has("message", "every position").has("message", "would take about");
+    report.has("message", "verify jill --max-cases 100 --budget none");
 }
 
 #[test]

@@ -1,9 +1,9 @@
-//! Checks the theories of one longest game after another. No I/O.
+//! Checks the theories of one game after another. No I/O.
 
 use cluedo_protocol::{Prefix, Request, Theory};
 use tokio_util::bytes::{Buf, BytesMut};
 
-use super::games::{Game, REFUTATIONS};
+use super::games::{REFUTATIONS, Script};
 use crate::cluedo::game::Notepad;
 use crate::cluedo::lines::LineDecoder;
 
@@ -12,7 +12,7 @@ const THEORIES: usize = REFUTATIONS + 1;
 /// A game as it was played.
 #[derive(Clone, Copy)]
 pub struct Trace {
-    game: Game,
+    game: Script,
     theories: [Theory; THEORIES],
 }
 
@@ -25,8 +25,14 @@ pub struct Inconsistency {
 
 impl Trace {
     /// How many theories of `game` must equal ours, since they follow the same replies.
-    fn forced(&self, game: &Game) -> usize {
-        1 + self.game.iter().zip(game).take_while(|(ours, theirs)| ours == theirs).count()
+    fn forced(&self, game: &Script) -> usize {
+        1 + self
+            .game
+            .replies()
+            .iter()
+            .zip(game.replies())
+            .take_while(|(ours, theirs)| ours == theirs)
+            .count()
     }
 
     pub fn inconsistency(&self, next: &Self) -> Option<Inconsistency> {
@@ -36,7 +42,7 @@ impl Trace {
     }
 
     fn inconsistency_at(&self, turn: usize, theory: Theory) -> Inconsistency {
-        let replies = self.game[..turn].iter().map(|&part| part as u8 + 1).collect();
+        let replies = self.game.replies()[..turn].iter().map(|&part| part as u8 + 1).collect();
         Inconsistency { replies, theories: [self.theories[turn], theory] }
     }
 }
@@ -63,7 +69,7 @@ pub struct Checker {
 }
 
 impl Checker {
-    pub fn new(prefix: Prefix, game: Game) -> Self {
+    pub fn new(prefix: Prefix, game: Script) -> Self {
         Self {
             prefix,
             lines: LineDecoder::default(),
@@ -77,7 +83,7 @@ impl Checker {
         }
     }
 
-    pub fn next_game(&mut self, game: Game) {
+    pub fn next_game(&mut self, game: Script) {
         (self.turn, self.forced) = (0, self.trace.forced(&game));
         self.trace.game = game;
         // A batch is far longer than any test that the limit on blank lines was made for.
@@ -92,7 +98,7 @@ impl Checker {
             heard.advance(repeated);
             self.turn = self.forced;
         }
-        while self.turn < THEORIES {
+        while self.turn <= self.trace.game.replies().len() {
             let Some(line) = self.lines.next(heard, at_end) else { return Ok(false) };
             match line.ok().and_then(|line| Request::parse(&line, self.prefix).ok()) {
                 Some(Request::Ask(theory)) => self.check(theory)?,
@@ -106,7 +112,8 @@ impl Checker {
         let turn = self.turn;
         if let Some(before) = turn.checked_sub(1) {
             self.notepads[turn] = self.notepads[before];
-            self.notepads[turn].rule_out(self.trace.theories[before], self.trace.game[before]);
+            self.notepads[turn]
+                .rule_out(self.trace.theories[before], self.trace.game.replies()[before]);
         }
         if self.notepads[turn].wasted_parts(theory).next().is_some() {
             return Err(BadTheory { turn });
@@ -132,7 +139,11 @@ mod tests {
     use cluedo_protocol::Part;
 
     use super::*;
-    use crate::cluedo::verify::games::Board;
+    use crate::cluedo::verify::games::{Board, Game};
+
+    fn script(number: u64) -> Script {
+        Script::new(&Board::of_cluedo().game::<REFUTATIONS>(number))
+    }
 
     /// What elimination says in game `number`, if it starts from location `start`.
     fn lines(number: u64, start: u8) -> Vec<String> {
@@ -162,10 +173,10 @@ mod tests {
             ("out of range", with(18, "? 7 1 1\n"), Err(18), true),
             ("no question", with(1, "+ 2 1 1\n"), Err(1), true),
         ] {
-            let mut checker = Checker::new(Prefix::QuestionMark, Board::of_cluedo().game(0));
+            let mut checker = Checker::new(Prefix::QuestionMark, script(0));
             let mut heard = BytesMut::from(&*[lines(0, 1), second].concat().concat());
             assert!(matches!(checker.hear(&mut heard, false), Ok(true)));
-            checker.next_game(Board::of_cluedo().game(1));
+            checker.next_game(script(1));
             assert_eq!(checker.hear(&mut heard, false).map_err(|bad| bad.turn), expected, "{name}");
             assert_eq!(checker.inconsistency.is_none(), is_consistent, "{name}");
         }

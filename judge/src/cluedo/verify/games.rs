@@ -1,12 +1,34 @@
-//! The longest games: every order of the refutations that leave one secret standing.
+//! Games as Jack's replies. The longest are every order of the refutations that leave one secret.
 
 use cluedo_protocol::Part;
+
+use super::positions;
 
 /// Five murderers, nine locations and five weapons can be ruled out.
 pub const REFUTATIONS: usize = 19;
 
 /// Jack's replies before his 0.
 pub type Game<const N: usize = REFUTATIONS> = [Part; N];
+
+/// A game of any length.
+#[derive(Debug, Clone, Copy)]
+pub struct Script {
+    parts: Game,
+    length: usize,
+}
+
+impl Script {
+    pub fn new(replies: &[Part]) -> Self {
+        let mut parts = [Part::Murderer; REFUTATIONS];
+        parts[..replies.len()].copy_from_slice(replies);
+        Self { parts, length: replies.len() }
+    }
+
+    #[inline]
+    pub fn replies(&self) -> &[Part] {
+        &self.parts[..self.length]
+    }
+}
 
 /// How often each part is refuted in a longest game. Games are numbered in lexicographic order,
 /// so games that share their first replies are neighbours.
@@ -41,7 +63,7 @@ impl Board {
     }
 }
 
-/// BlockingRead a game into the next one. The last game stays as it is.
+/// Turns a game into the next one. The last game stays as it is.
 fn advance<const N: usize>(game: &mut Game<N>) {
     let order = |index: usize| game[index] as u8;
     let Some(pivot) = (0..N - 1).rfind(|&index| order(index) < order(index + 1)) else { return };
@@ -50,15 +72,39 @@ fn advance<const N: usize>(game: &mut Game<N>) {
     game[pivot + 1..].reverse();
 }
 
+/// Each numbers its games from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Family {
+    Longest,
+    Positions,
+}
+
 /// The games that one process plays: `count` of them, `stride` apart.
 #[derive(Debug, Clone, Copy)]
 pub struct Batch {
+    pub family: Family,
     pub first: u64,
     pub stride: u64,
     pub count: u64,
 }
 
 impl Batch {
+    pub fn all(family: Family) -> Self {
+        let count = match family {
+            Family::Longest => Board::of_cluedo().games(),
+            Family::Positions => positions::SCRIPTS.len() as u64,
+        };
+        Self { family, first: 0, stride: 1, count }
+    }
+
+    pub fn scripts(self) -> impl Iterator<Item = Script> {
+        let mut longest = self.games(Board::of_cluedo());
+        (0..self.count).map_while(move |index| match self.family {
+            Family::Longest => longest.next().map(|parts| Script { parts, length: REFUTATIONS }),
+            Family::Positions => Some(positions::SCRIPTS[self.number(index) as usize]),
+        })
+    }
+
     pub fn number(self, index: u64) -> u64 {
         self.first + index * self.stride
     }
@@ -67,7 +113,7 @@ impl Batch {
         Self { first: self.number(indices.start), count: indices.end - indices.start, ..self }
     }
 
-    pub fn games<const N: usize>(self, board: Board) -> impl Iterator<Item = Game<N>> {
+    fn games<const N: usize>(self, board: Board) -> impl Iterator<Item = Game<N>> {
         let mut game = [Part::Murderer; N];
         (0..self.count).map(move |index| {
             if index > 0 && self.stride == 1 {
@@ -96,10 +142,11 @@ mod tests {
             .collect();
         assert_eq!((board.games(), expected.len()), (210, 210));
         for first in 0..210 {
-            let rest = Batch { first, stride: 1, count: 210 - first };
+            let rest = Batch { family: Family::Longest, first, stride: 1, count: 210 - first };
             assert_eq!(rest.games(board).collect::<Vec<_>>(), expected[first as usize..]);
         }
-        let scattered = Batch { first: 3, stride: 7, count: 30 }.games(board);
+        let scattered =
+            Batch { family: Family::Longest, first: 3, stride: 7, count: 30 }.games(board);
         assert!(scattered.eq(expected.into_iter().skip(3).step_by(7)));
     }
 

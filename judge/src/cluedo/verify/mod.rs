@@ -2,15 +2,18 @@
 //!
 //! A program that stops at 0 stays within 20 theories exactly when it never states a value that is
 //! already ruled out. Every run of refutations is the start of a longest game, so it is enough to
-//! check those.
+//! check those. That it stops at an earlier 0 is only sampled, in every position.
 
 mod checker;
 mod games;
+mod pace;
+mod positions;
 mod replay;
 mod result;
 mod stream;
 mod sweep;
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
@@ -21,15 +24,39 @@ pub use result::{NoProof, Outcome, Verification};
 use super::Cluedo;
 use crate::assessment::Assessment;
 use crate::assessment::pool::{self, Pool};
-use crate::cluedo::game::Rng;
+use crate::cluedo::game::{Dialect, Rng};
 use crate::fault::{Blame, Fault, Result};
 use crate::program::Program;
 use crate::trial::Verdict;
-use games::{Batch, Board};
+use games::{Batch, Board, Family};
+use pace::Pace;
 use sweep::{OnInconsistency, sweep};
 
 /// About 10,000 games. A prime, so that it does not fall in step with the tree of replies.
 const SAMPLE_STRIDE: u64 = 2311;
+
+const DEFAULT_BUDGET: Duration = Duration::from_secs(30);
+
+/// A proof that would take this many default budgets clearly cannot end within one.
+const HOPELESS: u32 = 2;
+
+#[derive(Clone, Copy)]
+pub enum Budget {
+    /// Not spent on a proof that cannot end within it.
+    Default,
+    Given(Duration),
+    Unlimited,
+}
+
+impl Budget {
+    fn limit(self) -> Option<Duration> {
+        match self {
+            Self::Default => Some(DEFAULT_BUDGET),
+            Self::Given(limit) => Some(limit),
+            Self::Unlimited => None,
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Verifier<'a> {
@@ -37,7 +64,9 @@ pub struct Verifier<'a> {
     pub assessment: &'a Assessment<'a, Cluedo>,
     pub program: &'a Program,
     pub pool: Pool,
-    pub budget: Option<Duration>,
+    pub budget: Budget,
+    /// The command that runs the proof without a budget.
+    pub unlimited: &'a str,
     /// For one process.
     pub max_cases: u64,
 }
@@ -54,7 +83,7 @@ impl Verifier<'_> {
         mut progress: impl FnMut(u64),
     ) -> Result<Verification> {
         let in_budget = interrupt.child_token();
-        if let Some(budget) = self.budget {
+        if let Some(budget) = self.budget.limit() {
             let token = in_budget.clone();
             let timer = std::thread::Builder::new().spawn(move || {
                 std::thread::sleep(budget);
@@ -69,7 +98,7 @@ impl Verifier<'_> {
         };
         match self.decide(interrupt, &in_budget, covered) {
             Err(Fault::Interrupted) => {
-                let spent = self.budget.filter(|_| !interrupt.is_cancelled());
+                let spent = self.budget.limit().filter(|_| !interrupt.is_cancelled());
                 Ok(Verification::undecided(
                     games,
                     spent.map_or(NoProof::Interrupted, NoProof::Budget),
@@ -84,7 +113,7 @@ impl Verifier<'_> {
         self,
         interrupt: &CancellationToken,
         in_budget: &CancellationToken,
-        progress: impl FnMut(u64),
+        mut progress: impl FnMut(u64),
     ) -> Result<Verification> {
         let runtime = pool::runtime()?;
         let (report, tally) =
@@ -98,37 +127,72 @@ impl Verifier<'_> {
             return Ok(Verification::refuted(0, Refutation { report, test }));
         }
         let follow_up = |games, (batch, failure): (Batch, stream::BatchFailure)| {
-            let reason =
-                NoProof::Unconfirmed { number: batch.number(failure.index), cases: batch.count };
+            let reason = NoProof::Unconfirmed { cases: batch.count };
             Ok(match runtime.block_on(replay::confirm(self, batch, failure, interrupt))? {
                 Some(refutation) => Verification::refuted(games, refutation),
                 None => Verification::undecided(games, reason),
             })
         };
 
-        let total = total_games();
-        let first =
-            Rng::new(self.assessment.problem.options.seed).below(SAMPLE_STRIDE as usize) as u64;
-        let sample =
-            Batch { first, stride: SAMPLE_STRIDE, count: (total - first).div_ceil(SAMPLE_STRIDE) };
-        let sampled = sweep(self, sample, OnInconsistency::GoOn, in_budget, |_| {})?;
-        if let Some(broken) = sampled.broken {
-            return follow_up(0, broken);
+        let (all, positions) = (Batch::all(Family::Longest), Batch::all(Family::Positions));
+        let sample = self.scattered(all);
+        let largest = if self.dialect().no_count { 1 } else { self.max_cases };
+        let pace = &mut Pace::new(self.program.spec.limits, largest);
+        let mut inconsistency = None;
+        // A program that asks on after the 0 cannot be checked with its replies sent ahead.
+        for batch in [sample].into_iter().chain((!tally.asks_after_zero).then_some(positions)) {
+            let go_on = |_, _: &Pace| ControlFlow::Continue(());
+            let found = sweep(self, batch, OnInconsistency::GoOn, pace, in_budget, go_on)?;
+            match found.broken {
+                Some(broken) => return follow_up(0, broken),
+                None if found.games < batch.count => return Err(Fault::Interrupted),
+                None => inconsistency = inconsistency.or(found.inconsistency),
+            }
         }
-        if let Some(inconsistency) = sampled.inconsistency {
+        if let Some(inconsistency) = inconsistency {
             return Ok(Verification::undecided(0, NoProof::Inconsistent(inconsistency)));
         }
 
-        let all = Batch { first: 0, stride: 1, count: total };
-        let swept = sweep(self, all, OnInconsistency::Stop, in_budget, progress)?;
-        match (swept.broken, swept.inconsistency) {
-            (Some(broken), _) => follow_up(swept.games, broken),
-            (_, Some(inconsistency)) => {
-                Ok(Verification::undecided(swept.games, NoProof::Inconsistent(inconsistency)))
-            }
-            _ if swept.games < total => Err(Fault::Interrupted),
-            _ if tally.asks_after_zero => Ok(Verification::undecided(total, NoProof::AsksOn)),
-            _ => Ok(Verification::proved(total)),
-        }
+        let mut too_slow = self.hopeless_rate(pace);
+        let watch = |games, pace: &Pace| {
+            progress(games);
+            too_slow = self.hopeless_rate(pace);
+            too_slow.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
+        };
+        let swept = match self.hopeless_rate(pace) {
+            Some(_) => sweep::Findings::default(),
+            None => sweep(self, all, OnInconsistency::Stop, pace, in_budget, watch)?,
+        };
+        let reason = match (swept.broken, swept.inconsistency, too_slow) {
+            (Some(broken), ..) => return follow_up(swept.games, broken),
+            (_, Some(inconsistency), _) => NoProof::Inconsistent(inconsistency),
+            (.., None) if swept.games < all.count => return Err(Fault::Interrupted),
+            _ if tally.asks_after_zero => NoProof::AsksOn,
+            (.., Some(games_per_second)) if swept.games < all.count => NoProof::TooSlow {
+                scattered: sample.count,
+                games_per_second,
+                command: self.unlimited.to_owned(),
+            },
+            _ => return Ok(Verification::proved()),
+        };
+        Ok(Verification::undecided(swept.games, reason))
+    }
+
+    fn scattered(self, all: Batch) -> Batch {
+        let seed = self.assessment.problem.options.seed;
+        let first = Rng::new(seed).below(SAMPLE_STRIDE as usize) as u64;
+        let count = (all.count - first).div_ceil(SAMPLE_STRIDE);
+        Batch { first, stride: SAMPLE_STRIDE, count, ..all }
+    }
+
+    /// Games a second on all cores, if that is a reason to stop.
+    fn hopeless_rate(self, pace: &Pace) -> Option<f64> {
+        let rate = pace.games_per_second()? * self.pool.jobs as f64;
+        let is_hopeless = total_games() as f64 / rate > (HOPELESS * DEFAULT_BUDGET).as_secs_f64();
+        (is_hopeless && matches!(self.budget, Budget::Default)).then_some(rate)
+    }
+
+    fn dialect(self) -> Dialect {
+        self.assessment.problem.rules(self.program).dialect
     }
 }

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::time::Duration;
 
-use indicatif::HumanCount;
+use indicatif::{HumanCount, HumanDuration};
 
 use super::checker::Inconsistency;
-use super::games::Board;
+use super::games::{Batch, Board, Family};
 use super::replay::Refutation;
 use crate::assessment::Report;
 use crate::cluedo::game::{CASES_PER_TEST, Test};
@@ -22,7 +22,7 @@ pub enum Outcome {
 
 pub struct Verification {
     pub outcome: Outcome,
-    /// Games of the sweep that passed. The suite and the scattered sample do not count.
+    /// Games of the sweep that passed. Those that are played before it do not count.
     pub games: u64,
     pub total_games: u64,
     pub message: String,
@@ -37,10 +37,14 @@ pub enum NoProof {
     Interrupted,
     Inconsistent(Inconsistency),
     AsksOn,
-    /// A process that was dealt `cases` failed near game `number`, which then passed live.
+    /// A process that was dealt `cases` failed in a game that then passed live.
     Unconfirmed {
-        number: u64,
         cases: u64,
+    },
+    TooSlow {
+        scattered: u64,
+        games_per_second: f64,
+        command: String,
     },
 }
 
@@ -56,11 +60,14 @@ impl Verification {
         }
     }
 
-    pub(super) fn proved(games: u64) -> Self {
+    pub(super) fn proved() -> Self {
+        let games = Board::of_cluedo().games();
         let message = format!(
-            "no theory was wasted in any of the {} longest games, so no Jack can force more than 20, \
-             if the theories depend only on the case's replies and the program stops at 0",
-            HumanCount(games)
+            "no theory was wasted in any of the {} longest games. So no Jack can force more than 20, \
+             if the theories depend only on the case's replies and the program stops at 0. \
+             A 0 before theory 20 was only sampled: in {} games, which cover every position",
+            HumanCount(games),
+            HumanCount(Batch::all(Family::Positions).count)
         );
         Self::new(Outcome::Proved, games, message)
     }
@@ -78,11 +85,14 @@ impl Verification {
         let total = Board::of_cluedo().games();
         // Rounded down, so that 100% is never claimed early.
         let share = (games * 10_000 / total) as f64 / 100.0;
-        let message = format!(
-            "{reason}; the sweep covered {} of {} games ({share:.2}%)",
-            HumanCount(games),
-            HumanCount(total)
-        );
+        let message = match reason {
+            NoProof::TooSlow { .. } => reason.to_string(),
+            _ => format!(
+                "{reason}; the sweep covered {} of {} games ({share:.2}%)",
+                HumanCount(games),
+                HumanCount(total)
+            ),
+        };
         Self::new(Outcome::Undecided, games, message)
     }
 }
@@ -93,7 +103,7 @@ impl fmt::Display for NoProof {
             Self::Budget(budget) => {
                 write!(
                     f,
-                    "the budget of {} ran out (`{} none` lifts it)",
+                    "no fault was found, but the budget of {} ran out (`{} none` lifts it)",
                     seconds(*budget),
                     Flag::Budget
                 )
@@ -119,11 +129,25 @@ impl fmt::Display for NoProof {
                 f,
                 "the program goes on asking after the 0, and the proof holds only for one that stops"
             ),
-            Self::Unconfirmed { number, cases } => {
+            Self::TooSlow { scattered, games_per_second, command } => {
+                let total = Board::of_cluedo().games();
                 write!(
                     f,
-                    "the program failed near game {} with its replies sent ahead, but not when played live",
-                    HumanCount(number + 1)
+                    "no fault was found in the built-in suite, in {} scattered games, or in {} that \
+                     cover every position. A proof plays {} and would take about {}: the program \
+                     plays {} a second, as is usual for one that flushes each line or is interpreted. \
+                     To wait for it: {command}",
+                    HumanCount(*scattered),
+                    HumanCount(Batch::all(Family::Positions).count),
+                    HumanCount(total),
+                    HumanDuration(Duration::from_secs_f64(total as f64 / games_per_second)),
+                    HumanCount(*games_per_second as u64),
+                )
+            }
+            Self::Unconfirmed { cases } => {
+                write!(
+                    f,
+                    "the program failed with its replies sent ahead, but not when played live"
                 )?;
                 if *cases > CASES_PER_TEST as u64 {
                     write!(

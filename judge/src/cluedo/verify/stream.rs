@@ -8,7 +8,7 @@ use tokio_util::bytes::BytesMut;
 use tokio_util::sync::CancellationToken;
 
 use super::checker::{BadTheory, Checker, Inconsistency, Trace};
-use super::games::{Batch, Board, Game, REFUTATIONS};
+use super::games::{Batch, REFUTATIONS, Script};
 use crate::cluedo::game::Dialect;
 use crate::fault::Result;
 use crate::process::{Child, Spec, Usage};
@@ -45,8 +45,7 @@ pub async fn play(
     batch: Batch,
     cancel: &CancellationToken,
 ) -> Result<Result<Clean, BatchFailure>> {
-    let board = Board::of_cluedo();
-    let (mut to_send, mut to_check) = (batch.games(board), batch.games(board));
+    let (mut to_send, mut to_check) = (batch.scripts(), batch.scripts());
     let mut checker = Checker::new(dialect.prefix, to_check.next().expect("no batch is empty"));
     let (mut sent, mut checked, mut first) = (0, 0, checker.trace);
     let (mut said, mut heard) = (Vec::new(), BytesMut::new());
@@ -120,7 +119,8 @@ pub async fn play(
     }))
 }
 
-fn encode(game: &Game, into: &mut Vec<u8>) {
-    into.extend(game.map(|part| [b'0' + Reply::Wrong(part).code(), b'\n']).as_flattened());
+fn encode(game: &Script, into: &mut Vec<u8>) {
+    let line = |&part| [b'0' + Reply::Wrong(part).code(), b'\n'];
+    into.extend(game.replies().iter().flat_map(line));
     Reply::Correct.encode(into);
 }

@@ -7,11 +7,10 @@ use tokio_util::sync::CancellationToken;
 
 use super::Verifier;
 use super::checker::{Inconsistency, Trace};
-use super::games::Batch;
+use super::games::{Batch, Family};
+use super::pace::Pace;
 use super::stream::{self, BatchFailure, Clean};
-use crate::cluedo::game::CASES_PER_TEST;
 use crate::fault::{Fault, Result};
-use crate::process::Usage;
 
 #[derive(Default)]
 pub struct Findings {
@@ -28,30 +27,23 @@ pub enum OnInconsistency {
     Stop,
 }
 
-/// Stops at the first break, or on cancellation.
+/// Stops at the first break, on cancellation, or when `progress` says so.
 pub fn sweep(
     verifier: Verifier,
     all: Batch,
     on_inconsistency: OnInconsistency,
+    pace: &mut Pace,
     cancel: &CancellationToken,
-    mut progress: impl FnMut(u64),
+    mut progress: impl FnMut(u64, &Pace) -> ControlFlow<()>,
 ) -> Result<Findings> {
-    let (spec, dialect) =
-        (&verifier.program.spec, verifier.assessment.problem.rules(verifier.program).dialect);
-    let largest = if dialect.no_count { 1 } else { verifier.max_cases };
-    let size = AtomicU64::new(largest.min(CASES_PER_TEST as u64));
+    let (spec, dialect) = (&verifier.program.spec, verifier.dialect());
+    let size = AtomicU64::new(pace.batch_size());
     let mut dealt = 0;
     let batches = std::iter::from_fn(|| {
         let indices = dealt..all.count.min(dealt + size.load(Relaxed));
         dealt = indices.end;
         (!indices.is_empty()).then(|| all.part(indices))
     });
-    // Twice the games cost at most twice the time and memory, so growth never passes a limit.
-    let can_double = |usage: Usage| {
-        spec.limits
-            .is_none_or(|limits| usage.cpu < limits.cpu / 8 && usage.memory.0 < limits.memory.0 / 2)
-    };
-
     let mut findings = Findings::default();
     let mut latest: Option<Trace> = None;
     let take = |batch: Batch, played: Result<Result<Clean, BatchFailure>>| {
@@ -60,13 +52,11 @@ pub fn sweep(
                 let at_seam = latest.replace(last).and_then(|before| before.inconsistency(&first));
                 findings.inconsistency =
                     findings.inconsistency.take().or(at_seam).or(inconsistency);
-                if can_double(usage) {
-                    size.fetch_max(largest.min(2 * batch.count), Relaxed);
-                }
+                pace.record(batch.count, usage, batch.family == Family::Longest);
+                size.store(pace.batch_size(), Relaxed);
                 if findings.inconsistency.is_none() || on_inconsistency == OnInconsistency::GoOn {
                     findings.games += batch.count;
-                    progress(findings.games);
-                    return Ok(ControlFlow::Continue(()));
+                    return Ok(progress(findings.games, pace));
                 }
             }
             Ok(Err(failure)) => {

@@ -1,0 +1,84 @@
+//! How many games to deal to one process, and how fast the program plays them. No I/O and no clock.
+
+use std::time::Duration;
+
+use crate::cluedo::game::CASES_PER_TEST;
+use crate::process::{Limits, Usage};
+
+/// Play that is long enough to time.
+const ENOUGH: Duration = Duration::from_millis(800);
+
+/// A process must run this many times as long as the shortest, for its start to be negligible.
+const LONG_RUN: u32 = 5;
+
+pub struct Pace {
+    limits: Option<Limits>,
+    largest: u64,
+    size: u64,
+    shortest: Duration,
+    timed_games: u64,
+    timed: Duration,
+}
+
+impl Pace {
+    pub fn new(limits: Option<Limits>, largest: u64) -> Self {
+        let size = largest.min(CASES_PER_TEST as u64);
+        Self {
+            limits,
+            largest,
+            size,
+            shortest: Duration::MAX,
+            timed_games: 0,
+            timed: Duration::ZERO,
+        }
+    }
+
+    pub fn batch_size(&self) -> u64 {
+        self.size
+    }
+
+    /// `are_longest` says that the games are like those of the proof.
+    pub fn record(&mut self, games: u64, usage: Usage, are_longest: bool) {
+        // Twice the games, each twice as long, cost at most four times the time and twice the memory.
+        let can_grow = self.limits.is_none_or(|limits| {
+            usage.cpu < limits.cpu / 8 && usage.memory.0 < limits.memory.0 / 2
+        });
+        if can_grow {
+            self.size = self.size.max(self.largest.min(2 * games));
+        }
+        self.shortest = self.shortest.min(usage.wall);
+        let is_typical = games == self.size || usage.wall > LONG_RUN * self.shortest;
+        if are_longest && is_typical {
+            self.timed_games += games;
+            self.timed += usage.wall;
+        }
+    }
+
+    /// Of one process. `None` until it is known.
+    pub fn games_per_second(&self) -> Option<f64> {
+        (self.timed >= ENOUGH).then(|| self.timed_games as f64 / self.timed.as_secs_f64())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_start_is_not_taken_for_slow_play() {
+        for (start, rate, largest, expected) in [
+            (0.3, 2e6, 200_000, 5e5),
+            (0.3, 1e4, 200_000, 9e3),
+            (0.001, 4e4, 200_000, 4e4),
+            (0.1, 1e6, 1, 10.0),
+        ] {
+            let mut pace = Pace::new(None, largest);
+            while pace.games_per_second().is_none() {
+                let wall = Duration::from_secs_f64(start + pace.batch_size() as f64 / rate);
+                pace.record(pace.batch_size(), Usage { wall, ..Usage::default() }, true);
+            }
+            let found = pace.games_per_second().unwrap();
+            assert!((0.9..1.1).contains(&(found / expected)), "{found} for {expected}");
+        }
+    }
+}

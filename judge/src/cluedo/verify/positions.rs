@@ -1,0 +1,64 @@
+//! Short games that put the 0 everywhere. In a longest game it comes only at theory 20.
+
+use std::sync::LazyLock;
+
+use cluedo_protocol::Part;
+
+use super::games::Script;
+
+/// Three replies that lead to a position, and the one that follows it.
+const ENDING: usize = 4;
+
+/// For each count of 1s, 2s and 3s, a game for each ending that it allows. So each position is
+/// reached by each last three replies, and followed by each reply, the 0 included.
+pub static SCRIPTS: LazyLock<Vec<Script>> = LazyLock::new(|| {
+    let mut scripts = Vec::new();
+    let [murderers, locations, weapons] = Part::ALL.map(|part| usize::from(part.count()));
+    for number in 0..murderers * locations * weapons {
+        let counts = [number / weapons / locations, number / weapons % locations, number % weapons];
+        add_endings(counts, &[], &mut scripts);
+    }
+    scripts
+});
+
+fn add_endings(counts: [usize; 3], ending: &[Part], scripts: &mut Vec<Script>) {
+    if ending.len() == ENDING || counts == [0; 3] {
+        let start = Part::ALL.map(|part| vec![part; counts[part as usize]]).concat();
+        return scripts.push(Script::new(&[&start, ending].concat()));
+    }
+    for part in Part::ALL.into_iter().filter(|&part| counts[part as usize] > 0) {
+        let mut before = counts;
+        before[part as usize] -= 1;
+        add_endings(before, &[&[part], ending].concat(), scripts);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::cluedo::verify::games::{Board, Game};
+
+    /// What the first `turn` replies count, the last three of them, and the next (`None` for 0).
+    fn step(replies: &[Part], turn: usize) -> ([usize; 3], Vec<u8>, Option<u8>) {
+        let counts = Part::ALL.map(|part| replies[..turn].iter().filter(|&&it| it == part).count());
+        let last = replies[turn.saturating_sub(3)..turn].iter().map(|&part| part as u8).collect();
+        (counts, last, replies.get(turn).map(|&part| part as u8))
+    }
+
+    #[test]
+    fn every_step_of_any_game_is_in_some_script() {
+        let covered: HashSet<_> = (SCRIPTS.iter().map(Script::replies))
+            .flat_map(|replies| (0..=replies.len()).map(|turn| step(replies, turn)))
+            .collect();
+        let board = Board::of_cluedo();
+        for number in (0..board.games()).step_by(4999) {
+            let game: Game = board.game(number);
+            for turn in 0..=game.len() {
+                assert!(covered.contains(&step(&game, turn)), "{game:?} at {turn}");
+                assert!(covered.contains(&step(&game[..turn], turn)), "{game:?}, 0 at {turn}");
+            }
+        }
+    }
+}
