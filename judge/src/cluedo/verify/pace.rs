@@ -39,12 +39,14 @@ impl Pace {
 
     /// `are_longest` says that the games are like those of the proof.
     pub fn record(&mut self, games: u64, usage: Usage, are_longest: bool) {
-        // Twice the games, each twice as long, cost at most four times the time and twice the memory.
-        let can_grow = self.limits.is_none_or(|limits| {
-            usage.cpu < limits.cpu / 8 && usage.memory.0 < limits.memory.0 / 2
+        // Time and memory grow no faster than the games, which may also become twice as long.
+        let room = self.limits.map_or(f64::MAX, |limits| {
+            let cpu = limits.cpu.div_duration_f64(4 * usage.cpu);
+            cpu.min(limits.memory.0 as f64 / usage.memory.0 as f64)
         });
-        if can_grow {
-            self.size = self.size.max(self.largest.min(2 * games));
+        if room > 2.0 {
+            let growth = room.min((2 * ENOUGH).div_duration_f64(usage.wall)).clamp(2.0, 8.0);
+            self.size = self.size.max(self.largest.min(growth as u64 * games));
         }
         self.shortest = self.shortest.min(usage.wall);
         let is_typical = games == self.size || usage.wall > LONG_RUN * self.shortest;
