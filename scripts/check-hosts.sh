@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the exported packages under the hosts' own software, which it installs with pip.
-# Needs g++, make, pypy3, python3 with venv and headers, and libseccomp-dev.
+# Needs g++, make, unzip, pypy3, python3 with venv and headers, and libseccomp-dev.
 # With --statement it also typesets the statement, which needs TeX and pandoc.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
@@ -9,13 +9,13 @@ parts=(-p config data validators submissions)
 [[ ${1-} != --statement ]] || parts=()
 judge=$("$root/scripts/build-static.sh")
 make_work_folder
-log=$work/log
 
-# Exports a package, and sets $package to its folder.
+# Exports a package with these options, and sets $package to its folder.
 export_for() {
     package=$work/$1/cluedo
+    rm -rf "$package"
     mkdir -p "$work/$1"
-    try "$judge" export "$1" --output "$package"
+    try "$judge" export "$@" --output "$package"
 }
 
 check_kattis() {
@@ -40,6 +40,12 @@ RUN
     expect ' 0 errors' "${scores[@]}"
     echo "kattis: the same with the static cluedo-judge as the validator"
 
+    export_for kattis --style function
+    cp "$root"/contestant/languages/function.{c,cpp} "$package/submissions/accepted"
+    try "$tools/verifyproblem" "$package" "${parts[@]}"
+    expect ' 0 errors' 'function.c .* OK: AC \(100\)' 'function.cpp .* OK: AC \(100\)' "${scores[@]:2}"
+    echo "kattis, function style: a right Solve scores 100, and an empty one 0"
+
     export_for domjudge
     try "$tools/verifyproblem" "$package" "${parts[@]}"
     expect ' 0 errors' 'eliminate.cpp .* OK: AC' 'brute_force.cpp .* OK: WA'
@@ -60,17 +66,17 @@ check_icpc() {
 check_dmoj() {
     local tools
     tools=$(host_tool dmoj)
-    export_for dmoj
+    export_for dmoj --style "$1"
     printf 'problem_storage_globs: ["%s"]\nruntime: {g++17: "%s"}\n' "$work/dmoj/*" "$(command -v g++)" >"$work/judge.yml"
     for entry in eliminate:100 brute_force:50 gives_up:0; do
         try env HOME="$work" "$tools/dmoj-cli" -c "$work/judge.yml" --no-ansi -e CPP17 -- \
             submit -tl 10 -ml 262144 cluedo CPP17 "$package/solutions/${entry%:*}.cpp"
         expect 'Batch #2'
         # It prints no score. A batch is worth 50 if all its cases are AC.
-        score=$(awk '/Batch #/ { score += 50; lost = 0 } /Test case/ && $4 != "AC" && !lost++ { score -= 50 } END { print score }' "$log")
+        score=$(awk '/Batch #/ { score += 50; lost = 0 } /Test case/ && $4 != "AC" && !lost++ { score -= 50 } END { print score }' "$work/log")
         [[ $score == "${entry#*:}" ]] || fail "${entry%:*} scored $score"
     done
-    echo "dmoj: dmoj-cli gives 100, 50 and 0"
+    echo "dmoj, $1 style: dmoj-cli gives 100, 50 and 0"
 }
 
 # pisek runs CMS managers, but has a layout of its own.
@@ -92,7 +98,38 @@ check_cms() {
     echo "cms: pisek accepts the exported manager; the solutions score 100, 50 and 0"
 }
 
+# p2d converts a package for DOMjudge by swapping in its own testlib.h.
+check_polygon() {
+    local converted=$work/converted
+    export_for polygon
+    cp "$(testlib)" "$package/files"
+    try g++ -o "$work/validator" "$package/files/validator.cpp"
+    "$work/validator" <"$package/tests/02" >"$work/log" 2>&1 || fail "the validator refused a test"
+    sed 's/^2 3 4/2 3 7/' "$package/tests/01" | "$work/validator" >"$work/log" 2>&1 && fail "the validator took a bad test"
+    try "$judge" check "$package"
+    echo "polygon: with testlib.h, the validator, the interactor and the checker work"
+
+    try "$judge" export polygon --output "$work/polygon.zip"
+    try "$(host_tool p2d)/p2d" --code A -y -o "$converted" "$work/polygon.zip"
+    try unzip "$converted.zip" -d "$converted"
+    try "$(host_tool problemtools)/verifyproblem" "$converted" -p submissions -t 5
+    expect 'eliminate.cpp .* OK: AC' 'brute_force.cpp .* OK: WA' 'gives_up.cpp .* OK: WA'
+    echo "polygon: after p2d, verifyproblem accepts the right solution and rejects the wrong ones"
+}
+
+# Hydro is in no registry, so this does its sum: all cases' limits, doubled for Java.
+check_hydro() {
+    local total
+    export_for hydro
+    total=$(awk '/^time:/ { ms = $2 + 0 } /input:/ { cases++ } END { print 2 * ms * cases }' "$package/cluedo/testdata/config.yaml")
+    ((total > 0 && total <= 60000)) || fail "Hydro's total time is $total ms"
+    echo "hydro: the total time is $total ms, of the 60000 that it allows"
+}
+
 check_kattis
 check_icpc
-check_dmoj
+check_dmoj stdio
+check_dmoj function
+check_polygon
+check_hydro
 check_cms

@@ -1,4 +1,22 @@
 // The interactor has already judged. This passes on what it wrote, by testlib's conventions.
+#if defined __has_include
+#if __has_include("testlib.h")
+#include "testlib.h"
+#define WITH_TESTLIB
+#endif
+#endif
+
+#ifdef WITH_TESTLIB
+
+int main(int argc, char **argv) {
+    registerTestlibCmd(argc, argv);
+    if (ouf.readToken() != "ok") quitf(_wa, "the interactor did not accept");
+    while (!ouf.seekEof()) ouf.readToken();
+    quitf(_ok, "every case was solved");
+}
+
+#else
+
 #include <fstream>
 #include <iostream>
 #include <string>
@@ -17,3 +35,5 @@ int main(int argc, char **argv) {
     std::cerr << (accepted ? "ok " : "wrong answer ") << message << "\n";
     return accepted ? 0 : 1;
 }
+
+#endif

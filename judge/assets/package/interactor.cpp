@@ -3,8 +3,17 @@
 // One definition above this text chooses what it is:
 //   CLUEDO_KATTIS, CLUEDO_TESTLIB, CLUEDO_CMS   an interactor with that host's conventions
 //   CLUEDO_VALIDATOR n                          an input validator that exits with n if all is well
+// With CLUEDO_POLYGON as well, it starts and ends through testlib.h, where there is one: Polygon's
+// converters change the conventions by swapping that header.
 //
 // It gives the same replies as cluedo-judge, draw for draw. No message shows a secret.
+#if defined CLUEDO_POLYGON && defined __has_include
+#if __has_include("testlib.h")
+#include "testlib.h"
+#define WITH_TESTLIB
+#endif
+#endif
+
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
@@ -80,11 +89,26 @@ bool read_test(std::istream &file, Test &test) {
     return !test.cases.empty();
 }
 
+#ifdef WITH_TESTLIB
+string read_input() {
+    string text;
+    while (!inf.eof()) text += inf.readLine() + "\n";
+    return text;
+}
+#endif
+
 #ifdef CLUEDO_VALIDATOR
 
 // A test is valid if it is within the task's limits and printing it gives the same bytes back.
+#ifdef WITH_TESTLIB
+int main(int argc, char **argv) {
+    registerValidation(argc, argv);
+    string text = read_input();
+    inf.readEof();
+#else
 int main() {
     string text(std::istreambuf_iterator<char>(std::cin), {});
+#endif
     std::istringstream in(text);
     Test test;
     bool good = read_test(in, test) && test.cases.size() <= 100 && (test.limit == 20 || test.limit == 360);
@@ -257,7 +281,14 @@ int main(int argc, char **argv) {
     signal(SIGPIPE, SIG_IGN);
 #endif
     Test test;
-#if defined CLUEDO_KATTIS
+#if defined WITH_TESTLIB
+    const TResult RESULT[] = {_ok, _wa, _pe, _fail};
+    registerInteraction(argc, argv);
+    std::istringstream file(read_input());
+    Ruling ruling = read_test(file, test) ? play(test, Contestant(stdin, stdout)) : BAD_CALL;
+    tout << (ruling.outcome == ACCEPTED ? "ok" : "rejected") << std::endl;
+    quitf(RESULT[ruling.outcome], "%s", ruling.message.c_str());
+#elif defined CLUEDO_KATTIS
     if (argc < 4) return std::cerr << "usage: interactor INPUT ANSWER FEEDBACK_DIR\n", OUR_FAULT;
     std::ifstream file(argv[1]);
     Ruling ruling = read_test(file, test) ? play(test, Contestant(stdin, stdout)) : BAD_CALL;

@@ -3,7 +3,9 @@
   <names>
     <name language="english" value="{{ self::TITLE }}"/>
   </names>
-  <statements/>
+  <statements>
+    <statement charset="UTF-8" language="english" path="statements/english/problem.tex" type="application/x-tex"/>
+  </statements>
   <judging input-file="" output-file="">
     <testset name="tests">
       <time-limit>{{ package.limits.cpu.as_millis() }}</time-limit>
@@ -14,8 +16,9 @@
       <tests>
         {#- A group is worth the sum of its tests' points, so its last test carries them all. #}
         {%- for group in package.groups %}
+        {%- let is_first_group = loop.first %}
         {%- for test in group.tests %}
-        <test description="{{ test.name }}" group="{{ group.subtask.id }}" method="manual" points="{% if loop.last %}{{ group.subtask.points }}{% else %}0{% endif %}"/>
+        <test description="{{ test.name }}" group="{{ group.subtask.id }}" method="manual" points="{% if loop.last %}{{ group.subtask.points }}{% else %}0{% endif %}"{% if is_first_group && loop.first %} sample="true"{% endif %}/>
         {%- endfor %}
         {%- endfor %}
       </tests>
@@ -27,7 +30,11 @@
     </testset>
   </judging>
   <files>
-    <resources/>
+    <resources>
+      {%- for (name, _) in package.graders("grader.cpp") %}
+      <file for-types="cpp.*" path="files/{{ name }}"><stages><stage name="compile"/></stages><assets><asset name="solution"/></assets></file>
+      {%- endfor %}
+    </resources>
     <attachments>
       {%- for (name, _) in package.attachments() %}
       <file path="attachments/{{ name }}"/>

@@ -60,7 +60,12 @@ Examples, with the arguments that each host passes:
 pub const EXPORT: &str = "\
 Examples:
   cluedo-judge export kattis --output cluedo
-  cluedo-judge export domjudge --output cluedo.zip --subtask 2";
+  cluedo-judge export domjudge --output cluedo.zip --time-limit 2s --statement cluedo.sv.pdf
+  cluedo-judge export cms --output cluedo --style function";
+
+pub const MAN: &str = "\
+Examples:
+  cluedo-judge man > ~/.local/share/man/man1/cluedo-judge.1";
 
 pub const COMPLETIONS: &str = "\
 Examples:

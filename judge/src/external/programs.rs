@@ -51,7 +51,8 @@ impl ProgramBuilder {
                 .collect::<Result<Vec<_>>>()?;
             let has_testlib =
                 added.iter().chain(&source.companions).any(|file| file.name.ends_with(TESTLIB));
-            if uses_testlib(source) && !has_testlib {
+            let is_optional = source.text().contains(r#"__has_include("testlib.h")"#);
+            if uses_testlib(source) && !has_testlib && (self.testlib.is_some() || !is_optional) {
                 let Some(testlib) = &self.testlib else {
                     refuse!(
                         "{} includes {TESTLIB}, which is not beside it. Put it there, or name it with {}; it is published at https://github.com/MikeMirzayanov/testlib",

@@ -115,8 +115,27 @@ fn the_polygon_package_is_whole() {
     );
     assert_eq!(document.descendants().filter(|node| node.has_tag_name("test")).count(), 34);
 
+    let attribute =
+        |name| document.descendants().filter_map(|node| node.attribute(name)).collect::<Vec<_>>();
+    assert_eq!([attribute("sample"), attribute("charset")], [["true"], ["UTF-8"]]);
+    let statement = desk.read("p/statements/english/problem.tex");
+    let places = [
+        r"\begin{problem}{Cluedo}",
+        "A murder",
+        r"\InputFile",
+        "number of cases",
+        r"\OutputFile",
+        "flush",
+        r"\Example",
+        r"\Note",
+        "Subtask 2",
+    ]
+    .map(|part| statement.find(part).unwrap());
+    assert!(places[0] == 0 && places.is_sorted(), "{statement}");
+
     desk.shell("g++ -o valid p/files/validator.cpp && g++ -o check p/files/checker.cpp").exits(0);
-    desk.shell("for test in p/tests/*; do ./valid < $test || exit; done").exits(0);
+    desk.shell("for test in p/tests/??; do test -e $test.a && ./valid < $test || exit; done")
+        .exits(0);
     desk.shell("sed 's/^2 3 4/2 3 7/' p/tests/01 | ./valid").exits(43);
     desk.shell("./check p/tests/01 <(echo ok done) /dev/null").exits(0);
     desk.shell("./check p/tests/01 <(echo wrong answer) /dev/null").exits(1);

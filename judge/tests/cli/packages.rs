@@ -283,9 +283,13 @@ fn cluedo_exported_and_read_back_gives_the_built_in_results() {
     }
     let desk = Desk::new();
     desk.write("right.c", starter("solution.c"));
-    for (host, scores) in
-        [("kattis", [100, 50]), ("icpc", [100, 0]), ("domjudge", [100, 0]), ("cms", [100, 50])]
-    {
+    for (host, scores) in [
+        ("kattis", [100, 50]),
+        ("icpc", [100, 0]),
+        ("domjudge", [100, 0]),
+        ("cms", [100, 50]),
+        ("polygon", [100, 50]),
+    ] {
         desk.judge(&format!("export {host} --output {host}")).exits(0);
         let found = desk.shell(&format!("cp $(find {host} -name brute_force.cpp) ."));
         found.exits(0);

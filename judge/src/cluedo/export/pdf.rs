@@ -2,8 +2,8 @@
 
 use pdf_writer::{Content, Name, Pdf, Rect, Ref, Str};
 
-use super::statement::{self, Line, Statement, TITLE};
-use crate::process::Limits;
+use super::package::Package;
+use super::statement::{self, Line};
 use crate::units::seconds;
 
 const A4: Rect = Rect { x1: 0.0, y1: 0.0, x2: 595.0, y2: 842.0 };
@@ -16,7 +16,8 @@ const BOLD: Name = Name(b"Helvetica-Bold");
 const CODE: Name = Name(b"Courier");
 const BULLET: &[u8] = b"  \x95  ";
 
-pub fn render(statement: &Statement, limits: Limits) -> Vec<u8> {
+pub fn render(package: &Package) -> Vec<u8> {
+    let Package { statement, limits, .. } = package;
     let text = format!(
         "\nTime limit: {}. Memory limit: {}.\n\n{}",
         seconds(limits.cpu),
@@ -44,7 +45,10 @@ pub fn render(statement: &Statement, limits: Limits) -> Vec<u8> {
     let mut page_ids = Vec::new();
     for lines in &pages {
         let (id, contents) = (next_id.bump(), next_id.bump());
-        pdf.stream(contents, &typeset(lines, page_ids.is_empty()).finish());
+        pdf.stream(
+            contents,
+            &typeset(lines, page_ids.is_empty().then(|| package.title())).finish(),
+        );
         pdf.page(id).parent(tree).media_box(A4).contents(contents).resources().fonts().pairs(fonts);
         page_ids.push(id);
     }
@@ -53,11 +57,11 @@ pub fn render(statement: &Statement, limits: Limits) -> Vec<u8> {
     pdf.finish()
 }
 
-fn typeset(lines: &[Line], with_title: bool) -> Content {
+fn typeset(lines: &[Line], title: Option<&str>) -> Content {
     let mut page = Content::new();
     page.begin_text().set_leading(LEADING).next_line(MARGIN, A4.y2 - MARGIN);
-    if with_title {
-        show(&mut page, BOLD, 2.0 * SIZE, TITLE);
+    if let Some(title) = title {
+        show(&mut page, BOLD, 2.0 * SIZE, title);
     }
     for line in lines {
         page.next_line_using_leading();

@@ -37,7 +37,7 @@ impl Tree {
     pub fn add_all<'a>(
         &mut self,
         folder: &str,
-        files: impl IntoIterator<Item = (&'a str, &'a str)>,
+        files: impl IntoIterator<Item = (&'a str, impl Into<Vec<u8>>)>,
     ) {
         files.into_iter().for_each(|(name, text)| self.add(format!("{folder}/{name}"), text));
     }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::cluedo::export::package::{Package, Role, SOLUTIONS};
+use crate::cluedo::export::package::{Package, Role};
 use crate::cluedo::export::statement::TITLE;
 use crate::cluedo::export::{Tree, pdf};
 use crate::fault::{Blame, Result, require};
@@ -19,7 +19,7 @@ pub fn arrange(package: &Package) -> Result<Tree> {
     let task = [
         "name: cluedo".to_owned(),
         format!("title: {TITLE}"),
-        "primary_language: en".to_owned(),
+        format!("primary_language: \"{}\"", package.language()),
         format!("time_limit: {}", package.limits.cpu.as_secs_f64()),
         format!("memory_limit: {}", package.limits.memory.as_mib()),
         "num_processes: 1\nuser_io: std_io\ninfile: \"\"\noutfile: \"\"".to_owned(),
@@ -28,13 +28,15 @@ pub fn arrange(package: &Package) -> Result<Tree> {
         format!("n_input: {}\n", package.tests().count()),
     ];
     tree.add("task.yaml", task.join("\n"));
-    tree.add("statement/statement.pdf", pdf::render(&package.statement, package.limits));
+    tree.add("statement/statement.pdf", package.statement_or(pdf::render(package)));
     for (index, (_, test)) in package.tests().enumerate() {
         tree.add(format!("input/input{index}.txt"), &*test.text);
         tree.add(format!("output/output{index}.txt"), "");
     }
     // The loader lists this folder, so it must exist.
-    tree.add("sol/solution.cpp", SOLUTIONS[0].source);
+    tree.add("sol/solution.cpp", package.solutions()[0].source);
+    tree.add_all("sol", ["stub.c", "stub.cpp"].into_iter().flat_map(|stub| package.graders(stub)));
+    tree.add_all("sol", package.pascal_graders("stub.pas"));
     let manager = Role::Cms.source();
     tree.add_executable("check/manager", compile(&manager)?);
     tree.add("check/manager.cpp", manager);

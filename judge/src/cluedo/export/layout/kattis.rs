@@ -1,8 +1,7 @@
 //! The problem package format, in the three forms that its readers accept.
 
-use crate::cluedo::export::package::{Package, Role, SOLUTIONS};
-use crate::cluedo::export::statement::TITLE;
-use crate::cluedo::export::{Tree, pdf};
+use crate::cluedo::export::package::{Package, Role};
+use crate::cluedo::export::{Host, Tree, pdf};
 
 const SOURCE: &str = "International Olympiad in Informatics 2010";
 
@@ -14,6 +13,9 @@ pub fn legacy(package: &Package) -> Tree {
     let keys =
         "type: scoring\nvalidation: custom interactive\ngrading:\n  show_test_data_groups: true\n";
     tree.add("problem.yaml", problem_yaml(package, keys, "  time_multiplier: 50\n"));
+    tree.add(".timelimit", format!("{}\n", package.limits.cpu.as_secs_f64()));
+    tree.add_all("include/c", package.graders("grader.c"));
+    tree.add_all("include/cpp", package.graders("grader.cpp"));
     let total: u32 = package.groups.iter().map(|group| group.subtask.points).sum();
     let mut add_rules = |folder: &str, on_reject: &str, points: u32, flags: &str, more: &str| {
         tree.add(
@@ -54,24 +56,39 @@ pub fn domjudge(package: &Package) -> Tree {
     let mut tree = common(package, "problem_statement", "output_validators/interactor");
     tree.add("problem.yaml", problem_yaml(package, "validation: custom interactive\n", ""));
     tree.add("domjudge-problem.ini", format!("timelimit = {}\n", package.limits.cpu.as_secs_f64()));
-    tree.add("problem.pdf", pdf::render(&package.statement, package.limits));
+    let extension = package.own_statement.as_ref().map_or("pdf", |own| own.extension);
+    tree.add(format!("problem.{extension}"), package.statement_or(pdf::render(package)));
     tree
 }
 
 fn problem_yaml(package: &Package, keys: &str, limits: &str) -> String {
     // Each choice of subtasks is a problem of its own.
     let variant: u8 = package.groups.iter().map(|group| group.subtask.id).sum();
+    let name = match (package.host, package.language()) {
+        (Host::Icpc, language) if language != "en" => {
+            format!("{{\"{language}\": {}}}", package.title())
+        }
+        _ => package.title().to_owned(),
+    };
     let memory = package.limits.memory.as_mib();
     format!(
-        "{keys}name: {TITLE}\nuuid: 5c1aed02-0108-4f6b-9a36-0c1ed0a1010{variant}\nsource: {SOURCE}\n\
+        "{keys}name: {name}\nuuid: 5c1aed02-0108-4f6b-9a36-0c1ed0a1010{variant}\nsource: {SOURCE}\n\
          license: unknown\nlimits:\n  memory: {memory}\n{limits}"
     )
 }
 
 fn common(package: &Package, statement: &str, interactor: &str) -> Tree {
     let mut tree = Tree::default();
-    let tex = format!("\\problemname{{{TITLE}}}\n\n{}", package.statement.tex("section*"));
-    tree.add(format!("{statement}/problem.en.tex"), tex);
+    let tex =
+        format!("\\problemname{{{}}}\n\n{}", package.title(), package.statement.tex("section*"));
+    match &package.own_statement {
+        None => tree.add(format!("{statement}/problem.en.tex"), tex),
+        // It looks at the package's root.
+        Some(_) if package.host == Host::Domjudge => {}
+        Some(own) => {
+            tree.add(format!("{statement}/problem.{}.{}", own.language, own.extension), &*own.bytes)
+        }
+    }
     tree.add(format!("{interactor}/interactor.cpp"), Role::Kattis.source());
     tree.add(
         "input_validators/validator/validator.cpp",
@@ -95,7 +112,7 @@ fn common(package: &Package, statement: &str, interactor: &str) -> Tree {
             .iter()
             .for_each(|test| add_test(&format!("secret/{folder}{}", test.name), &test.text));
     }
-    for solution in &SOLUTIONS {
+    for solution in package.solutions() {
         let folder = match package.passed_by(solution) {
             0 => "wrong_answer",
             passed if passed < package.groups.len() => "partially_accepted",

@@ -6,28 +6,39 @@ mod hydro;
 mod kattis;
 mod polygon;
 
-use super::package::{Package, Role, SOLUTIONS};
-use super::{Host, Tree};
+use std::time::Duration;
+
+use askama::Template;
+
+use super::package::{Package, Role};
+use super::{Export, Host, Tree};
 use crate::fault::Result;
 
-macro_rules! note {
-    ($host:literal) => {
-        include_str!(concat!("../../../../assets/package/notes/", $host, ".md"))
-    };
+#[derive(Template)]
+#[template(path = "upload.md")]
+struct Notes<'a> {
+    package: &'a Package,
+    warning: Option<&'a str>,
 }
 
-pub fn arrange(host: Host, package: &Package) -> Result<Tree> {
-    let (mut tree, note) = match host {
-        Host::Kattis => (kattis::legacy(package), note!("kattis")),
-        Host::Icpc => (kattis::icpc(package), note!("icpc")),
-        Host::Domjudge => (kattis::domjudge(package), note!("domjudge")),
-        Host::Cms => (cms::arrange(package)?, note!("cms")),
-        Host::Dmoj => (dmoj::arrange(package), note!("dmoj")),
-        Host::Polygon => (polygon::arrange(package), note!("polygon")),
-        Host::Hydro => (hydro::arrange(package), note!("hydro")),
+pub fn arrange(package: &Package) -> Result<Export> {
+    let mut tree = match package.host {
+        Host::Kattis => kattis::legacy(package),
+        Host::Icpc => kattis::icpc(package),
+        Host::Domjudge => kattis::domjudge(package),
+        Host::Cms => cms::arrange(package)?,
+        Host::Dmoj => dmoj::arrange(package),
+        Host::Polygon => polygon::arrange(package),
+        Host::Hydro => hydro::arrange(package),
     };
-    tree.add_notes(note);
-    Ok(tree)
+    let warning = hydro::warning(package).filter(|_| package.host == Host::Hydro);
+    tree.add_notes(&format!("{}\n", Notes { package, warning: warning.as_deref() }));
+    Ok(Export { tree, warning })
+}
+
+pub fn default_time_limit(package: &Package) -> Duration {
+    let most = if package.host == Host::Hydro { hydro::most_time(package) } else { Duration::MAX };
+    package.limits.cpu.min(most)
 }
 
 /// The parts that most hosts have no fixed place for. `root` is empty, or ends with a slash.
@@ -35,7 +46,7 @@ fn with_extras(package: &Package, root: &str, attachments: &str, validator: &str
     let mut tree = Tree::default();
     tree.add_all(
         &format!("{root}solutions"),
-        SOLUTIONS.map(|solution| (solution.name, solution.source)),
+        package.solutions().iter().map(|solution| (solution.name, solution.source)),
     );
     tree.add_all(&format!("{root}{attachments}"), package.attachments());
     tree.add(format!("{root}{attachments}/sample.interaction"), &*package.interaction);
