@@ -10,6 +10,7 @@ mod grade;
 mod interactor;
 mod judging;
 mod logging;
+mod man;
 mod options;
 mod outputs;
 mod play;
@@ -32,7 +33,7 @@ pub use status::Status;
 
 use crate::process::signals::Interrupt;
 
-/// A judge for Cluedo (IOI 2010): runs a solution, plays Jack against it, and explains the score
+/// A judge for Cluedo (IOI 2010) and other interactive problems, which explains each score
 #[derive(Parser)]
 #[command(version, after_help = examples::OVERVIEW, max_term_width = 100)]
 struct Cli {
@@ -68,6 +69,9 @@ enum Command {
     /// Print a completion script for a shell
     #[command(after_help = examples::COMPLETIONS)]
     Completions { shell: Shell },
+    /// Print the manual page
+    #[command(after_help = examples::MAN)]
+    Man,
 }
 
 pub fn main() -> Status {
@@ -85,6 +89,8 @@ pub fn main() -> Status {
         Command::Export(arguments) => export::main(arguments, interrupt),
         Command::Doctor(arguments) => doctor::main(arguments, interrupt),
         Command::Completions { shell } => completions(shell),
+        Command::Man => outputs::write("-".as_ref(), |out| man::write(Cli::command(), out))
+            .map(|()| Status::Success),
     };
     // Only now, when the subcommand has removed its temporary files. For `verify`, Ctrl-C is an
     // outcome.

@@ -109,3 +109,22 @@ fn doctor_lists_toolchains_and_what_to_install() {
         .says("seccomp");
     desk.shell(r#"PATH=/nowhere "$JUDGE" doctor"#).says("fp-compiler");
 }
+
+#[test]
+fn the_man_page_has_every_subcommand_and_option() {
+    if !crate::support::has("groff") {
+        return;
+    }
+    let desk = Desk::new();
+    let page = desk.shell(r#""$JUDGE" man | groff -man -Tascii -rLL=200n -P-cbou"#);
+    assert_eq!(page.exits(0).stderr, "");
+    for command in ["run", "verify", "grade", "check", "play", "export", "doctor"] {
+        page.says(&format!("\n{}\n", command.to_uppercase()));
+        let help = desk.judge(&format!("{command} --help")).stdout;
+        for flag in help.lines().filter_map(|line| line.split_whitespace().next()) {
+            if flag.starts_with("--") {
+                page.says(flag);
+            }
+        }
+    }
+}
