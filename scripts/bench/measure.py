@@ -1,10 +1,23 @@
 """Timing and memory of whole commands."""
 
+import os
 import re
 import statistics
 import subprocess
 import time
 from pathlib import Path
+
+COLD = "XDG_CACHE_HOME=$(mktemp -d)"
+
+
+def show(name: str, figure: str) -> None:
+    print(f"  {name:48} {figure}", flush=True)
+
+
+def with_baseline(name: str, command: str) -> dict[str, str]:
+    """The command, and the same with the judge of an earlier commit if bench.sh built one."""
+    baseline = os.environ.get("BASELINE_PATH")
+    return {name: command} | ({f"{name} (baseline)": f"PATH={baseline}:$PATH; {command}"} if baseline else {})
 
 
 def shell(command: str) -> float:
@@ -28,7 +41,7 @@ def compare(commands: dict[str, str], rounds: int, warm_up: bool = True) -> None
     times = medians(commands, rounds, warm_up)
     base = next(iter(times.values()))
     for name, seconds in times.items():
-        print(f"  {name:44} {seconds:8.3f} s {seconds / base:6.2f}x")
+        show(name, f"{seconds:.3f} s, {seconds / base:.2f}x")
 
 
 def watched(command: str) -> tuple[float, float]:
@@ -42,3 +55,15 @@ def watched(command: str) -> tuple[float, float]:
     if process.returncode:
         raise SystemExit(f"{command} failed")
     return time.perf_counter() - start, peak / 1024
+
+
+def cpu_seconds(command: str) -> float:
+    """The CPU time of the whole machine while the command runs, so that no process is missed."""
+
+    def busy() -> float:
+        user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
+        return (user + nice + system) / os.sysconf("SC_CLK_TCK")
+
+    before = busy()
+    shell(command)
+    return busy() - before

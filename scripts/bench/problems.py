@@ -1,0 +1,45 @@
+"""How fast other problems' packages are played."""
+
+import os
+import shutil
+from pathlib import Path
+
+from measure import COLD, compare, shell
+
+
+def write_package(name: str, tests: int, exchanges: int) -> str:
+    """Returns the command that judges ./echo on it."""
+    validator, data = Path(name, "output_validators/count"), Path(name, "data/secret")
+    validator.mkdir(parents=True)
+    data.mkdir(parents=True)
+    shutil.copy("bench/count.c", validator)
+    Path(name, "problem.yaml").write_text("validation: custom interactive\n")
+    Path(name, ".timelimit").write_text("10\n")
+    for number in range(tests):
+        # The number keeps the tests apart, since equal ones are played once.
+        (data / f"{number}.in").write_text(f"{exchanges} {number}\n")
+        (data / f"{number}.ans").touch()
+    return f"cluedo-judge run echo --problem {name} --jobs 1"
+
+
+def package() -> None:
+    """A Kattis package, with both programs in C, on one core"""
+    shell("for name in echo count pair; do gcc -O2 -o $name bench/$name.c; done")
+    commands = {
+        "bare pipes": "./pair ./echo ./count long/data/secret/*.in",
+        "10 tests of 20,000 exchanges": write_package("long", 10, 20_000),
+    }
+    compare(commands, rounds=21)
+    compare({f"{n} tests of 20 exchanges": write_package(f"short{n}", n, 20) for n in [100, 1000]}, rounds=5)
+
+
+def check() -> None:
+    """The `guess` problems of BAPCtools and problemtools, from cold caches, on all cores"""
+    jobs = os.cpu_count()
+    peers = {
+        "BT": f'cd BT/guess && TMPDIR=$(mktemp -d) HOME=$TMPDIR "$BT" run -B --no-generate --jobs {jobs}',
+        "VERIFYPROBLEM": f'"$VERIFYPROBLEM" VERIFYPROBLEM/guess -p submissions --threads {jobs}',
+    }
+    for peer, command in peers.items():
+        shutil.copytree(os.environ[f"{peer}_GUESS"], f"{peer}/guess")
+        compare({"check": f"{COLD} cluedo-judge check {peer}/guess", peer.lower(): command}, rounds=3, warm_up=False)
