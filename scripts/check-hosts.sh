@@ -110,8 +110,8 @@ check_polygon() {
     echo "polygon: with testlib.h, the validator, the interactor and the checker work"
 
     try "$judge" export polygon --output "$work/polygon.zip"
-    try "$(host_tool p2d)/p2d" --code A -y -o "$converted" "$work/polygon.zip"
-    try unzip "$converted.zip" -d "$converted"
+    try "$(host_tool p2d)/p2d" --code A -y -o "$work" "$work/polygon.zip"
+    try unzip "$work/A.zip" -d "$converted"
     try "$(host_tool problemtools)/verifyproblem" "$converted" -p submissions -t 5
     expect 'eliminate.cpp .* OK: AC' 'brute_force.cpp .* OK: WA' 'gives_up.cpp .* OK: WA'
     echo "polygon: after p2d, verifyproblem accepts the right solution and rejects the wrong ones"
