@@ -242,9 +242,11 @@ impl<'a> Pair<'a> {
         let (first, second) = (threads(), threads());
         let waits_for_judge = self.to_interactor.has_work() || self.to_solution.has_work();
         let [solution, interactor] = [0, 1].map(|side| {
-            let is_held_up = waits_for_judge || parties[side].process.as_ref()?.stderr_waits();
             let activity = process::activity(first[side].as_ref()?, second[side].as_ref()?);
-            Some(if is_held_up && activity != Activity::Asleep { Activity::Busy } else { activity })
+            // One that is stuck on its stderr looks asleep, but it too is waiting for us.
+            let is_held_up = (waits_for_judge && activity != Activity::Asleep)
+                || parties[side].process.as_ref()?.stderr_waits();
+            Some(if is_held_up { Activity::Busy } else { activity })
         });
         let waiting = second[1].iter().flatten().filter(|thread| thread.is_on_a_stream());
         let sleeps = waiting.map(|thread| thread.sleeps).sum();
