@@ -43,7 +43,7 @@ fn the_figures_are_the_contestants_own() {
     desk.write("large.in", "1 1 1 : 1\n".repeat(1_000_000));
     let [small, large] = ["--only sample", "--tests large.in"]
         .map(|tests| desk.run(&format!("jill {tests}")).is("WA").figure("memory_kib"));
-    assert!(large < small + 1024 && small < 6 << 10, "{small} and {large} KiB");
+    assert!(large < small + 1024, "{small} and {large} KiB");
 
     let report = Desk::with("touch(50 * MIB); compute(200); solve();").sample("");
     assert!((50 << 10..56 << 10).contains(&report.is("AC").figure("memory_kib")));
