@@ -76,6 +76,7 @@ fn a_cache_that_cannot_be_used_is_done_without() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn too_few_processes_mark_nobody() {
     let (desk, names) = with_starters();
     // Root is exempt from the limit, so it lends the desk to a user that has no other processes.
@@ -97,6 +98,7 @@ fn too_few_processes_mark_nobody() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn too_few_descriptors_or_too_little_address_space_mark_nobody() {
     let (desk, names) = with_starters();
     for (name, command) in names.iter().flat_map(|name| [(name, "run"), (name, "grade")]) {

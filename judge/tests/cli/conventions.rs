@@ -91,6 +91,7 @@ fn racy_endings_under_cms() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn hangs_leftovers_and_resources_have_their_verdicts() {
     earns_hint("has no newline");
     earns_hint("flush its output");

@@ -198,6 +198,7 @@ fn a_proc_that_shows_only_processes_is_enough() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn the_precompiled_header_changes_no_verdict_and_no_diagnostic() {
     if !has("g++") {
         return;

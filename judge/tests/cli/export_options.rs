@@ -87,6 +87,7 @@ fn an_own_statement_replaces_ours_if_the_host_takes_its_form() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn a_function_package_judges_the_contests_files_or_is_refused() {
     earns_hint("no theory was stated");
     let desk = Desk::new();

@@ -8,6 +8,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::support::{Desk, earns_hint, has, repository_text, wait_until};
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn two_hundred_mixed_submissions_give_one_scoreboard_whatever_the_jobs() {
     earns_hint("flush its output");
     earns_hint("no theory was stated");

@@ -153,6 +153,7 @@ fn a_wrong_set_up_is_exit_2_with_its_cause() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn cluedos_exported_interactors_agree_with_the_referee() {
     earns_hint("flush its output");
     earns_hint("no theory was stated");

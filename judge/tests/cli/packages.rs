@@ -277,6 +277,7 @@ fn of_hundreds_of_tests_only_the_failures_are_listed() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn cluedo_exported_and_read_back_gives_the_built_in_results() {
     if !has("g++") {
         return;

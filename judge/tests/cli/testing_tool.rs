@@ -5,6 +5,7 @@ use crate::support::{Desk, has};
 const EACH_CASE: &str = "for (int cases = hear(), r; cases--;) { int v[] = {0, 1, 1, 1};";
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn it_passes_what_the_referee_passes_and_shows_why_not() {
     if !has("python3") {
         return;

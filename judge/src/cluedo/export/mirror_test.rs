@@ -109,6 +109,7 @@ fn any_output(test: &Test, rng: &mut Rng) -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn the_exported_interactor_agrees_with_the_referee_on_10_000_dialogues() {
     if which::which("g++").is_err() {
         assert!(std::env::var_os("CI").is_none(), "CI needs g++");
