@@ -28,7 +28,9 @@ def build() -> None:
     Path("forty").mkdir()
     for number in range(40):
         Path(f"forty/{number}.cpp").write_text(f"{stdio}// {number}\n")
-    compare(with_baseline("grade 40, cold cache", f"{COLD} cluedo-judge grade forty"), rounds=1, warm_up=False)
+    compare(
+        with_baseline("grade 40, cold cache", f"{COLD} cluedo-judge grade forty"), rounds=1, warm_up=False
+    )
 
     for which in ["first", "second", "third"]:
         seconds = cpu_seconds(f"{edited('solution.go')} --only sample")

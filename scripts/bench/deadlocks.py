@@ -47,7 +47,9 @@ def idle() -> None:
         Path(name).write_text(source)
     runs = {f"Cluedo, {kind}": f"unflushed.{kind} --only sample" for kind in ["c", "py", "js", "java"]}
     for kind in ["c", "py"]:
-        runs[f"--interactor, by the solution, {kind}"] = f"unflushed.{kind} --interactor sends.{kind} --seeds 1"
+        runs[f"--interactor, by the solution, {kind}"] = (
+            f"unflushed.{kind} --interactor sends.{kind} --seeds 1"
+        )
         runs[f"--interactor, by the interactor, {kind}"] = f"waits.{kind} --interactor keeps.{kind} --seeds 1"
     for name, arguments in runs.items():
         delays = [time_to_ile(arguments) for _ in range(9)]

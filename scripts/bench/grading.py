@@ -31,4 +31,7 @@ def grade() -> None:
         reports = f"--json class.json --html class.html --feedback feedback{size}"
         seconds, mib = watched(f"cluedo-judge grade class.zip --by student {reports}")
         scores = [row["score"] for row in json.loads(Path("class.json").read_text())["submissions"]]
-        show(f"{len(scores)} students, {scores.count(100)} with full marks", f"{seconds:.1f} s, judge: {mib:.1f} MiB")
+        show(
+            f"{len(scores)} students, {scores.count(100)} with full marks",
+            f"{seconds:.1f} s, judge: {mib:.1f} MiB",
+        )

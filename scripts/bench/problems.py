@@ -42,4 +42,8 @@ def check() -> None:
     }
     for peer, command in peers.items():
         shutil.copytree(os.environ[f"{peer}_GUESS"], f"{peer}/guess")
-        compare({"check": f"{COLD} cluedo-judge check {peer}/guess", peer.lower(): command}, rounds=3, warm_up=False)
+        compare(
+            {"check": f"{COLD} cluedo-judge check {peer}/guess", peer.lower(): command},
+            rounds=3,
+            warm_up=False,
+        )

@@ -13,7 +13,7 @@ from pathlib import Path
 Files = dict[str, str]
 
 # The shares that each solution asks for on the tests 0 to 6.
-SOLUTIONS = {
+SOLUTIONS: dict[str, list[float]] = {
     "full": [1, 1, 1, 1, 1, 1, 1],
     "no_sample": [0, 1, 1, 1, 1, 1, 1],
     "early": [1, 0, 1, 1, 1, 1, 1],
@@ -66,10 +66,16 @@ LEGACY: dict[str, Files] = {
     "subtasks": groups(*SUBTASKS),
     "sample": groups(*SUBTASKS, root="on_reject: break"),
     "strict": groups(*SUBTASKS, secret="on_reject: continue\ngrader_flags: sum"),
-    "inherited": groups("", "reject_score: 2", "grader_flags: max always_accept", secret=SECRET + "\naccept_score: 7"),
+    "inherited": groups(
+        "", "reject_score: 2", "grader_flags: max always_accept", secret=SECRET + "\naccept_score: 7"
+    ),
     "scores": {
         "problem.yaml": SCORED + " score\nvalidator_flags: '10'",
-        **groups("grader_flags: avg", "grader_flags: min\noutput_validator_flags: '100'", "grader_flags: first_error"),
+        **groups(
+            "grader_flags: avg",
+            "grader_flags: min\noutput_validator_flags: '100'",
+            "grader_flags: first_error",
+        ),
     },
     "grader": {
         "problem.yaml": SCORED + " score\nvalidator_flags: '10'",
@@ -117,7 +123,7 @@ def legacy(package: Path, changes: Files, verifyproblem: str) -> None:
         files |= {f"data/{test}.in": str(number), f"data/{test}.ans": ""}
     for name, shares in SOLUTIONS.items():
         kind = "accepted" if name == "full" else "partially_accepted"
-        files[f"submissions/{kind}/{name}.py"] = solution(list(map(float, shares)))
+        files[f"submissions/{kind}/{name}.py"] = solution(shares)
     write(package, files | changes)
     # It rounds the score that it reports, so we take the root grader's from its log.
     log = run(verifyproblem, package, "-p", "submissions", "-t", "5", "-l", "debug")
@@ -143,7 +149,7 @@ def cms(work: Path, pisek: str) -> None:
         if number:
             theirs[f"0{(number + 1) // 2}_{number}.in"] = str(number)
     for name, shares in SOLUTIONS.items():
-        ours[f"sol/{name}.py"] = theirs[f"{name}.py"] = solution(list(map(float, shares)))
+        ours[f"sol/{name}.py"] = theirs[f"{name}.py"] = solution(shares)
         config += f"[solution_{name}]\n" + ("primary=yes\n" if name == "full" else "tests=XXXX\n")
     write(work / "cms", ours)
     write(work / "pisek", theirs | {"config": config})
@@ -152,7 +158,9 @@ def cms(work: Path, pisek: str) -> None:
     scores = {}
     for name, judged in log.items():
         shares_of = {test: float(result["relative_points"]) for test, result in judged["results"].items()}
-        worst = (min(share for test, share in shares_of.items() if test.startswith(f"0{n}_")) for n in (1, 2, 3))
+        worst = (
+            min(share for test, share in shares_of.items() if test.startswith(f"0{n}_")) for n in (1, 2, 3)
+        )
         scores[name] = sum(points * share for points, share in zip((20, 30, 50), worst, strict=True))
     compare("cms", work / "cms", "pisek", scores)
 

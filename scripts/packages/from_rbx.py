@@ -23,9 +23,9 @@ def main(rbx: Path, generator: Path, package: Path) -> None:
         test = subprocess.check_output([generator, *line.split()[1:]])
         (package / f"tests/{number:02}").write_bytes(test)
     declared = re.findall(r'path: "(sols/.*)"\s+outcome: (\w+)', (rbx / "problem.rbx.yml").read_text())
+    tags = {path: TAGS[outcome] for path, outcome in declared} | {"sols/main.cpp": "main"}
     solutions = "".join(
-        f'<solution tag="{"main" if path == "sols/main.cpp" else TAGS[outcome]}"><source path="{path}"/></solution>'
-        for path, outcome in declared
+        f'<solution tag="{tag}"><source path="{path}"/></solution>' for path, tag in tags.items()
     )
     (package / "problem.xml").write_text(f"""<problem>
         <judging><testset name="tests">
