@@ -3,7 +3,9 @@
 # verifyproblem's and pisek's. Needs g++, a JDK, Kotlin, pypy3, and python3 with venv.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
-build
+# The same binary as check-hosts.sh uses, so that CI builds only one.
+judge=$("$root/scripts/build-static.sh")
+PATH=$(dirname "$judge"):$PATH
 make_work_folder
 
 bapctools=$(source_archive bapctools 2026.10.0)/test/problems
