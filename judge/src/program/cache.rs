@@ -174,7 +174,8 @@ fn note_growth(root: &Path, added: u64) {
         file.write_all(&vec![0; added.div_ceil(BLOCK.0) as usize])?;
         file.metadata()
     });
-    let is_due = grown.is_ok_and(|file| {
+    // A count that cannot be kept must not lift the bound on the cache's size.
+    let is_due = grown.ok().is_none_or(|file| {
         let age = file.created().or(file.modified()).ok().and_then(|time| time.elapsed().ok());
         file.len() * BLOCK.0 > GROWTH_BETWEEN_SWEEPS.0 || age > Some(DAY)
     });
