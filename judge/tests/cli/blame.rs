@@ -132,6 +132,7 @@ fn a_missing_or_broken_compiler_marks_nobody() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn a_tool_that_never_says_where_it_is_gets_stopped() {
     let desk = Desk::new();
     desk.write("jill.py", "");

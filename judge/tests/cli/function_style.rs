@@ -41,6 +41,7 @@ fn every_c_form_builds() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn every_cpp_form_builds() {
     if !has("g++") {
         return;

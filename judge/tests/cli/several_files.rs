@@ -8,6 +8,7 @@ const HEADER: &str = "int weapon(void);";
 const WEAPON: &str = "int weapon(void) { return 4; }";
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn a_folder_or_a_zip_is_one_solution_in_any_language() {
     let litter = [
         (".git/hook.py", "oops("),

@@ -58,6 +58,7 @@ fn refute(desk: &Desk, options: &str, verdict: &str) -> Report {
 const EARLY_GAME: &str = "1111122323232223232";
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn a_correct_solution_is_proved() {
     if has("g++") {
         let source = repository("contestant/languages/function.cpp");
@@ -67,6 +68,7 @@ fn a_correct_solution_is_proved() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn a_waste_in_exactly_one_game_is_refuted() {
     let found = refute(&slipping("1232123212321232123", "Theory(v[1], v[2], v[3]);"), "", "QLE");
     found.has("message", "theory 20 tries weapon 5, the Rope, which theory 19 ruled out");
