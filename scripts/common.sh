@@ -22,38 +22,41 @@ make_work_folder() {
     trap 'rm -rf "$work"' EXIT
 }
 
+# Runs a command that fills a folder, unless it has succeeded before. Scripts may run side by side.
+install_once() {
+    mkdir -p "$(dirname "$1")"
+    (
+        flock 9
+        [[ -e $1/installed ]] || { "${@:2}" >&2 && touch "$1/installed"; }
+    ) 9>"$1.lock"
+}
+
+pip_install() {
+    python3 -m venv "$1" && "$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
+}
+
+pip_unpack() {
+    "$(host_tool p2d)/pip" download --quiet --disable-pip-version-check --no-deps --no-binary "$2" --dest "$1" "$2==$3" &&
+        tar -xf "$1"/*.tar.gz -C "$1" --strip-components 1
+}
+
 # Installs a host's tool in an environment of its own, and prints the folder of its commands.
 host_tool() {
     local -A versions=([problemtools]=1.20260907 [bapctools]=2026.10.0 [dmoj]=4.1.0 [pisek]=2.2.2 [p2d]=0.4.0)
     local home=$target/host-tools/$1-${versions[$1]}
-    if [[ ! -e $home/installed ]]; then
-        python3 -m venv "$home" >&2 || return
-        "$home/bin/pip" install --quiet --disable-pip-version-check "$1==${versions[$1]}" >&2 || return
-        touch "$home/installed"
-    fi
-    echo "$home/bin"
+    install_once "$home" pip_install "$home" "$1==${versions[$1]}" && echo "$home/bin"
 }
 
 # Installs a package of conda-forge in an environment of its own, and prints the folder of its commands.
 conda_tool() {
     local home=$target/conda/${1//=/-}
-    if [[ ! -e $home/installed ]]; then
-        micromamba create --quiet --yes --prefix "$home" --channel conda-forge "$1" >&2 || return
-        touch "$home/installed"
-    fi
-    echo "$home/bin"
+    install_once "$home" micromamba create --quiet --yes --prefix "$home" --channel conda-forge "$1" && echo "$home/bin"
 }
 
 # Downloads and unpacks the source archive of a Python package, and prints its folder.
 source_archive() {
     local home=$target/archives/$1-$2
-    if [[ ! -e $home/unpacked ]]; then
-        mkdir -p "$home"
-        "$(host_tool p2d)/pip" download --quiet --disable-pip-version-check --no-deps --no-binary "$1" --dest "$home" "$1==$2" >&2 || return
-        tar -xf "$home"/*.tar.gz -C "$home" --strip-components 1 || return
-        touch "$home/unpacked"
-    fi
-    echo "$home"
+    install_once "$home" pip_unpack "$home" "$1" "$2" && echo "$home"
 }
 
 # Prints the path of an unpatched testlib.h.
