@@ -3,9 +3,9 @@
 # verifyproblem's and pisek's. Needs g++, a JDK, Kotlin, pypy3, and python3 with venv.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
-# The same binary as check-hosts.sh uses, so that CI builds only one.
-judge=$("$root/scripts/build-static.sh")
-PATH=$(dirname "$judge"):$PATH
+# As the tests build it, so that CI builds it only once.
+cargo_here test --workspace --no-run --quiet
+PATH=$target/debug:$PATH
 make_work_folder
 
 bapctools=$(source_archive bapctools 2026.10.0)/test/problems
