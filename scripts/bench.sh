@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures the figures of docs/performance.md. Arguments pick parts: run scale idle build package check grade verify.
 # With BASELINE=COMMIT, the judge of that commit is timed beside this one.
-# Needs gcc, g++, go, python3 with venv, pypy3, javac, kotlinc and node. Use an otherwise idle machine.
+# Needs gcc, g++, go, python3 with venv, pypy3, javac, kotlinc, node and micromamba. Use an otherwise idle machine.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 build
@@ -20,6 +20,7 @@ BT=$(host_tool bapctools)/bt
 BT_GUESS=$(source_archive bapctools 2026.10.0)/test/problems/guess
 VERIFYPROBLEM=$(host_tool problemtools)/verifyproblem
 VERIFYPROBLEM_GUESS=$(source_archive problemtools 1.20260907)/examples/guess
-export BT BT_GUESS VERIFYPROBLEM VERIFYPROBLEM_GUESS
+JDK_21=$(conda_tool openjdk=21)
+export BT BT_GUESS VERIFYPROBLEM VERIFYPROBLEM_GUESS JDK_21
 cd "$work"
 TMPDIR=$work XDG_CACHE_HOME=$work/cache python3 -B "$root/scripts/bench/main.py" "$@"

@@ -42,8 +42,7 @@ def check() -> None:
     }
     for peer, command in peers.items():
         shutil.copytree(os.environ[f"{peer}_GUESS"], f"{peer}/guess")
-        compare(
-            {"check": f"{COLD} cluedo-judge check {peer}/guess", peer.lower(): command},
-            rounds=3,
-            warm_up=False,
-        )
+        commands = {"check": f"{COLD} cluedo-judge check {peer}/guess", peer.lower(): command}
+        # verifyproblem takes no older Java, so all three get this one.
+        with_java = {name: f"PATH=$JDK_21:$PATH; {command}" for name, command in commands.items()}
+        compare(with_java, rounds=3, warm_up=False)
