@@ -104,6 +104,15 @@ fn legacy_groups_inherit_their_settings_and_a_linked_test_is_played_once() {
 }
 
 #[test]
+fn domjudge_s_time_limit_is_read_as_people_type_it() {
+    for line in ["timelimit='0.2'", "; timelimit = 9\r\nTimeLimit = 0.2  # checked\r"] {
+        let desk = kattis(LEGACY, &[&format!("domjudge-problem.ini {line}")]);
+        desk.write("s.sh", "while :; do :; done");
+        desk.judge("run s.sh --problem p").exits(1).says("TLE").says("more than 0.2 s");
+    }
+}
+
+#[test]
 fn a_validator_s_scores_go_through_the_package_s_own_grader() {
     let grader =
         r#"graders/g.sh while read -r _ score; do last=$score; done; echo "AC ${last}e$1""#;

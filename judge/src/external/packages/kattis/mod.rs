@@ -171,13 +171,9 @@ fn domjudge_time_limit(folder: &Folder) -> Result<Option<std::time::Duration>> {
         (".timelimit", Some(folder.read(".timelimit")?))
     } else if folder.has("domjudge-problem.ini") {
         let value = |line: &str| {
-            Some(
-                line.to_lowercase()
-                    .trim()
-                    .strip_prefix("timelimit")?
-                    .trim_matches([' ', '\t', '=', '\'', '"'])
-                    .to_owned(),
-            )
+            let (key, value) = line.split([';', '#']).next()?.split_once('=')?;
+            let value = value.trim().trim_matches(['\'', '"']).trim();
+            key.trim().eq_ignore_ascii_case("timelimit").then(|| value.to_owned())
         };
         ("domjudge-problem.ini", folder.read("domjudge-problem.ini")?.lines().find_map(value))
     } else {
