@@ -30,7 +30,7 @@ impl PeakMemory {
     }
 
     /// `faults` is the number of page faults in the whole tree so far.
-    pub fn sample(&mut self, processes: &[Process], faults: u64) {
+    pub fn sample(&mut self, processes: &[Process], faults: u64, limit: Bytes) {
         let mut resident = 0;
         for process in processes {
             let status = process.read_live("status");
@@ -39,9 +39,10 @@ impl PeakMemory {
         }
         let shared = self.shared_size(processes).min(faults * rustix::param::page_size() as u64);
         // That sum counts a page once for each process that maps it. The exact one is slow, and
-        // overshoots if a process exits while it is read, so it is taken only when it could
-        // matter, and twice.
-        if (processes.len() > 1 || shared > 0) && Bytes(resident + shared) > self.peak {
+        // overshoots if a process exits while it is read, so it is taken twice, and only when it
+        // could pass the limit or add an eighth to the peak.
+        let notable = (self.peak.0 + self.peak.0 / 8).min(limit.0);
+        if (processes.len() > 1 || shared > 0) && resident + shared > notable {
             let exact = || Bytes(proportional_size(processes, shared));
             let first = exact();
             if first > self.peak {

@@ -35,7 +35,7 @@ impl Meter {
     }
 
     /// Lists the tree below this process, whose first member leads `group`, and measures it.
-    pub fn sample(&mut self, group: Pid) -> Vec<Process> {
+    pub fn sample(&mut self, group: Pid, limits: Limits) -> Vec<Process> {
         let (mut processes, mut tasks) = (Vec::new(), 0);
         for process in tree::descendants(std::process::id() as i32) {
             if processes.len() == CROWD {
@@ -53,7 +53,7 @@ impl Meter {
         let cores = sched_getaffinity(Some(group)).map_or(1, |cores| cores.count() as usize);
         let stats: Vec<_> = processes.iter().map(|process| (process.pid, process.stat())).collect();
         self.cpu.add_sample(&stats, elapsed.min(2 * SAMPLE_PERIOD), cores);
-        self.memory.sample(&processes, self.cpu.faults());
+        self.memory.sample(&processes, self.cpu.faults(), limits.memory);
         processes
     }
 

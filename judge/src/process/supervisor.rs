@@ -147,7 +147,7 @@ impl OwnTree {
             if Instant::now() >= next_sample {
                 samples = samples.wrapping_add(1);
                 if let Some(limits) = spec.limits {
-                    let processes = self.meter.sample(self.leader);
+                    let processes = self.meter.sample(self.leader, limits);
                     let scratch =
                         scratch.filter(|_| samples.is_multiple_of(SAMPLES_PER_SCRATCH_CHECK));
                     if let Some(exceeded) = self
