@@ -18,12 +18,13 @@ def build() -> None:
     Path("solve.cpp").write_text(BITS + Path("function.cpp").read_text())
     commands = {
         "g++ -O2 alone": "g++ -O2 -o alone stdio.cpp",
+        "g++ -O2 -std=gnu++20 alone": "g++ -O2 -std=gnu++20 -o alone stdio.cpp",
         **with_baseline("run, cold cache", f"{COLD} cluedo-judge run stdio.cpp"),
         "run after an edit, stdio": edited("stdio.cpp"),
         "run after an edit, function": edited("solve.cpp"),
     }
     shell(edited("stdio.cpp"))
-    compare(commands, rounds=5)
+    compare(commands, rounds=11)
 
     Path("forty").mkdir()
     for number in range(40):
