@@ -20,15 +20,11 @@ pub const PASCAL_FILES: [(&str, &str); 2] = [
 
 /// A folder of their own, so that a solution may have its own `cluedo.h`.
 const C_FOLDER: &str = "cluedo-grader";
+const C_GRADER: &str = "cluedo-grader/grader.c";
 
 /// The header is forced in, because some solutions include nothing.
-const C_FLAGS: [&str; 5] = [
-    "-include",
-    "cluedo-grader/cluedo.h",
-    "cluedo-grader/grader.c",
-    "-DCLUEDO_WRAP_MAIN",
-    "-Wl,--wrap=main",
-];
+const C_FLAGS: [&str; 5] =
+    ["-include", "cluedo-grader/cluedo.h", C_GRADER, "-DCLUEDO_WRAP_MAIN", "-Wl,--wrap=main"];
 
 /// After `#define int long long`, a solution's own `Theory` prototype would clash with ours.
 const C_FILES_WITHOUT_PROTOTYPE: [(&str, &str); 3] = [C_FILES[0], ("grader.h", ""), C_FILES[2]];
@@ -71,6 +67,7 @@ fn add_c(stubs: &mut Stubs, source: &Source, style: Option<Style>) {
     stubs.flags.extend(["-idirafter", C_FOLDER].map(OsString::from));
     if stubs.style == Style::Function {
         stubs.calls = Some("Solve");
+        stubs.standalone = Some(C_GRADER.into());
         stubs.flags.extend(C_FLAGS.map(OsString::from));
     }
     let own_prototype = source.macros.contains("int") && has(&["int", "Theory", "("]);

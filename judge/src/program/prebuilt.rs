@@ -1,20 +1,21 @@
-//! What many builds share and is slow to make: C++'s big header, and Go's standard library.
+//! What many builds share and is slow to make: C++'s big header, the stub that is linked with its
+//! users, and Go's standard library.
 //!
-//! Only the judge makes these, from the toolchain's own sources, and a build can only read them. If
-//! one cannot be had, the build goes without it and is only slower.
+//! Only the judge makes these, from its own and the toolchain's sources, and a build can only read
+//! them. If one cannot be had, the build goes without it and is only slower.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::symlink;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 use walkdir::WalkDir;
 
 use super::cache::Entry;
-use super::compile::COMPILER_LIMITS;
+use super::compile::{COMPILER_LIMITS, copy_files};
 use super::key::{Key, Stamp};
 use super::language::Toolchain;
 use super::recipe::{EXECUTABLE, Recipe};
@@ -25,6 +26,8 @@ use crate::process::{Child, Folder, Limits, Spec};
 const LIMITS: Limits = Limits { cpu: Duration::from_secs(120), ..COMPILER_LIMITS };
 
 const HEADER: &str = "precompiled.h";
+const HEADER_TEXT: &str = include_str!("../../assets/precompiled.h");
+const OBJECT: &str = "stub.o";
 
 /// Flags of the user's that mean the same to a header as to a source.
 const HARMLESS_FLAGS: [&str; 3] = ["-std=", "-O", "-D"];
@@ -36,7 +39,16 @@ const GO_CACHE: &str = ".go-cache";
 /// A compiler's command that uses something prebuilt.
 pub struct FastBuild {
     pub compiler: Spec,
-    _in_use: Entry,
+    _in_use: Vec<Entry>,
+}
+
+/// One thing to make.
+struct Job<'a> {
+    command: Spec,
+    files: &'a [(PathBuf, Vec<u8>)],
+    /// The name to give what the command builds.
+    output: Option<String>,
+    waits_for_second_use: bool,
 }
 
 impl Builder {
@@ -52,26 +64,37 @@ impl Builder {
         let are_harmless = args
             .iter()
             .all(|arg| HARMLESS_FLAGS.iter().any(|flag| arg.to_string_lossy().starts_with(flag)));
-        let entry = match recipe.language.toolchain {
+        let mut in_use = Vec::new();
+        match recipe.language.toolchain {
             Some(Toolchain::Gcc) if are_harmless && gcc::starts_with_big_header(recipe) => {
-                let Some(entry) = self.header(recipe, cancel).await? else { return Ok(None) };
+                let Some(header) = self.header(recipe, cancel).await? else { return Ok(None) };
+                // Compiled in the same command, the stub would have to load the header too.
+                if let Some(stub) = &recipe.stubs.standalone
+                    && let Some(word) = fast.args.iter_mut().find(|word| **word == *stub)
+                    && let Some(object) = self.stub_object(recipe, stub, cancel).await?
+                {
+                    *word = object.files().join(OBJECT).into();
+                    in_use.push(object);
+                }
                 fast.args.splice(
                     ..0,
-                    ["-fpch-deps".into(), "-include".into(), entry.files().join(HEADER).into()],
+                    ["-fpch-deps".into(), "-include".into(), header.files().join(HEADER).into()],
                 );
-                entry
+                in_use.push(header);
             }
             Some(Toolchain::Go) => {
                 let Some(entry) = self.go_library(compiler, cancel).await? else { return Ok(None) };
                 link_all(&entry.files().join(GO_CACHE), &folder.join(GO_CACHE))
                     .or_setup("cannot write in the build cache")?;
                 fast.env.push(("GOCACHE".into(), folder.join(GO_CACHE).into()));
-                entry
+                in_use.push(entry);
             }
             _ => return Ok(None),
-        };
-        fast.sandbox.iter_mut().for_each(|policy| policy.readable.push(entry.files().into()));
-        Ok(Some(FastBuild { compiler: fast, _in_use: entry }))
+        }
+        if let Some(policy) = &mut fast.sandbox {
+            policy.readable.extend(in_use.iter().map(|entry| entry.files().into()));
+        }
+        Ok(Some(FastBuild { compiler: fast, _in_use: in_use }))
     }
 
     /// It takes twice as long as a build, so it is made only when a second build wants it.
@@ -80,18 +103,39 @@ impl Builder {
         wanted_by: &Recipe<'_>,
         cancel: &CancellationToken,
     ) -> Result<Option<Entry>> {
-        let (source, stubs) =
-            (Source::new(wanted_by.language.clone(), String::new(), Vec::new()), Stubs::default());
-        let mut recipe = self.recipe(&source, &stubs);
-        recipe.units = vec![HEADER.into()];
-        let Some(compiler) = self.compiler(&recipe, cancel).await? else { return Ok(None) };
-        let prepare = |folder: &Path, _: &mut Spec| {
-            fs::write(folder.join(HEADER), format!("#include <{}>\n", gcc::BIG_HEADER))
-        };
-        let finish = |folder: &Path| {
-            fs::rename(folder.join(EXECUTABLE), folder.join(format!("{HEADER}.gch")))
-        };
-        self.prebuild(compiler, true, prepare, finish, cancel).await
+        let source = Source::new(wanted_by.language.clone(), String::new(), Vec::new());
+        let stubs = Stubs::default();
+        let recipe = Recipe { units: vec![HEADER.into()], ..self.recipe(&source, &stubs) };
+        let Some(command) = self.compiler(&recipe, cancel).await? else { return Ok(None) };
+        let (files, output) =
+            (&[(HEADER.into(), HEADER_TEXT.into())], Some(format!("{HEADER}.gch")));
+        self.prebuild(
+            Job { command, files, output, waits_for_second_use: true },
+            |_, _| Ok(()),
+            cancel,
+        )
+        .await
+    }
+
+    async fn stub_object(
+        &self,
+        wanted_by: &Recipe<'_>,
+        stub: &Path,
+        cancel: &CancellationToken,
+    ) -> Result<Option<Entry>> {
+        let source = Source::new(wanted_by.language.clone(), String::new(), Vec::new());
+        let mut recipe =
+            Recipe { units: vec![stub.into()], ..self.recipe(&source, wanted_by.stubs) };
+        recipe.flags.retain(|flag| flag != stub);
+        recipe.flags.push("-c".into());
+        let Some(command) = self.compiler(&recipe, cancel).await? else { return Ok(None) };
+        let (files, output) = (&wanted_by.stubs.files, Some(OBJECT.into()));
+        self.prebuild(
+            Job { command, files, output, waits_for_second_use: false },
+            |_, _| Ok(()),
+            cancel,
+        )
+        .await
     }
 
     async fn go_library(
@@ -104,23 +148,29 @@ impl Builder {
             spec.env.push(("GOCACHE".into(), folder.join(GO_CACHE).into()));
             fs::create_dir(folder.join(GO_CACHE))
         };
-        self.prebuild(Spec { args, ..compiler.clone() }, false, prepare, |_| Ok(()), cancel).await
+        let command = Spec { args, ..compiler.clone() };
+        self.prebuild(
+            Job { command, files: &[], output: None, waits_for_second_use: false },
+            prepare,
+            cancel,
+        )
+        .await
     }
 
     async fn prebuild(
         &self,
-        mut spec: Spec,
-        waits_for_second_use: bool,
+        job: Job<'_>,
         prepare: impl FnOnce(&Path, &mut Spec) -> io::Result<()>,
-        finish: impl FnOnce(&Path) -> io::Result<()>,
         cancel: &CancellationToken,
     ) -> Result<Option<Entry>> {
+        let Job { command: mut spec, files, output, waits_for_second_use } = job;
         let command = (
             Stamp::of(spec.program.as_ref()),
             &spec.program,
             &spec.args,
             &spec.env,
             &spec.sandbox,
+            files,
             inputs::search_paths(),
         );
         let (key, request_key) =
@@ -140,11 +190,15 @@ impl Builder {
         }
         let mut entry = self.cache.draft()?;
         let folder = entry.files();
-        prepare(&folder, &mut spec).or_setup("cannot write in the build cache")?;
+        copy_files(files.iter().map(|(name, bytes)| (name, &**bytes)), &folder)
+            .and_then(|()| prepare(&folder, &mut spec))
+            .or_setup("cannot write in the build cache")?;
         tracing::debug!("prebuilding in {}", crate::text::name(&folder));
         let spec =
             Spec { folder: Folder::Lent(folder.clone().into()), limits: Some(LIMITS), ..spec };
-        let is_made = Child::run(&spec, cancel).await?.is_clean() && finish(&folder).is_ok();
+        let is_made = Child::run(&spec, cancel).await?.is_clean()
+            && output
+                .is_none_or(|name| fs::rename(folder.join(EXECUTABLE), folder.join(name)).is_ok());
         let read = inputs::listed(&folder, &spec.args).unwrap_or_default();
         if !is_made {
             entry = self.cache.draft()?;

@@ -25,6 +25,8 @@ pub struct Stubs {
     pub solution_name: Option<PathBuf>,
     /// For the compiler.
     pub flags: Vec<OsString>,
+    /// A source among the `flags` that reads nothing of the solution, and so can be built once.
+    pub standalone: Option<PathBuf>,
     /// The function that the stub calls.
     pub calls: Option<&'static str>,
     /// Why a source like this one cannot work, if that is known before it is built.

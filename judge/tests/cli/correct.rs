@@ -217,7 +217,10 @@ fn the_precompiled_header_changes_no_verdict_and_no_diagnostic() {
     let source =
         format!("#include \"grader.h\"\n#include <bits/stdc++.h>\nstd::vector<int> used;\n{SOLVE}");
     desk.write("b.cpp", source);
-    desk.shell(r#"RUST_LOG=debug "$JUDGE" run b.cpp --only sample"#).exits(0).says("precompiled.h");
+    desk.shell(r#"RUST_LOG=debug "$JUDGE" run b.cpp --only sample"#)
+        .exits(0)
+        .says("precompiled.h")
+        .says("stub.o");
     let defined =
         format!("#define NDEBUG\n#include <bits/stdc++.h>\nint x = (assert(0), 0);\n{SOLVE}");
     assert_eq!(judge("c.cpp", &defined).0, "AC");
