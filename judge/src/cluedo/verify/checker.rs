@@ -99,6 +99,14 @@ impl Checker {
             self.turn = self.forced;
         }
         while self.turn <= self.trace.game.replies().len() {
+            // The first line is left to the decoder, which allows a byte-order mark only there.
+            if self.turn > 0
+                && let Some((theory, rest)) = usual_line(heard, self.prefix)
+            {
+                heard.advance(heard.len() - rest.len());
+                self.check(theory)?;
+                continue;
+            }
             let Some(line) = self.lines.next(heard, at_end) else { return Ok(false) };
             match line.ok().and_then(|line| Request::parse(&line, self.prefix).ok()) {
                 Some(Request::Ask(theory)) => self.check(theory)?,
@@ -134,6 +142,19 @@ impl Checker {
     }
 }
 
+/// A theory in its usual spelling, and what follows it. This is far quicker than the full parser.
+fn usual_line(heard: &[u8], prefix: Prefix) -> Option<(Theory, &[u8])> {
+    let digit = |byte: &u8| i64::from(*byte) - i64::from(b'0');
+    let numbers = if prefix == Prefix::Bare { heard } else { heard.strip_prefix(b"? ")? };
+    let (murderer, location, weapon, rest) = match numbers {
+        [m, b' ', l @ b'1'..=b'9', b' ', w, b'\n', rest @ ..] => (m, digit(l), w, rest),
+        [m, b' ', b'1', b'0', b' ', w, b'\n', rest @ ..] => (m, 10, w, rest),
+        _ => return None,
+    };
+    let theory = Theory::new(digit(murderer), location, digit(weapon)).ok()?;
+    Some((theory, rest))
+}
+
 #[cfg(test)]
 mod tests {
     use cluedo_protocol::Part;
@@ -154,6 +175,23 @@ mod tests {
             line
         };
         game.map(Some).into_iter().chain([None]).map(line).collect()
+    }
+
+    #[test]
+    fn the_quick_reading_of_a_line_agrees_with_the_parser() {
+        for (prefix, line) in [(Prefix::QuestionMark, "? 6 10 6\n"), (Prefix::Bare, "1 9 1\n")] {
+            assert!(usual_line(line.as_bytes(), prefix).is_some());
+            for (place, byte) in
+                (0..line.len()).flat_map(|at| (0..=255).map(move |byte| (at, byte)))
+            {
+                let mut line = line.as_bytes().to_vec();
+                line[place] = byte;
+                if let Some((theory, rest)) = usual_line(&line, prefix) {
+                    let read = &line[..line.len() - rest.len() - 1];
+                    assert_eq!(Request::parse(read, prefix).ok(), Some(Request::Ask(theory)));
+                }
+            }
+        }
     }
 
     #[test]
