@@ -241,13 +241,20 @@ impl<'a> Pair<'a> {
         // Each side's two passes overlap the other's, so both were asleep at one instant.
         let (first, second) = (threads(), threads());
         let waits_for_judge = self.to_interactor.has_work() || self.to_solution.has_work();
-        let [solution, interactor] = [0, 1].map(|side| {
+        let [mut solution, interactor] = [0, 1].map(|side| {
             let activity = process::activity(first[side].as_ref()?, second[side].as_ref()?);
             // One that is stuck on its stderr looks asleep, but it too is waiting for us.
             let is_held_up = (waits_for_judge && activity != Activity::Asleep)
                 || parties[side].process.as_ref()?.stderr_waits();
             Some(if is_held_up { Activity::Busy } else { activity })
         });
+        // Once the interactor has closed its output, the end of it is on its way to the solution:
+        // through the relay, or when a process that is just starting drops its copy of the pipe.
+        let reading = |is_proved| Some(Activity::Blocked { on: Stream::Input, is_proved });
+        if [solution, interactor] == [reading(true); 2] && !self.interactor.observer.holds_output()
+        {
+            solution = reading(false);
+        }
         let waiting = second[1].iter().flatten().filter(|thread| thread.is_on_a_stream());
         let sleeps = waiting.map(|thread| thread.sleeps).sum();
         Look {

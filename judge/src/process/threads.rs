@@ -57,6 +57,15 @@ impl Observer {
         threads
     }
 
+    /// Whether the program could still write to the other side.
+    pub fn holds_output(&self) -> bool {
+        let open = |process: tree::Process| fs::read_dir(format!("/proc/{}/fd", process.pid)).ok();
+        let descriptors = tree::descendants(self.supervisor).filter_map(open).flatten().flatten();
+        descriptors
+            .filter_map(|descriptor| fs::metadata(descriptor.path()).ok())
+            .any(|file| PipeId(file.dev(), file.ino()) == self.output)
+    }
+
     fn thread(&self, pid: i32, id: i32) -> Option<Thread> {
         let status = tree::read(pid, &format!("task/{id}/status"));
         let field = |key| tree::field(&status, key);

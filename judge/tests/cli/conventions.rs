@@ -178,6 +178,21 @@ fn a_deadlock_says_which_side_wrote_last() {
 }
 
 #[test]
+fn waiting_for_an_output_that_is_closed_is_no_deadlock() {
+    earns_hint("flush its output");
+    // It goes back to sleep at the end of its input, as if that had not reached it yet.
+    let jill = r#"#include <sys/epoll.h>
+        --- struct epoll_event event = {EPOLLIN | EPOLLET};
+        int poller = epoll_create1(0);
+        epoll_ctl(poller, EPOLL_CTL_ADD, 0, &event);
+        for (printf("?");;) epoll_wait(poller, &event, 1, -1);"#;
+    for convention in CONVENTIONS {
+        let parts = ["fclose(stdout); getchar();", jill, "--idle-limit 200ms"];
+        expect(convention, parts, 1, "ILE").has("message", "0.2 s");
+    }
+}
+
+#[test]
 fn a_flood_that_a_slow_interactor_answers_is_tle() {
     let jack = r#"for (char block[4096]; read(0, block, 100) > 0;) usleep(2000), say("no\n");"#;
     expect(
