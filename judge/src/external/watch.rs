@@ -119,7 +119,9 @@ impl PairWatch {
     }
 
     fn wants_more(&mut self, look: Look, step: Duration) -> bool {
-        if look.unread_by_interactor > 0 || matches!(look.interactor, None | Some(Activity::Busy)) {
+        // A slow disk must not decide which side ended first.
+        let is_at_work = matches!(look.interactor, Some(Activity::Busy | Activity::OnDisk));
+        if look.unread_by_interactor > 0 || look.interactor.is_none() || is_at_work {
             return false;
         }
         self.interactor_idle += step;
@@ -163,6 +165,7 @@ mod tests {
             (None, may_read, 0, 0, Some((5, ShowEnd))),
             (None, asleep, 0, 0, Some((5, ShowEnd))),
             (None, asleep, 0, 1, Some((101, StopInteractor))),
+            (None, Some(Activity::OnDisk), 0, 0, Some((101, StopInteractor))),
             (None, busy, 0, 0, None),
         ] {
             let mut watch = PairWatch::new(Some(limits), 100 * PERIOD);
