@@ -2,12 +2,18 @@
 # Runs the exported packages under the hosts' own software, which it installs with pip.
 # Needs g++, make, unzip, pypy3, python3 with venv and headers, and libseccomp-dev.
 # With --statement it also typesets the statement, which needs TeX and pandoc.
+# With --static it checks the binary of build-static.sh, in place of the tests' build.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
 parts=(-p config data validators submissions)
-[[ ${1-} != --statement ]] || parts=()
-judge=$("$root/scripts/build-static.sh")
+[[ " $* " != *" --statement "* ]] || parts=()
+if [[ " $* " == *" --static "* ]]; then
+    judge=$("$root/scripts/build-static.sh")
+else
+    build_as_tested
+    judge=$target/debug/cluedo-judge
+fi
 make_work_folder
 
 # Exports a package with these options, and sets $package to its folder.
@@ -38,7 +44,7 @@ RUN
     chmod +x "$validator/build" "$validator/run"
     try "$tools/verifyproblem" "$package" "${parts[@]}"
     expect ' 0 errors' "${scores[@]}"
-    echo "kattis: the same with the static cluedo-judge as the validator"
+    echo "kattis: the same with cluedo-judge itself as the validator"
 
     export_for kattis --style function
     cp "$root"/contestant/languages/function.{c,cpp} "$package/submissions/accepted"

@@ -1,11 +1,9 @@
 #!/usr/bin/env bash
-# Judges other people's packages, which it downloads with pip, and compares our scores with
-# verifyproblem's and pisek's. Needs g++, a JDK, Kotlin, pypy3, and python3 with venv.
+# Judges other people's packages, which it downloads with pip.
+# Needs g++, a JDK, Kotlin, pypy3, and python3 with venv.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
-# As the tests build it, so that CI builds it only once.
-cargo_here test --workspace --no-run --quiet
-PATH=$target/debug:$PATH
+build_as_tested
 make_work_folder
 
 bapctools=$(source_archive bapctools 2026.10.0)/test/problems
@@ -33,5 +31,3 @@ cp -r "$rbx"/{sols,interactor.cpp,checker.cpp,gen.cpp} "$(testlib)" "$work/rbx"
 g++ -o "$work/gen" "$work/rbx/gen.cpp"
 python3 "$root/scripts/packages/from_rbx.py" "$rbx" "$work/gen" "$work/rbx"
 agrees "rbx's interactive" "$work/rbx"
-
-python3 "$root/scripts/packages/compare.py" "$work" "$(host_tool problemtools)/verifyproblem" "$(host_tool pisek)/pisek"

@@ -16,6 +16,12 @@ build() {
     PATH=$target/release:$PATH
 }
 
+# As `build`, with the tests' own build, so that CI needs no other.
+build_as_tested() {
+    cargo_here test --workspace --no-run --quiet
+    PATH=$target/debug:$PATH
+}
+
 # Sets $work to a folder that goes when the script ends.
 make_work_folder() {
     work=$(mktemp -d)
