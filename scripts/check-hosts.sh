@@ -132,10 +132,14 @@ check_hydro() {
     echo "hydro: the total time is $total ms, of the 60000 that it allows"
 }
 
-check_kattis
+# The longest check runs beside the rest, in a folder of its own.
+mkdir "$work/beside"
+work=$work/beside check_kattis &
+kattis=$!
 check_icpc
 check_dmoj stdio
 check_dmoj function
 check_polygon
 check_hydro
 check_cms
+wait "$kattis"
