@@ -5,7 +5,7 @@
 source "$(dirname "$(realpath "$0")")/common.sh"
 
 export RACE_RUNS=${1:-1000}
-cargo_here test --workspace --no-run --quiet
+build_as_tested
 
 spinners=()
 trap 'kill "${spinners[@]}"' EXIT
