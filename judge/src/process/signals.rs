@@ -1,4 +1,4 @@
-//! BlockingRead SIGINT, SIGTERM and SIGHUP into cancellation, and afterwards into death by that signal,
+//! Turns SIGINT, SIGTERM and SIGHUP into cancellation, and afterwards into death by that signal,
 //! so that a shell loop around the judge stops too.
 
 use std::io;

@@ -84,7 +84,7 @@ fn set_signal_mask(signals: &[c_int]) -> io::Result<libc::sigset_t> {
     }
 }
 
-/// BlockingRead these signals into records that can be read, without blocking, from the result.
+/// Turns these signals into records that can be read, without blocking, from the result.
 pub fn signal_queue(signals: &[c_int]) -> io::Result<OwnedFd> {
     // An inherited "ignore" would make the kernel discard our children's exit statuses.
     signals.iter().copied().for_each(restore_default);
