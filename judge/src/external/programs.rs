@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use tokio_util::sync::CancellationToken;
 
 use super::definition::Definition;
-use crate::fault::{Fault, Result, refuse};
+use crate::fault::{Fault, Result};
 use crate::flag::Flag;
 use crate::program::{Builder, Companion, Program, Reader, Source, Stubs, Submission, imports};
 use crate::text;
 
-const TESTLIB: &str = "testlib.h";
+pub const TESTLIB: &str = "testlib.h";
 
 /// What a program is to the problem.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,15 +51,7 @@ impl ProgramBuilder {
                 .collect::<Result<Vec<_>>>()?;
             let has_testlib =
                 added.iter().chain(&source.companions).any(|file| file.name.ends_with(TESTLIB));
-            let is_optional = source.text().contains(r#"__has_include("testlib.h")"#);
-            if uses_testlib(source) && !has_testlib && (self.testlib.is_some() || !is_optional) {
-                let Some(testlib) = &self.testlib else {
-                    refuse!(
-                        "{} includes {TESTLIB}, which is not beside it. Put it there, or name it with {}; it is published at https://github.com/MikeMirzayanov/testlib",
-                        source.name,
-                        Flag::Testlib
-                    )
-                };
+            if let Some(testlib) = self.testlib.as_ref().filter(|_| !has_testlib) {
                 added.push(Companion::read(testlib, TESTLIB)?);
             }
             source.each_try(&|source| source.add_companions(added.clone()));
@@ -93,6 +85,13 @@ impl ProgramBuilder {
             }
         };
         let mut program = built.await.map_err(|fault| match fault {
+            Fault::Solution(error) if error.diagnostics.as_deref().is_some_and(lacks_testlib) => {
+                Fault::Setup(format!(
+                    "{} includes {TESTLIB}, which is not beside it. Put it there, or name it with {}; it is published at https://github.com/MikeMirzayanov/testlib",
+                    text::name(path),
+                    Flag::Testlib
+                ))
+            }
             Fault::Solution(error) => Fault::Setup(format!(
                 "the {role} {}\n{}",
                 error.message,
@@ -105,6 +104,13 @@ impl ProgramBuilder {
         (program.spec.is_submitted, program.spec.is_interactor) = (false, true);
         Ok(program)
     }
+}
+
+/// In the words of GCC or of Clang.
+fn lacks_testlib(diagnostics: &str) -> bool {
+    [": No such file", "' file not found"]
+        .iter()
+        .any(|end| diagnostics.contains(&format!("{TESTLIB}{end}")))
 }
 
 pub fn uses_testlib(source: &Source) -> bool {

@@ -143,7 +143,7 @@ impl Builder {
             style: stubs.style,
             warnings: diagnostics::warnings(&entry.output, &recipe.alias),
             alias: recipe.alias,
-            _files: Some(entry),
+            built: Some(entry),
             ..program
         })
     }

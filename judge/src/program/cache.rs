@@ -2,6 +2,7 @@
 //! that its build read, and is used only while all of them are unchanged. A shared lock on its
 //! folder keeps it from being removed while it is in use.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::Write;
@@ -50,6 +51,8 @@ pub struct Entry {
     folder: PathBuf,
     /// What the build printed.
     pub output: String,
+    /// The file names of the headers that the compiler read.
+    pub headers: BTreeSet<String>,
     draft: Option<TempDir>,
     _lock: File,
 }
@@ -59,6 +62,7 @@ struct Manifest {
     /// The entry's own files by relative paths, and others by absolute ones.
     stamps: Vec<(OsString, Option<Stamp>)>,
     output: String,
+    headers: BTreeSet<String>,
 }
 
 impl Entry {
@@ -78,12 +82,13 @@ impl Cache {
             let lock = File::open(&folder).ok()?;
             let _ = lock.lock_shared();
             let manifest = fs::read(folder.join("manifest")).ok()?;
-            let Manifest { stamps, output } = serde_json::from_slice(&manifest).ok()?;
+            let Manifest { stamps, output, headers } = serde_json::from_slice(&manifest).ok()?;
             let is_as_stored = lock.metadata().ok()?.ino() == folder.metadata().ok()?.ino()
                 && stamps.iter().all(|(path, stamp)| Stamp::of(&folder.join(path)) == *stamp);
             // The sweep goes by the time of last use.
             let _ = lock.set_modified(SystemTime::now());
-            is_as_stored.then(|| Entry { folder: folder.clone(), output, draft: None, _lock: lock })
+            let folder = folder.clone();
+            is_as_stored.then_some(Entry { folder, output, headers, draft: None, _lock: lock })
         };
         Ok(whole())
     }
@@ -96,7 +101,8 @@ impl Cache {
             let lock = File::open(&draft)?;
             let _ = lock.lock_shared();
             let folder = draft.path().to_owned();
-            let entry = Entry { folder, output: String::new(), draft: Some(draft), _lock: lock };
+            let (output, headers) = Default::default();
+            let entry = Entry { folder, output, headers, draft: Some(draft), _lock: lock };
             fs::create_dir(entry.files()).map(|()| entry)
         };
         make().or_setup(cannot_write(root))
@@ -109,7 +115,8 @@ impl Cache {
         let stamps = own.chain(read).map(|path| {
             (path.strip_prefix(&entry.folder).unwrap_or(&path).into(), Stamp::of(&path))
         });
-        let manifest = Manifest { stamps: stamps.collect(), output: entry.output.clone() };
+        let (output, headers) = (entry.output.clone(), entry.headers.clone());
+        let manifest = Manifest { stamps: stamps.collect(), output, headers };
         let manifest = serde_json::to_vec(&manifest).or_internal("write a manifest")?;
         fs::write(entry.folder.join("manifest"), manifest).or_setup(cannot_write(root))?;
 

@@ -59,7 +59,10 @@ impl Builder {
                     ));
                 }
                 entry.output = diagnostics::output(&ending);
-                let listed = inputs::listed(&entry.files(), &compiler.args);
+                let headers = inputs::take_headers(&entry.files());
+                let names = headers.iter().flatten().filter_map(|header| header.file_name());
+                entry.headers = names.map(|name| name.to_string_lossy().into_owned()).collect();
+                let listed = headers.map(|it| inputs::outside(&entry.files(), it, &compiler.args));
                 tidy(&entry.files()).or_setup("cannot finish the build")?;
                 // Outside the sandbox it could have read anything, so only a full list will do.
                 let sources = recipe.files.values().copied();
@@ -103,7 +106,7 @@ impl Builder {
         }
         let (here, limits) = (Path::new("."), Some(COMPILER_LIMITS));
         let mut env = recipe.environment(here, limits);
-        env.push((inputs::HEADER_LIST.0.into(), inputs::HEADER_LIST.1.into()));
+        env.extend(inputs::LIST_HEADERS.map(|(name, value)| (name.into(), value.into())));
         Ok(Some(Spec {
             program: tool.path.into(),
             args: [recipe.fill(args, here, limits), extra_flags, recipe.flags.clone()].concat(),

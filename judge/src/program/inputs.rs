@@ -9,8 +9,15 @@ use walkdir::WalkDir;
 
 use super::key::Stamp;
 
-/// With this variable set, GCC lists each header that it reads in the file that it names.
-pub const HEADER_LIST: (&str, &str) = ("SUNPRO_DEPENDENCIES", ".headers");
+const GCC_LIST: &str = ".headers";
+const CLANG_LIST: &str = ".clang-headers";
+
+/// With these variables set, GCC and Clang list each header that they read.
+pub const LIST_HEADERS: [(&str, &str); 3] = [
+    ("SUNPRO_DEPENDENCIES", GCC_LIST),
+    ("CC_PRINT_HEADERS", "1"),
+    ("CC_PRINT_HEADERS_FILE", CLANG_LIST),
+];
 
 /// Past this, looking at every file would cost more than building again.
 const MAX_STAMPS: usize = 20_000;
@@ -22,22 +29,30 @@ pub fn stamp_all(paths: &[PathBuf]) -> Option<Vec<(PathBuf, Option<Stamp>)>> {
     Some(stamped.take(MAX_STAMPS).collect::<Vec<_>>()).filter(|stamps| stamps.len() < MAX_STAMPS)
 }
 
-/// The headers that the compiler listed in `folder`, and the files that its arguments name. `None`
-/// if it left no list.
-pub fn listed(folder: &Path, args: &[OsString]) -> Option<Vec<PathBuf>> {
-    let list = folder.join(HEADER_LIST.1);
-    let rules = fs::read_to_string(&list).ok()?;
-    let _ = fs::remove_file(list);
+/// Takes the list of headers that the compiler left in `folder`, if it left one.
+pub fn take_headers(folder: &Path) -> Option<Vec<PathBuf>> {
+    let take = |name: &str| {
+        let list = fs::read(folder.join(name)).ok()?;
+        let _ = fs::remove_file(folder.join(name));
+        Some(String::from_utf8_lossy(&list).into_owned())
+    };
+    let of_clang = take(CLANG_LIST).map(|list| list.lines().map(PathBuf::from).collect());
+    let Some(rules) = take(GCC_LIST) else { return of_clang };
     // These are rules for `make`, which escapes a space as a shell does.
     let words =
         rules.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
-    let headers = words.split_whitespace().map(|word| PathBuf::from(word.replace('\0', " ")));
-    let named = headers.chain(args.iter().map(PathBuf::from));
+    let headers = words.split_whitespace().filter(|word| !word.ends_with(':'));
+    Some(headers.map(|word| word.replace('\0', " ").into()).collect())
+}
+
+/// Those of the headers, and of the files that the arguments name, which lie outside `folder`.
+pub fn outside(folder: &Path, headers: Vec<PathBuf>, args: &[OsString]) -> Vec<PathBuf> {
+    let named = headers.into_iter().chain(args.iter().map(PathBuf::from));
     let outside = named.filter(|path| path.is_absolute() || path.starts_with(".."));
     let mut files: Vec<_> = outside.map(|path| folder.join(path)).collect();
     files.sort();
     files.dedup();
-    Some(files)
+    files
 }
 
 /// Whether the assembler or the linker may have read a file that the list of headers does not show.

@@ -62,10 +62,15 @@ pub struct Program {
     pub warnings: Option<String>,
     alias: Alias,
     /// Keeps what was built from being removed.
-    _files: Option<cache::Entry>,
+    built: Option<cache::Entry>,
 }
 
 impl Program {
+    /// Whether the compiler read a header of this file name when it built the program.
+    pub fn has_read(&self, header: &str) -> bool {
+        self.built.as_ref().is_some_and(|built| built.headers.contains(header))
+    }
+
     /// For a program that the referee hung up on: an exception after that is our doing, not its bug.
     pub fn before_exception<'a>(&self, stderr: &'a [u8]) -> &'a [u8] {
         let marker = self

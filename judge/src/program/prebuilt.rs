@@ -199,7 +199,8 @@ impl Builder {
         let is_made = Child::run(&spec, cancel).await?.is_clean()
             && output
                 .is_none_or(|name| fs::rename(folder.join(EXECUTABLE), folder.join(name)).is_ok());
-        let read = inputs::listed(&folder, &spec.args).unwrap_or_default();
+        let headers = inputs::take_headers(&folder).unwrap_or_default();
+        let read = inputs::outside(&folder, headers, &spec.args);
         if !is_made {
             entry = self.cache.draft()?;
             entry.output = "failed".to_owned();

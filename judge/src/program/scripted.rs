@@ -69,7 +69,7 @@ impl Builder {
             }
         };
         let tool = Tool { path: entry.files().join("run"), readable: vec![entry.files()] };
-        Ok(Program { _files: Some(entry), ..self.plain(tool, &[], Folder::Scratch) })
+        Ok(Program { built: Some(entry), ..self.plain(tool, &[], Folder::Scratch) })
     }
 }
 
