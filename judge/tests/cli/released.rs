@@ -5,6 +5,9 @@ use serde_json::{Map, Value, json};
 
 use crate::support::{Desk, repository};
 
+/// These may gain lines.
+const LISTS: [&str; 3] = ["flags.txt", "exported-files.txt", "exported-lines.txt"];
+
 /// Times and memory differ from run to run.
 fn is_measured(key: &str) -> bool {
     key.ends_with("_ms") || key.ends_with("_kib") || key == "time"
@@ -58,20 +61,30 @@ fn parse(name: &str, text: &str) -> Value {
         "json" => serde_json::from_str(text).unwrap(),
         "csv" => from_csv(text),
         "xml" => from_xml(roxmltree::Document::parse(text).unwrap().root_element()),
-        _ if name == "flags.txt" => text.lines().map(|flag| (flag, true)).collect(),
+        _ if LISTS.contains(&name) => text.lines().map(|line| (line, true)).collect(),
         _ => json!(text),
     }
 }
 
-#[test]
-fn reports_transcripts_flags_and_stored_files_are_as_released() {
+#[track_caller]
+fn assert_as_released(release: &str, files: usize) {
     let (desk, folder) = (Desk::new(), repository("judge/tests/released"));
-    desk.shell(&format!("cp -r {folder:?}/. . && PATH=${{JUDGE%/*}}:$PATH bash commands.sh"));
-    let names = desk.shell("ls expected").stdout;
-    assert_eq!(names.lines().count(), 30);
+    desk.shell(&format!("cp -r {folder:?}/. . && PATH=${{JUDGE%/*}}:$PATH bash {release}.sh"));
+    let names = desk.shell(&format!("ls expected/{release}")).stdout;
+    assert_eq!(names.lines().count(), files);
     for name in names.lines() {
-        let [old, new] =
-            ["expected", "out"].map(|folder| parse(name, &desk.read(&format!("{folder}/{name}"))));
+        let [old, new] = [&format!("expected/{release}"), "out"]
+            .map(|folder| parse(name, &desk.read(&format!("{folder}/{name}"))));
         assert_kept(&old, &new, name);
     }
+}
+
+#[test]
+fn the_first_releases_reports_flags_and_stored_files_are_kept() {
+    assert_as_released("first", 30);
+}
+
+#[test]
+fn the_second_releases_problems_classes_and_exports_are_kept() {
+    assert_as_released("second", 53);
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Calls that users have made of a release. They write in the folder `out`; `expected` holds what
-# release d48ba5a wrote there.
+# Calls that users have made of release d48ba5a. They write in the folder `out`; `expected/first`
+# holds what that release wrote there.
 mkdir -p out
 
 # Keeps the exit code and the reports of one call.

@@ -1,0 +1,3 @@
+name: Double
+type: scoring
+validation: custom interactive

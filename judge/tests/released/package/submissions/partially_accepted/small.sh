@@ -1,0 +1,3 @@
+#!/bin/sh
+read -r number
+echo $((number < 4 ? 2 * number : 0))
