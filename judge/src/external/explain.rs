@@ -3,11 +3,12 @@
 use super::definition::Test;
 use super::trial::{Jury, Trial};
 use crate::assessment::{Explanation, Failure, Log};
+use crate::flag::Flag;
 use crate::process::{Exit, Idleness};
 use crate::program::Program;
 use crate::program::hints::{self, Evidence};
-use crate::trial::convention::Convention;
-use crate::trial::{Cause, Finding, Moment, Side};
+use crate::text;
+use crate::trial::{Cause, Finding, Moment, Side, Verdict};
 
 const MESSAGE_CHARACTERS: usize = 300;
 
@@ -41,11 +42,9 @@ pub fn message(trial: &Trial) -> String {
 
 pub fn explain(jury: &Jury, program: &Program, test: &Test, trial: &Trial) -> Explanation {
     let checker = jury.checker.zip(trial.checker.as_ref());
+    let feedback = (trial.feedback.iter())
+        .map(|(name, text)| Log::of_stderr(name, jury.interactor, text.as_bytes()));
     let logs = [
-        trial
-            .judge_message
-            .as_ref()
-            .and_then(|text| Log::of_stderr("judgemessage.txt", jury.interactor, text.as_bytes())),
         Log::of_stderr("the interactor's stderr", jury.interactor, &trial.interactor.stderr.tail),
         checker.and_then(|(checker, ending)| {
             Log::of_stderr("the checker's stderr", checker, &ending.stderr.tail)
@@ -62,7 +61,7 @@ pub fn explain(jury: &Jury, program: &Program, test: &Test, trial: &Trial) -> Ex
                 .as_ref()
                 .map(|recording| recording.dialogue())
                 .unwrap_or_default(),
-            logs: logs.into_iter().flatten().collect(),
+            logs: feedback.chain(logs).flatten().collect(),
             ..Failure::of(&test.name, &test.origin)
         }),
         ..Explanation::default()
@@ -70,35 +69,53 @@ pub fn explain(jury: &Jury, program: &Program, test: &Test, trial: &Trial) -> Ex
 }
 
 fn hint(jury: &Jury, program: &Program, trial: &Trial) -> Option<String> {
-    let cause = trial
-        .cause
-        .as_ref()
-        .filter(|_| trial.ruling.finding != Finding::Failed || !trial.solution.is_clean())?;
+    let cause = trial.cause.as_ref()?;
+    if cause.verdict() == Verdict::Je {
+        return file_left_behind(jury.interactor, &trial.interactor.stderr.tail);
+    }
     let is_silent =
         trial.recording.as_ref().is_some_and(|recording| !recording.solution_has_written);
-    let (is_rejected, stderr) = (was_stopped(trial), solution_stderr(program, trial));
+    let stderr = solution_stderr(program, trial);
     let crash = if let Cause::Crash(exit) = cause { Some(*exit) } else { None };
     hints::for_run(program, &Evidence { crash, stderr, is_silent }).or_else(|| match cause {
-        Cause::Idleness(Idleness::Deadlock) if trial.were_writing => Some("read the interactor's replies before writing more".to_owned()),
+        Cause::Idleness(Idleness::Deadlock) if trial.were_writing => {
+            Some("read the interactor's replies before writing more".to_owned())
+        }
         Cause::Idleness(Idleness::Deadlock) => Some(match trial.recording.as_ref()?.last() {
             Some((Side::Solution, false)) => "the solution's last line has no newline".to_owned(),
             Some((Side::Referee, false)) => "the interactor's last line has no newline".to_owned(),
-            Some((Side::Referee, true)) => format!("if it is the solution's turn, it must {}", hints::flush(program)),
-            Some((Side::Solution, true)) => format!("if it is the interactor's turn, it must {}", hints::flush(jury.interactor)),
+            Some((Side::Referee, true)) => {
+                format!("if it is the solution's turn, it must {}", hints::flush(program))
+            }
+            Some((Side::Solution, true)) => {
+                format!("if it is the interactor's turn, it must {}", hints::flush(jury.interactor))
+            }
             None => "whichever side starts must flush its first line".to_owned(),
         }),
         Cause::Idleness(idleness) if hints::may_be_reading(program, *idleness) => {
             Some(format!("if it is the solution's turn, it must {}", hints::flush(program)))
         }
         Cause::Crash(Exit::Signal(_)) | Cause::Exceeded(_) => hints::as_last_resort(program),
-        Cause::Ruling(_) if is_rejected && jury.convention == Convention::Plain => {
-            let exception = jury.interactor.uncaught_exception(&trial.interactor.stderr.tail)?;
-            (!exception.contains("Assert")).then(|| {
-                "the interactor ended with an exception that is no assertion: either it could not read the solution's last line, or the bug is its own".to_owned()
-            })
-        }
         _ => None,
     })
+}
+
+/// A file beside the interactor's source that its error names, and that it was not given.
+fn file_left_behind(interactor: &Program, stderr: &[u8]) -> Option<String> {
+    let source = interactor.source.as_ref()?;
+    let (path, stderr) = (source.path.as_ref()?, String::from_utf8_lossy(stderr));
+    let error = stderr.lines().find(|line| line.to_lowercase().contains("no such file"))?;
+    let mut names = error.split(|c: char| c.is_whitespace() || "/'\"`:".contains(c));
+    let name = names.find(|name| {
+        let beside = path.with_file_name(name);
+        let is_given = source.companions.iter().any(|file| file.name.ends_with(name));
+        beside.is_file() && beside != *path && !is_given
+    })?;
+    Some(format!(
+        "the interactor was not given {}: put the two in a folder of their own, and name that folder with {}",
+        text::name(name),
+        Flag::Interactor
+    ))
 }
 
 /// For a failure of which only the message was kept.

@@ -32,6 +32,7 @@ use crate::fault::{Fault, Result};
 use crate::process::Spec;
 use crate::program::{Program, Source, Stubs};
 use crate::text;
+use crate::trial::convention::Convention;
 use crate::trial::{Transcript, Verdict};
 use crate::units::Points;
 use definition::{Definition, Input};
@@ -64,8 +65,7 @@ pub struct External {
     answers: Mutex<Answers>,
     /// Whether tests are recorded as they are played.
     records: AtomicBool,
-    /// Owns the folder of the builds, where there is no lasting cache.
-    _programs: ProgramBuilder,
+    programs: ProgramBuilder,
     _made_answers: Option<tempfile::TempDir>,
 }
 
@@ -98,11 +98,14 @@ impl External {
             built.push(program?);
             Ok(ControlFlow::Continue(()))
         })?;
-        let Ok([Some(interactor), checker, grader, main]) = <[_; 4]>::try_from(built) else {
+        let Ok([Some(mut interactor), checker, grader, main]) = <[_; 4]>::try_from(built) else {
             return Err(Fault::Interrupted);
         };
-        let jury =
-            Jury { convention: definition.convention, interactor: &interactor, checker: None };
+        let (convention, languages) = (definition.convention, &programs.builder.settings.languages);
+        if convention == Convention::Plain {
+            interactor.turn_assertions_on();
+        }
+        let jury = Jury { convention, interactor: &interactor, checker: None, languages };
         let make =
             |main| package_programs::make_answers(&mut definition.tests, &jury, main, pool, cancel);
         let made_answers = main.as_ref().map(make).transpose()?;
@@ -132,7 +135,7 @@ impl External {
             grader,
             answers: Mutex::default(),
             records,
-            _programs: programs,
+            programs,
             _made_answers: made_answers,
         })
     }
@@ -160,6 +163,7 @@ impl External {
             convention: self.definition.convention,
             interactor: &self.interactor,
             checker: self.checker.as_ref(),
+            languages: &self.programs.builder.settings.languages,
         }
     }
 
@@ -194,12 +198,17 @@ impl External {
             |trial| explain::explain(&self.jury(), program, &self.definition.tests[test], trial);
         let kept =
             tally.first_failure.as_ref().filter(|first| first.0 == test).map(|first| &first.1);
-        if let Some(recorded) = kept.filter(|trial| trial.recording.is_some()) {
-            return Ok(explain(recorded));
+        // An interactor that hung would only hang again.
+        let is_final = |trial: &&Trial| {
+            let is_slow = trial.interactor.usage.wall > REPLAY_TIME;
+            trial.recording.is_some() || (trial.mark().verdict == Verdict::Je && is_slow)
+        };
+        if let Some(trial) = kept.filter(is_final) {
+            return Ok(explain(trial));
         }
         let bare = || explain::without_trial(&self.definition.tests[test], &tally.messages[&test]);
         if self.purpose == Purpose::Verdicts {
-            return Ok(bare());
+            return Ok(kept.map_or_else(bare, explain));
         }
         let started = Instant::now();
         loop {
@@ -308,8 +317,7 @@ impl Problem for External {
     ) -> Result<(Score, Explanation)> {
         let (score, decisive) = match &tally.first_failure {
             Some((test, trial)) if trial.mark().verdict == Verdict::Je => {
-                let explanation =
-                    explain::explain(&self.jury(), program, &self.definition.tests[*test], trial);
+                let explanation = self.explain(tally, *test, program, cancel).await?;
                 return Ok((self.unplayed(Verdict::Je), explanation));
             }
             _ => {

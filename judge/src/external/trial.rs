@@ -16,7 +16,7 @@ use super::scoring::Mark;
 use super::wiring::Wiring;
 use crate::fault::{Blame, Result};
 use crate::process::{Child, Ending, Folder, Spec, machine};
-use crate::program::Program;
+use crate::program::{Languages, Program};
 use crate::trial::convention::{self, Convention, Evidence, Paths};
 use crate::trial::{self, Cause, Finding, Moment, Ruling, Transcript, Verdict};
 use crate::units::seconds;
@@ -25,10 +25,12 @@ use crate::{archive, text};
 const FEEDBACK_BYTES: u64 = 4096;
 
 /// The programs that judge a test.
+#[derive(Clone, Copy)]
 pub struct Jury<'a> {
     pub convention: Convention,
     pub interactor: &'a Program,
     pub checker: Option<&'a Program>,
+    pub languages: &'a Languages,
 }
 
 pub struct Trial {
@@ -39,7 +41,8 @@ pub struct Trial {
     pub interactor: Ending,
     /// Set if the ruling is the checker's.
     pub checker: Option<Ending>,
-    pub judge_message: Option<String>,
+    /// The names and contents of the files in which a Kattis interactor explains itself.
+    pub feedback: Vec<(&'static str, String)>,
     pub were_writing: bool,
     /// `None` if the two were joined directly.
     pub recording: Option<Recording>,
@@ -143,7 +146,7 @@ impl Jury<'_> {
         let failed =
             |cause: String| Ruling::new(Finding::Failed, format!("the interactor {cause}"));
         let ruling = match pair.stopped {
-            None => read_ruling("interactor", convention, self.interactor, &interactor, workspace)?,
+            None => self.read_ruling("interactor", self.interactor, &interactor, workspace)?,
             Some(Stopped::Needless) => Ruling::new(Finding::Accepted, ""),
             Some(Stopped::Flooding) => {
                 failed(format!("wrote more than {MAX_DISCARDED} that nobody read"))
@@ -168,12 +171,15 @@ impl Jury<'_> {
             solution: ending,
             interactor,
             checker: None,
-            judge_message: workspace.read("judgemessage.txt"),
+            feedback: [convention::KATTIS_MESSAGE, convention::KATTIS_ERROR]
+                .into_iter()
+                .filter_map(|name| Some((name, workspace.read(name)?)))
+                .collect(),
             were_writing: pair.were_writing,
             recording: (records || uses_fifos).then_some(pair.recording),
         };
         if let Some(checker) = self.checker.filter(|_| is_accepted && trial.solution.is_clean()) {
-            check(checker, workspace, &mut trial, cancel).await?;
+            self.check(checker, workspace, &mut trial, cancel).await?;
         }
         trial.cause = trial::decide(&trial.ruling, trial.moment, &trial.solution);
         if trial.cause.is_some() {
@@ -181,45 +187,45 @@ impl Jury<'_> {
         }
         Ok(trial)
     }
-}
 
-async fn check(
-    checker: &Program,
-    workspace: &Workspace,
-    trial: &mut Trial,
-    cancel: &CancellationToken,
-) -> Result<()> {
-    // An interactor need not write anything, but the checker must find the file.
-    let _ = File::create_new(workspace.folder.path().join(convention::TESTLIB_OUTPUT));
-    let ending = Child::run(&workspace.spec(checker, Convention::Testlib, &[]), cancel).await?;
-    let ruling = read_ruling("checker", Convention::Testlib, checker, &ending, workspace)?;
-    if ruling.finding != Finding::Accepted || ruling.award.is_some() {
-        (trial.ruling, trial.checker) = (ruling, Some(ending));
+    async fn check(
+        &self,
+        checker: &Program,
+        workspace: &Workspace,
+        trial: &mut Trial,
+        cancel: &CancellationToken,
+    ) -> Result<()> {
+        // An interactor need not write anything, but the checker must find the file.
+        let _ = File::create_new(workspace.folder.path().join(convention::TESTLIB_OUTPUT));
+        let ending = Child::run(&workspace.spec(checker, Convention::Testlib, &[]), cancel).await?;
+        let ruling = self.read_ruling("checker", checker, &ending, workspace)?;
+        if ruling.finding != Finding::Accepted || ruling.award.is_some() {
+            (trial.ruling, trial.checker) = (ruling, Some(ending));
+        }
+        Ok(())
     }
-    Ok(())
-}
 
-fn read_ruling(
-    role: &str,
-    convention: Convention,
-    program: &Program,
-    ending: &Ending,
-    workspace: &Workspace,
-) -> Result<Ruling> {
-    let limit = ending.exceeded.map(Cause::Exceeded).or(ending.idleness.map(Cause::Idleness));
-    let Some(exit) = ending.exit.filter(|_| limit.is_none()) else {
-        let cause = limit.map(|cause| cause.to_string()).unwrap_or_default();
-        return Ok(Ruling::new(Finding::Failed, format!("the {role} failed: {cause}")));
-    };
-    let [stderr_start, stderr_end] = &[&ending.stderr.head, &ending.stderr.tail]
-        .map(|bytes| program.restore_names(&text::printable_lines(bytes)));
-    let has_thrown = program.uncaught_exception(&ending.stderr.tail).is_some();
-    convention.ruling(&Evidence {
-        role,
-        exit,
-        stderr_start,
-        stderr_end,
-        has_thrown,
-        file: &|name| workspace.read(name),
-    })
+    fn read_ruling(
+        &self,
+        role: &str,
+        program: &Program,
+        ending: &Ending,
+        workspace: &Workspace,
+    ) -> Result<Ruling> {
+        let limit = ending.exceeded.map(Cause::Exceeded).or(ending.idleness.map(Cause::Idleness));
+        let Some(exit) = ending.exit.filter(|_| limit.is_none()) else {
+            let cause = limit.map(|cause| cause.to_string()).unwrap_or_default();
+            return Ok(Ruling::new(Finding::Failed, format!("the {role} failed: {cause}")));
+        };
+        let [stderr_start, stderr_end] = &[&ending.stderr.head, &ending.stderr.tail]
+            .map(|bytes| program.restore_names(&text::printable_lines(bytes)));
+        self.convention.ruling(&Evidence {
+            role,
+            exit,
+            stderr_start,
+            stderr_end,
+            exception: program.exception(&ending.stderr, self.languages),
+            file: &|name| workspace.read(name),
+        })
+    }
 }

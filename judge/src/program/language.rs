@@ -51,8 +51,14 @@ pub struct Language {
     pub build_if: BTreeMap<String, String>,
     /// How its runtime says, on stderr, that the heap is full.
     pub out_of_memory: Option<String>,
-    /// How its runtime starts to report an exception that nothing caught.
-    pub exception: Option<String>,
+    /// Texts by which its runtime's report of an uncaught exception is known.
+    #[serde(deserialize_with = "super::exception::markers")]
+    pub exception: Vec<String>,
+    /// The kinds of exception by which a `plain` interactor rejects.
+    #[serde(deserialize_with = "super::exception::kinds")]
+    pub rejects: Vec<regex_lite::Regex>,
+    /// Words for `run` that turn a `plain` interactor's assertions on.
+    pub assertions: Vec<String>,
     /// How a program flushes its output.
     pub flush: Option<String>,
     /// Set only while `build` is the built-in command, whose needs we know.
@@ -98,6 +104,7 @@ impl Languages {
             if entry.contains_key("is_later_addition") && keys.contains_key("run") {
                 entry.clear();
             }
+            entry.retain(|key, _| key != "assertions" || !keys.contains_key("run"));
             entry.retain(|key, _| key != "is_later_addition" || !keys.contains_key("extensions"));
             entry.retain(|key, _| {
                 !["toolchain", "build_if"].contains(&key) || !keys.contains_key("build")

@@ -9,6 +9,7 @@ mod compile;
 mod diagnostics;
 mod encoding;
 mod entry_points;
+mod exception;
 mod gcc;
 pub mod hints;
 pub mod imports;
@@ -35,6 +36,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use bundle::{Bundle, is_passed_over};
 pub use entry_points::{IsCalledByStub, Rank};
+pub use exception::Exception;
 pub use language::{Grader, Language, Languages};
 pub use scripted::is_scripted;
 pub use source::{Companion, Source};
@@ -69,36 +71,6 @@ impl Program {
     /// Whether the compiler read a header of this file name when it built the program.
     pub fn has_read(&self, header: &str) -> bool {
         self.built.as_ref().is_some_and(|built| built.headers.contains(header))
-    }
-
-    /// For a program that the referee hung up on: an exception after that is our doing, not its bug.
-    pub fn before_exception<'a>(&self, stderr: &'a [u8]) -> &'a [u8] {
-        let marker = self
-            .source
-            .as_ref()
-            .and_then(|source| source.language.exception.as_ref())
-            .filter(|it| !it.is_empty());
-        let start = marker
-            .and_then(|marker| stderr.windows(marker.len()).position(|it| it == marker.as_bytes()));
-        let line_start =
-            |at: usize| stderr[..at].iter().rposition(|&byte| byte == b'\n').unwrap_or(0);
-        &stderr[..start.map_or(stderr.len(), line_start)]
-    }
-
-    /// The line of its stderr that names an exception which nothing caught.
-    pub fn uncaught_exception(&self, stderr: &[u8]) -> Option<String> {
-        let (marker, stderr) = (
-            self.source.as_ref()?.language.exception.as_ref()?,
-            crate::text::printable_lines(stderr),
-        );
-        let start = stderr.find(marker)?;
-        let is_named = |line: &&str| {
-            !line.starts_with(' ')
-                && ["Error", "Exception", "panic"].iter().any(|word| line.contains(word))
-        };
-        let line_start = stderr[..start].rfind('\n').map_or(0, |at| at + 1);
-        let line = stderr[line_start..].lines().find(is_named).unwrap_or(marker.trim());
-        Some(self.restore_names(line).chars().take(200).collect())
     }
 
     /// What the program wrote, with the user's own file name in it.

@@ -8,10 +8,14 @@ use super::{Award, Finding, Ruling};
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
 use crate::process::{Exit, signal_name};
+use crate::program::Exception;
 
 const KATTIS_ACCEPTS: u8 = 42;
 const KATTIS_REJECTS: u8 = 43;
 const TESTLIB_POINTS: i32 = 7;
+
+/// What `assert` prints under glibc and under musl. Other aborts, such as a corrupt heap's, are crashes.
+const FAILED_ASSERTION: [&str; 2] = ["Assertion `", "Assertion failed: "];
 
 /// testlib's exit code for each finding, the start of its line on stderr, and its name in XML.
 const TESTLIB: [(Finding, u8, &str, &str); 6] = [
@@ -42,6 +46,8 @@ pub struct Paths<'a> {
 
 /// In the interactor's folder.
 pub const TESTLIB_OUTPUT: &str = "tout";
+pub const KATTIS_MESSAGE: &str = "judgemessage.txt";
+pub const KATTIS_ERROR: &str = "judgeerror.txt";
 pub const CMS_INPUT: &str = "input.txt";
 pub const CMS_FIFOS: [&str; 2] = ["from_solution", "to_solution"];
 pub const CMS_STDOUT: &str = "stdout";
@@ -53,8 +59,8 @@ pub struct Evidence<'a> {
     pub exit: Exit,
     pub stderr_start: &'a str,
     pub stderr_end: &'a str,
-    /// Its runtime reported an exception that nothing caught.
-    pub has_thrown: bool,
+    /// One that nothing caught.
+    pub exception: Option<Exception>,
     /// The start of a file in its folder.
     pub file: &'a dyn Fn(&str) -> Option<String>,
 }
@@ -89,17 +95,28 @@ impl Convention {
     /// Fails if the interactor follows rules that we do not.
     pub fn ruling(self, evidence: &Evidence) -> Result<Ruling> {
         let (role, message) = (evidence.role, last_line(evidence.stderr_end));
-        let code = match evidence.exit {
-            // `assert` is how a plain interactor rejects.
-            Exit::Signal(libc::SIGABRT) if self == Self::Plain => {
+        let has_asserted = FAILED_ASSERTION.iter().any(|words| message.contains(words));
+        let is_plain = self == Self::Plain;
+        let code = match (evidence.exit, &evidence.exception) {
+            // The codes of a shell or a loader that could not start it. A typo in a script is a crash.
+            (Exit::Code(126 | 127), _) if !message.ends_with("not found") => {
+                refuse!("the {role} cannot start:\n{}", evidence.stderr_end)
+            }
+            (Exit::Signal(libc::SIGABRT), None) if is_plain && has_asserted => {
                 return Ok(Ruling::new(Finding::WrongAnswer, message));
             }
-            Exit::Signal(signal) => {
+            (exit, Some(thrown)) if is_plain && thrown.is_rejection && exit != Exit::Code(0) => {
+                return Ok(Ruling::new(Finding::WrongAnswer, &thrown.name));
+            }
+            // A runtime picks its own exit code for a crash, and under these two that is a verdict.
+            (_, Some(thrown)) if is_plain || self == Self::Testlib => {
+                let message = format!("the {role} crashed: {}", thrown.name);
+                return Ok(Ruling::new(Finding::Failed, message));
+            }
+            (Exit::Signal(signal), _) => {
                 return Ok(failure(evidence, format!("died of {}", signal_name(signal))));
             }
-            // The codes of a shell or a loader that could not start it.
-            Exit::Code(126 | 127) => refuse!("the {role} cannot start:\n{}", evidence.stderr_end),
-            Exit::Code(code) => code,
+            (Exit::Code(code), _) => code,
         };
         let is_kattis_code = [KATTIS_ACCEPTS, KATTIS_REJECTS].map(i32::from).contains(&code);
         Ok(match self {
@@ -141,10 +158,6 @@ fn testlib(code: i32, evidence: &Evidence) -> Result<Ruling> {
             },
             None => failure(evidence, "exited with code 7, but wrote no line `points NUMBER`"),
         },
-        // Python and Java exit with 1 when they crash.
-        Some(Finding::WrongAnswer | Finding::ProtocolError) if evidence.has_thrown => {
-            failure(evidence, "crashed")
-        }
         Some(Finding::Failed) => failure(evidence, "reported a fault of its own"),
         Some(finding) => Ruling::new(finding, message),
         None => failure(evidence, format!("exited with code {code}")),
@@ -157,7 +170,7 @@ fn kattis(accepts: bool, evidence: &Evidence) -> Result<Ruling> {
         file("nextpass.in").is_none(),
         "the interactor asks for another pass, and multi-pass problems are not supported"
     );
-    let judge_message = file("judgemessage.txt").filter(|message| !message.trim().is_empty());
+    let judge_message = file(KATTIS_MESSAGE).filter(|message| !message.trim().is_empty());
     let message = last_line(judge_message.as_deref().unwrap_or(evidence.stderr_end));
     let award = match (file("score.txt"), file("score_multiplier.txt")) {
         (None, None) => {
@@ -192,7 +205,8 @@ fn cms(evidence: &Evidence) -> Ruling {
 }
 
 fn failure(evidence: &Evidence, what: impl std::fmt::Display) -> Ruling {
-    let last = last_line(evidence.stderr_end);
+    let error = (evidence.file)(KATTIS_ERROR).filter(|error| !error.trim().is_empty());
+    let last = last_line(error.as_deref().unwrap_or(evidence.stderr_end));
     let separator = if last.is_empty() { "" } else { ": " };
     Ruling::new(Finding::Failed, format!("the {} {what}{separator}{last}", evidence.role))
 }
@@ -223,12 +237,16 @@ mod tests {
         for (convention, exit, text, expected) in [
             (Plain, Code(0), "", Some((Accepted, None))),
             (Plain, Code(5), "", Some((WrongAnswer, None))),
-            (Plain, Signal(libc::SIGABRT), "", Some((WrongAnswer, None))),
+            (Plain, Signal(libc::SIGABRT), "Assertion `ok' failed.", Some((WrongAnswer, None))),
+            (Plain, Signal(libc::SIGABRT), "free(): invalid pointer", Some((Failed, None))),
+            (Plain, Code(1), "ValueError", Some((WrongAnswer, None))),
+            (Plain, Code(0), "ValueError", Some((Failed, None))),
+            (Plain, Code(1), "NameError", Some((Failed, None))),
             (Plain, Signal(libc::SIGSEGV), "", Some((Failed, None))),
             (Plain, Code(42), "", None),
             (Plain, Code(127), "", None),
             (Testlib, Code(1), "wrong answer", Some((WrongAnswer, None))),
-            (Testlib, Code(1), "Traceback", Some((Failed, None))),
+            (Testlib, Code(1), "ValueError", Some((Failed, None))),
             (Testlib, Code(8), "", Some((ProtocolError, None))),
             (Testlib, Code(7), "debug\npoints 0.5 fair", Some((Accepted, points(0.5)))),
             (Testlib, Code(7), "points nan", Some((Failed, None))),
@@ -247,9 +265,10 @@ mod tests {
             (Cms, Code(1), "stdout=1", Some((Failed, None))),
         ] {
             let file = &|name: &str| Some(text.strip_prefix(name)?.strip_prefix('=')?.to_owned());
-            let has_thrown = text == "Traceback";
+            let exception = (text.ends_with("Error"))
+                .then(|| Exception { name: text.into(), is_rejection: text == "ValueError" });
             let evidence =
-                Evidence { role: "", exit, stderr_start: text, stderr_end: text, has_thrown, file };
+                Evidence { role: "", exit, stderr_start: text, stderr_end: text, exception, file };
             let found =
                 convention.ruling(&evidence).ok().map(|ruling| (ruling.finding, ruling.award));
             assert_eq!(found, expected, "{convention:?} {exit:?} {text:?}");

@@ -47,7 +47,7 @@ fn a_failure_shows_both_sides_and_can_be_repeated() {
     );
     let report = desk
         .run("chatty.py --interactor interactor.py --seeds 7..9 --html r.html --transcript out");
-    report.is("WA").scores(0).has("message", "ValueError").has("hint", "no assertion");
+    report.is("WA").scores(0).has("message", "ValueError");
     report
         .ran
         .says("the interactor's stderr:\n    the secret is")
