@@ -55,6 +55,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
         refuse!("{gap}; to grade unconfined all the same, add --sandbox off");
     }
     feedback.iter().try_for_each(|folder| feedback::prepare(folder, paths))?;
+    problem.vet(cancel)?;
     let repeat = Repeat::as_typed(matches);
     let board = match &problem {
         AnyProblem::Cluedo(problem) => {

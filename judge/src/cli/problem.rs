@@ -12,7 +12,7 @@ use super::console::Verbosity;
 use super::options::{DEFAULT_LIMITS, ProgramOptions};
 use super::selection::Selection;
 use super::spelling::{Choice, one_of};
-use crate::assessment::{Outline, Problem};
+use crate::assessment::{Outline, Problem, pool};
 use crate::cluedo::Cluedo;
 use crate::external::bare::Bare;
 use crate::external::definition::Definition;
@@ -97,6 +97,14 @@ pub enum AnyProblem {
 }
 
 impl AnyProblem {
+    /// Refuses, before anybody is marked, an interactor that accepts everybody.
+    pub fn vet(&self, cancel: &CancellationToken) -> Result<()> {
+        match self {
+            Self::Cluedo(_) => Ok(()),
+            Self::External(problem) => pool::runtime()?.block_on(problem.vet(cancel)),
+        }
+    }
+
     pub fn outline(&self) -> &Outline {
         match self {
             Self::Cluedo(problem) => problem.outline(),

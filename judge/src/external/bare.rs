@@ -81,6 +81,7 @@ impl Bare<'_> {
         let name = text::name(self.interactor.file_stem().unwrap_or(self.interactor.as_os_str()));
         let checker = self.checker.map(Path::to_owned);
         Ok(Definition {
+            is_convention_assumed: self.convention.is_none(),
             checker,
             tests,
             scoring,

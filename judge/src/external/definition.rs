@@ -14,6 +14,8 @@ use crate::units::Bytes;
 pub struct Definition {
     pub name: String,
     pub convention: Convention,
+    /// Nobody named the convention, so the interactor must show that it can reject under it.
+    pub is_convention_assumed: bool,
     pub interactor: PathBuf,
     /// Runs after a testlib interactor has accepted.
     pub checker: Option<PathBuf>,

@@ -12,6 +12,7 @@ mod pair;
 pub mod programs;
 mod recording;
 mod scoring;
+mod stand_in;
 mod tally;
 mod trial;
 mod watch;
@@ -33,11 +34,12 @@ use crate::process::Spec;
 use crate::program::{Program, Source, Stubs};
 use crate::text;
 use crate::trial::convention::Convention;
-use crate::trial::{Transcript, Verdict};
+use crate::trial::{Cause, Finding, Moment, Ruling, Transcript, Verdict};
 use crate::units::Points;
 use definition::{Definition, Input};
 use programs::{ProgramBuilder, Role};
 use scoring::Grader;
+use stand_in::StandIns;
 use tally::{Answers, Tally};
 use trial::{Jury, Trial, Workspace};
 
@@ -65,6 +67,7 @@ pub struct External {
     answers: Mutex<Answers>,
     /// Whether tests are recorded as they are played.
     records: AtomicBool,
+    stand_ins: StandIns,
     programs: ProgramBuilder,
     _made_answers: Option<tempfile::TempDir>,
 }
@@ -105,7 +108,8 @@ impl External {
         if convention == Convention::Plain {
             interactor.turn_assertions_on();
         }
-        let jury = Jury { convention, interactor: &interactor, checker: None, languages };
+        let jury =
+            Jury { convention, interactor: &interactor, checker: None, languages, patience: None };
         let make =
             |main| package_programs::make_answers(&mut definition.tests, &jury, main, pool, cancel);
         let made_answers = main.as_ref().map(make).transpose()?;
@@ -135,9 +139,18 @@ impl External {
             grader,
             answers: Mutex::default(),
             records,
+            stand_ins: StandIns::default(),
             programs,
             _made_answers: made_answers,
         })
+    }
+
+    /// Refuses an interactor whose acceptance means nothing. A run asks only once a test is accepted.
+    pub async fn vet(&self, cancel: &CancellationToken) -> Result<()> {
+        if !self.definition.is_convention_assumed {
+            return Ok(());
+        }
+        self.stand_ins.require_rejection(self.jury(), &self.definition.tests, cancel).await
     }
 
     fn answers(&self) -> Answers {
@@ -164,6 +177,7 @@ impl External {
             interactor: &self.interactor,
             checker: self.checker.as_ref(),
             languages: &self.programs.builder.settings.languages,
+            patience: None,
         }
     }
 
@@ -178,7 +192,24 @@ impl External {
         let test = &self.definition.tests[test];
         let workspace = Workspace::new(test, test.answer.as_deref())?;
         let spec = Spec { names_pipes: self.definition.passes_fifos, ..program.spec.clone() };
-        let trial = self.jury().play(&spec, test, &workspace, records, transcript, cancel).await?;
+        let jury = self.jury();
+        let mut trial = jury.play(&spec, test, &workspace, records, transcript, cancel).await?;
+        // A plain interactor has no way to say that the test or its own arguments are at fault.
+        let is_unclear = jury.convention == Convention::Plain
+            && trial.moment == Moment::BeforeEnd
+            && trial.interactor.exit.is_some();
+        match &mut trial.cause {
+            None => self.vet(cancel).await?,
+            Some(Cause::Ruling(ruling)) if is_unclear => {
+                let fails_alone = self.stand_ins.fails_alone(jury, test, cancel).await?;
+                if fails_alone && ruling.finding != Finding::Failed {
+                    let words = ["the interactor gave up before it read anything", &ruling.message];
+                    *ruling = Ruling::new(Finding::Failed, words.join(": ").trim_end_matches(": "));
+                    trial.ruling = ruling.clone();
+                }
+            }
+            Some(_) => {}
+        }
         test.worth
             .points(trial.mark())
             .map_err(|fault| fault.about(format!("test {}", test.name)))?;

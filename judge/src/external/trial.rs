@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
@@ -31,6 +32,8 @@ pub struct Jury<'a> {
     pub interactor: &'a Program,
     pub checker: Option<&'a Program>,
     pub languages: &'a Languages,
+    /// Lowers their limits on CPU time and on time asleep.
+    pub patience: Option<Duration>,
 }
 
 pub struct Trial {
@@ -95,21 +98,12 @@ impl Workspace {
         Some(text::printable_lines(&bytes))
     }
 
-    fn spec(&self, program: &Program, convention: Convention, more: &[String]) -> Spec {
-        let (mut spec, folder) = (program.spec.clone(), self.folder.path());
+    fn arguments(&self, convention: Convention) -> Vec<OsString> {
+        let paths = Paths { input: &self.input, answer: &self.answer, folder: self.folder.path() };
         match self.seed.filter(|_| convention == Convention::Plain) {
-            Some(seed) => spec.args.push(seed.to_string().into()),
-            None => spec.args.extend(convention.arguments(Paths {
-                input: &self.input,
-                answer: &self.answer,
-                folder,
-            })),
+            Some(seed) => vec![seed.to_string().into()],
+            None => convention.arguments(paths),
         }
-        spec.args.extend(more.iter().map(OsString::from));
-        spec.sandbox.iter_mut().for_each(|policy| {
-            policy.readable.extend([&self.input, &self.answer].map(OsString::from))
-        });
-        Spec { folder: Folder::Lent(folder.into()), ..spec }
     }
 
     fn fifos(&self) -> io::Result<Wiring> {
@@ -125,6 +119,18 @@ impl Workspace {
 }
 
 impl Jury<'_> {
+    /// How one of them starts in the workspace, but for its arguments.
+    pub fn spec(&self, program: &Program, workspace: &Workspace) -> Spec {
+        let mut spec = program.spec.clone();
+        if let Some(policy) = &mut spec.sandbox {
+            policy.readable.extend([&workspace.input, &workspace.answer].map(OsString::from));
+        }
+        if let Some((limits, most)) = spec.limits.as_mut().zip(self.patience) {
+            (limits.cpu, limits.idle) = (limits.cpu.min(most), limits.idle.min(most));
+        }
+        Spec { folder: Folder::Lent(workspace.folder.path().into()), ..spec }
+    }
+
     /// With `records`, the dialogue passes through the judge.
     pub async fn play(
         &self,
@@ -137,7 +143,9 @@ impl Jury<'_> {
     ) -> Result<Trial> {
         let (convention, uses_fifos) = (self.convention, self.convention == Convention::Cms);
         let wiring = if uses_fifos { workspace.fifos() } else { Wiring::pipes(records) };
-        let spec = workspace.spec(self.interactor, convention, &test.arguments);
+        let mut spec = self.spec(self.interactor, workspace);
+        spec.args.extend(workspace.arguments(convention));
+        spec.args.extend(test.arguments.iter().map(OsString::from));
         let mut pair =
             Pair::start(solution, &spec, wiring.or_internal("make pipes")?, transcript, cancel)
                 .await?;
@@ -197,7 +205,9 @@ impl Jury<'_> {
     ) -> Result<()> {
         // An interactor need not write anything, but the checker must find the file.
         let _ = File::create_new(workspace.folder.path().join(convention::TESTLIB_OUTPUT));
-        let ending = Child::run(&workspace.spec(checker, Convention::Testlib, &[]), cancel).await?;
+        let mut spec = self.spec(checker, workspace);
+        spec.args.extend(workspace.arguments(Convention::Testlib));
+        let ending = Child::run(&spec, cancel).await?;
         let ruling = self.read_ruling("checker", checker, &ending, workspace)?;
         if ruling.finding != Finding::Accepted || ruling.award.is_some() {
             (trial.ruling, trial.checker) = (ruling, Some(ending));
