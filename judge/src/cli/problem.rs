@@ -51,7 +51,7 @@ pub const FOR_CLUEDO: [&str; 9] = [
     "style",
     "save_failure",
 ];
-const FOR_INTERACTOR: [&str; 4] = ["convention", "seeds", "checker", "test_points"];
+const FOR_INTERACTOR: [&str; 5] = ["convention", "seeds", "checker", "test_points", "pass_fail"];
 const FOR_OTHERS: [&str; 2] = ["testlib", "interactor_time_limit"];
 
 #[derive(Args)]
@@ -75,6 +75,9 @@ pub struct ProblemOptions {
     /// The points that are full marks on one test [default: 1]
     #[arg(long, value_name = "N", value_parser = parse_points)]
     test_points: Option<f64>,
+    /// The interactor gives no points, so the first failure ends the run
+    #[arg(long, conflicts_with = "test_points")]
+    pass_fail: bool,
     #[command(flatten)]
     jury: JuryOptions,
 }
@@ -182,6 +185,7 @@ impl ProblemOptions {
                     tests: &selection.tests,
                     seeds: self.seeds.clone().unwrap_or(DEFAULT_SEEDS),
                     test_points: self.test_points,
+                    is_pass_fail: self.pass_fail,
                 };
                 (bare.define(&programs)?, programs)
             }

@@ -9,14 +9,11 @@ use super::scoring::{Awards, Combine, Group, Member, Worth};
 use crate::assessment::{Origin, test_files};
 use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
-use crate::program::{self, Source, Submission};
+use crate::program::{self, Submission};
 use crate::text;
 use crate::trial::convention::Convention;
 
 const ANSWERS: [&str; 3] = ["ans", "a", "out"];
-
-/// Libraries that can give points, whether or not the interactor asks them to.
-const LIBRARIES: [&str; 2] = ["testlib.h", "validate.h"];
 
 pub struct Bare<'a> {
     pub interactor: &'a Path,
@@ -27,6 +24,8 @@ pub struct Bare<'a> {
     pub seeds: RangeInclusive<u64>,
     /// Full marks on one test.
     pub test_points: Option<f64>,
+    /// The user says that the interactor gives no points.
+    pub is_pass_fail: bool,
 }
 
 impl Bare<'_> {
@@ -57,26 +56,21 @@ impl Bare<'_> {
         );
 
         let mut tests = self.tests()?;
-        let awards = Awards::OutOf(
-            self.test_points.unwrap_or(1.0),
-            format!("{} says what full marks are", Flag::TestPoints),
-        );
+        // Unless it is known to give none, a later test may yet bring points.
+        let is_pass_fail = self.is_pass_fail || convention == Convention::Plain;
+        let source = format!("{} says what full marks are", Flag::TestPoints);
+        let awards = match is_pass_fail {
+            true => Awards::Undefined,
+            false => Awards::OutOf(self.test_points.unwrap_or(1.0), source),
+        };
         let worth = Worth { awards, ..Worth::of(100.0) };
         tests.iter_mut().for_each(|test| test.worth = worth.clone());
         let members = (0..tests.len()).map(|test| Member::Test(test, worth.clone())).collect();
-        // A later test may yet bring points, so a failure ends the run only if none can.
-        let may_award = convention == Convention::Cms
-            || (takes_points
-                && (self.test_points.is_some()
-                    || self.checker.is_some()
-                    || source.as_deref().is_none_or(mentions_points)));
-        let combine = if convention == Convention::Cms {
-            Combine::Average
-        } else {
-            Combine::AverageIfAwarded
+        let scoring = match convention {
+            _ if is_pass_fail => Group::pass_fail(members),
+            Convention::Cms => Group { members, combine: Combine::Average, ..Group::default() },
+            _ => Group { members, combine: Combine::AverageIfAwarded, ..Group::default() },
         };
-        let scoring =
-            Group { members, combine, stops_at_rejection: !may_award, ..Group::default() };
 
         let name = text::name(self.interactor.file_stem().unwrap_or(self.interactor.as_os_str()));
         let checker = self.checker.map(Path::to_owned);
@@ -118,15 +112,4 @@ impl Bare<'_> {
         test_files::make_unique(tests.iter_mut().map(|test| &mut test.name));
         Ok(tests)
     }
-}
-
-fn mentions_points(source: &Source) -> bool {
-    let own = source
-        .companions
-        .iter()
-        .filter(|file| !LIBRARIES.iter().any(|name| file.name.ends_with(name)));
-    own.map(|file| &file.bytes).chain([&source.bytes]).any(|bytes| {
-        let text = String::from_utf8_lossy(bytes).to_lowercase();
-        ["quitp", "points", "score"].iter().any(|word| text.contains(word))
-    })
 }

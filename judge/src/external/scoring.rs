@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::fault::{Result, refuse, require};
+use crate::flag::Flag;
 use crate::trial::{Award, Verdict};
 use crate::units::Points;
 
@@ -130,8 +131,9 @@ impl Worth {
             (Some(Award::Points(points)), _) if points == self.accepted => points,
             (Some(Award::Points(number) | Award::Fraction(number)), _) => {
                 refuse!(
-                    "the interactor gave a score of {}, where the package says only pass or fail",
-                    Points(number)
+                    "the interactor gave a score of {}, where the package or {} says only pass or fail",
+                    Points(number),
+                    Flag::PassFail
                 )
             }
         })
