@@ -63,7 +63,7 @@ pub struct ProblemOptions {
     /// Judge the problem of this interactor: a source, a folder or an executable
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
-    /// How the interactor is started, and gives its verdict [default: testlib if it includes testlib.h, else plain]
+    /// How the interactor is started, and gives its verdict [default: testlib if it is built with testlib.h, else plain]
     #[arg(long, value_name = "NAME", value_parser = one_of(&CONVENTIONS), ignore_case = true)]
     convention: Option<Convention>,
     /// Play the seeds 1 to N, or A to B [default: 20]
@@ -187,7 +187,7 @@ impl ProblemOptions {
                     test_points: self.test_points,
                     is_pass_fail: self.pass_fail,
                 };
-                (bare.define(&programs)?, programs)
+                (bare.define(&programs, cancel)?, programs)
             }
         };
         let (only, pool) = (selection.only.as_deref(), options.pool(false));

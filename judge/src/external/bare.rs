@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use tokio_util::sync::CancellationToken;
+
 use super::definition::{Definition, Input, Test};
-use super::programs::{ProgramBuilder, uses_testlib};
+use super::programs::{ProgramBuilder, Role};
 use super::scoring::{Awards, Combine, Group, Member, Worth};
-use crate::assessment::{Origin, test_files};
+use crate::assessment::{Origin, pool, test_files};
 use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
-use crate::program::{self, Submission};
 use crate::text;
 use crate::trial::convention::Convention;
 
@@ -29,18 +30,13 @@ pub struct Bare<'a> {
 }
 
 impl Bare<'_> {
-    pub fn define(&self, programs: &ProgramBuilder) -> Result<Definition> {
-        let read = (!program::is_scripted(self.interactor)).then(|| programs.read(self.interactor));
-        let source = match read.transpose().map_err(|fault| fault.about("the interactor"))? {
-            Some(Submission::Source(source)) => Some(source),
-            _ => None,
-        };
-        let usual = if source.as_deref().is_some_and(uses_testlib) {
-            Convention::Testlib
-        } else {
-            Convention::Plain
-        };
-        let convention = self.convention.unwrap_or(usual);
+    pub fn define(
+        &self,
+        programs: &ProgramBuilder,
+        cancel: &CancellationToken,
+    ) -> Result<Definition> {
+        let convention =
+            self.convention.map_or_else(|| self.usual_convention(programs, cancel), Ok)?;
         require!(
             self.checker.is_none() || convention == Convention::Testlib,
             "{} is only for {} testlib",
@@ -81,6 +77,17 @@ impl Bare<'_> {
             scoring,
             ..Definition::new(name, convention, self.interactor.to_owned())
         })
+    }
+
+    fn usual_convention(
+        &self,
+        programs: &ProgramBuilder,
+        cancel: &CancellationToken,
+    ) -> Result<Convention> {
+        let unknown = Definition::default();
+        let building = programs.build(Role::Interactor, self.interactor, &unknown, cancel);
+        let uses_testlib = pool::runtime()?.block_on(building)?.has_read("testlib.h");
+        Ok(if uses_testlib { Convention::Testlib } else { Convention::Plain })
     }
 
     fn tests(&self) -> Result<Vec<Test>> {
