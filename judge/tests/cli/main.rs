@@ -18,6 +18,7 @@ mod grade;
 mod hangs;
 mod hints;
 mod interactor;
+mod interactor_bugs;
 mod languages;
 mod leftovers;
 mod outputs;

@@ -1,0 +1,251 @@
+//! An interactor's bug, or its misuse, is never a mark.
+
+use crate::conventions::jack;
+use crate::support::{Desk, Report, has};
+
+/// Each interactor reads a number. It crashes on 1, fails an assertion on 2, and accepts 3. It
+/// cannot parse a word, where its language has such an error.
+const INTERACTORS: [(&str, &str, &str, &str); 11] = [
+    ("python3", "i.py", "NameError", "n = int(input())\nif n == 1: typo\nassert n == 3"),
+    ("pypy3", "i.py", "KeyError", "#!/usr/bin/env pypy3\nn = int(input())\nif n == 1: {}[n]\nassert n == 3"),
+    (
+        "gcc",
+        "i.c",
+        "SIGABRT",
+        "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>
+        int main() { int n = 0; scanf(\"%d\", &n); char *volatile p = malloc(8);
+        if (n == 1) free(p), free(p);
+        assert(n == 3); }",
+    ),
+    (
+        "g++",
+        "i.cpp",
+        "out_of_range",
+        "#include <cassert>\n#include <cstdio>\n#include <string>
+        int main() { char word[99] = \"\"; scanf(\"%s\", word); int n = std::stoi(word);
+        if (n == 1) return std::string().at(7);
+        assert(n == 3); }",
+    ),
+    (
+        "rustc",
+        "i.rs",
+        "index out of bounds",
+        "fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();
+        let n: usize = line.parse().unwrap();
+        if n == 1 { println!(\"{}\", vec![0][n]); }
+        assert!(n == 3, \"wrong number\"); }",
+    ),
+    (
+        "node",
+        "i.js",
+        "ReferenceError",
+        "process.exitCode = 1
+        require('readline').createInterface({input: process.stdin}).on('line', line => {
+        const n = JSON.parse(line); if (n == 1) typo(); require('assert')(n == 3); process.exit(0) })",
+    ),
+    (
+        "bash",
+        "i.sh",
+        "not found",
+        "read -r n\nif [ \"$n\" = 1 ]; then ehco right; exit 0; fi\n[ \"$n\" = 3 ]",
+    ),
+    (
+        "fpc",
+        "i.pas",
+        "Runtime error 200",
+        "{$assertions on} var n: longint;
+        begin readln(n); if n = 1 then writeln(7 div (n - 1)); assert(n = 3) end.",
+    ),
+    (
+        "go",
+        "i.go",
+        "index out of range",
+        "package main\nimport (\"fmt\"; \"os\")\nfunc main() { var n int
+        if _, err := fmt.Scan(&n); err != nil { panic(err) }
+        if n == 1 { fmt.Println([]int{0}[n]) }
+        if n != 3 { os.Exit(1) } }",
+    ),
+    (
+        "javac",
+        "I.java",
+        "ArithmeticException",
+        "public class I { public static void main(String[] words) {
+        int n = new java.util.Scanner(System.in).nextInt(); n += 0 / (n - 1); assert n == 3; } }",
+    ),
+    (
+        "mcs",
+        "i.cs",
+        "IndexOutOfRange",
+        "class I { static int Main() { int n = int.Parse(System.Console.ReadLine());
+        return n == 1 ? (new int[1])[n] : n == 3 ? 0 : 1; } }",
+    ),
+];
+
+#[track_caller]
+fn assert_je(report: &Report, cause: &str) {
+    report.ran.exits(3).says(cause);
+    assert_eq!(report["verdict"], "JE");
+}
+
+fn saying(desk: &Desk, line: &str, options: &str) -> Report {
+    desk.write("s.sh", format!("echo '{line}'"));
+    desk.run(&format!("s.sh {options}"))
+}
+
+fn tell_crashes_from_rejections(interactors: &[(&str, &str, &str, &str)]) {
+    for (_, name, crash, source) in interactors.iter().filter(|row| has(row.0)) {
+        let (desk, options) = (Desk::new(), format!("--interactor {name} --seeds 1"));
+        desk.write(name, source);
+        let crashed = saying(&desk, "1", &options);
+        assert_je(&crashed, crash);
+        crashed.ran.says("interactor  solution").says("the interactor's stderr");
+        saying(&desk, "2", &options).is("WA");
+        saying(&desk, "word", &options).is("WA");
+        saying(&desk, "3", &options).is("AC");
+    }
+}
+
+#[test]
+fn a_crash_is_je_and_an_assertion_or_a_bad_line_rejects() {
+    tell_crashes_from_rejections(&INTERACTORS[..8]);
+}
+
+#[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
+fn so_it_is_in_the_languages_that_are_slow_to_build() {
+    let kotlin = "fun main() { val n = java.util.Scanner(System.`in`).nextInt()
+        if (n == 1) println(listOf(0)[n])
+        assert(n != 2); check(n == 3) }";
+    tell_crashes_from_rejections(&INTERACTORS[8..]);
+    tell_crashes_from_rejections(&[("kotlinc", "i.kt", "IndexOutOfBounds", kotlin)]);
+}
+
+#[test]
+fn an_interactor_that_fails_by_itself_is_je() {
+    if !has("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("words.txt", "a b c");
+    let in_a_thread = "import threading\nthreading.Thread(target=lambda: input() + 1).start()";
+    for (source, cause) in [
+        ("import numpy_missing", "ModuleNotFoundError"),
+        ("import sys\na, b = sys.argv[1].split()\ninput()", "before it read anything"),
+        ("import sys\nsys.exit('usage: i.py IN OUT')", "before it read anything: usage"),
+        ("try: int(input() + 'x')\nexcept ValueError: reject()", "NameError"),
+        (in_a_thread, "TypeError"),
+    ] {
+        desk.write("i.py", source);
+        assert_je(&saying(&desk, "1", "--interactor i.py"), cause);
+    }
+
+    let listed = "import os\nwords = open(os.path.dirname(__file__) + '/words.txt').read().split()
+assert input() in words";
+    desk.write("i.py", listed);
+    assert_je(saying(&desk, "b", "--interactor i.py").has("hint", "words.txt"), "FileNotFound");
+    desk.shell("mkdir jury; mv i.py words.txt jury").exits(0);
+    saying(&desk, "b", "--interactor jury --seeds 1").is("AC");
+}
+
+#[test]
+fn a_solution_cannot_pass_its_words_off_as_a_crash() {
+    if !has("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("i.py", "import sys\nsys.exit(input())");
+    saying(&desk, "Traceback (most recent call last):", "--interactor i.py").is("WA");
+}
+
+#[test]
+fn a_packages_je_shows_the_dialogue_and_the_judge_error() {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "validation: custom interactive\nlimits: {time_limit: 5}");
+    desk.write("p/data/secret/1.in", "");
+    desk.write("p/data/secret/1.ans", "");
+    let validator = r#"read -r line; echo 'no optimum is known' >"$3/judgeerror.txt"; exit 1"#;
+    desk.write("p/output_validators/v/v.sh", validator);
+    let report = saying(&desk, "my first move", "--problem p");
+    assert_je(report.has("message", "no optimum is known"), "my first move");
+}
+
+#[test]
+fn an_interactor_that_accepts_a_program_which_solves_nothing_marks_nobody() {
+    let desk = Desk::new();
+    desk.write("class/wrong.sh", "echo 63");
+    desk.write("class/crash.sh", "exit 1");
+    for (source, cause) in [
+        (r#"read -r n; [ "$n" = 42 ] && echo AC >&2 || echo WA >&2"#, "prints nothing"),
+        (r#"read -r n || exit; [ "$n" = 42 ] || echo WA >&2"#, "prints only empty lines"),
+        (r#"read -r n; [ "$n" ] || exit; [ "$n" = 42 ] || echo WA >&2"#, "prints only the number"),
+    ] {
+        desk.write("i.sh", source);
+        for call in ["run class/wrong.sh", "grade class --csv marks.csv"] {
+            let ran = desk.judge(&format!("{call} --interactor i.sh --seeds 2"));
+            ran.exits(2).says(cause).says("--convention");
+            assert!(!ran.stdout.contains("/100") && !desk.path("marks.csv").exists());
+        }
+        desk.run("class/wrong.sh --interactor i.sh --seeds 2 --convention plain").is("AC");
+    }
+    // The first test asks for nothing, which is no fault.
+    desk.write("i.sh", r#"[ "$1" = 1 ] || { read -r n; [ "$n" = 63 ]; }"#);
+    desk.run("class/wrong.sh --interactor i.sh --seeds 2").is("AC");
+}
+
+#[test]
+fn a_testing_tool_is_refused_for_what_it_is() {
+    if !has("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("s.sh", "read -r n; echo $((2 * n))");
+    let tool = "import subprocess, sys
+sys.exit(subprocess.run(sys.argv[1:], input=b'21\\n', capture_output=True).stdout != b'42\\n')";
+    desk.write("tool.py", tool);
+    desk.write("tool.sh", r#"[ "$(echo 21 | "$@" 2>/dev/null)" = 42 ]"#);
+    for tool in ["tool.py", "tool.sh"] {
+        desk.judge(&format!("run s.sh --interactor {tool}")).exits(2).says("starts the solution");
+    }
+}
+
+#[test]
+fn every_test_is_played_unless_the_interactor_is_known_to_give_no_points() {
+    let desk = Desk::with("");
+    let body = r#"int seed; fscanf(fopen(argv[1], "r"), "%d", &seed);
+        if (seed % 4 == 2) rule(1, "wrong answer");
+        if (CONVENTION == 'k') fputs("1", fopen("sco" "re.txt", "w")), exit(42);
+        return fputs("poi" "nts 1\n", stderr), 7;"#;
+    for convention in ["kattis", "testlib"] {
+        let top = format!("#define CONVENTION '{}'\n", &convention[..1]);
+        let (jill, jack) = (include_str!("jill.h"), include_str!("jack.h"));
+        desk.write("i.c", format!("{top}{jill}{jack}int main(int n, char **argv) {{ {body} }}"));
+        let call = format!("jill --interactor i.c --convention {convention} --seeds 4");
+        desk.run(&call).is("WA").scores(75);
+        desk.judge(&format!("run {call} --pass-fail")).exits(2).says("--pass-fail");
+    }
+    let rejects = jack(&desk, "kattis", r#"rule(1, "no");"#);
+    for (option, skipped) in [("", 0), ("--pass-fail", 19)] {
+        assert_eq!(
+            desk.run(&format!("jill {rejects} {option}")).is("WA")["skipped_tests"],
+            skipped
+        );
+    }
+}
+
+#[test]
+fn the_convention_follows_the_headers_that_the_compiler_read() {
+    let desk = Desk::new();
+    desk.write("testlib.h", "#include <stdio.h>\n");
+    desk.write("own.h", "#include \"testlib.h\"\n");
+    // It accepts a 1, if it got as many arguments as it expects.
+    let main = "int getchar(); int main(int n, char **words) { return getchar() != '1' || n != ARGUMENTS; }";
+    for (top, arguments) in [
+        ("#include \"own.h\"", 4),
+        ("#define LIBRARY \"testlib.h\"\n#include LIBRARY", 4),
+        ("#if 0\n#include \"testlib.h\"\n#endif", 2),
+        ("#include \"testlib.h\"", 4),
+    ] {
+        desk.write("i.c", format!("{top}\n#define ARGUMENTS {arguments}\n{main}"));
+        saying(&desk, "1", "--interactor i.c --seeds 1").is("AC");
+    }
+}
