@@ -92,10 +92,13 @@ impl Workspace {
             .open(self.folder.path().join(name))
     }
 
+    /// `None` only if there is no such file. One that cannot be read must not pass for no score at all.
     fn read(&self, name: &str) -> Option<String> {
         let mut bytes = Vec::new();
-        self.open(name).ok()?.take(FEEDBACK_BYTES).read_to_end(&mut bytes).ok()?;
-        Some(text::printable_lines(&bytes))
+        match self.open(name).and_then(|file| file.take(FEEDBACK_BYTES).read_to_end(&mut bytes)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            _ => Some(text::printable_lines(&bytes)),
+        }
     }
 
     fn arguments(&self, convention: Convention) -> Vec<OsString> {

@@ -128,12 +128,18 @@ fn an_interactor_that_fails_by_itself_is_je() {
     let desk = Desk::new();
     desk.write("words.txt", "a b c");
     let in_a_thread = "import threading\nthreading.Thread(target=lambda: input() + 1).start()";
+    // The trace starts in the part of a long stderr that the judge does not keep.
+    let long_trace = format!(
+        "import sys\nprint('x' * 9000, file=sys.stderr)\ninput()\n{}f0()",
+        (0..99).map(|n| format!("def f{n}(): f{}()\n", n + 1)).collect::<String>()
+    );
     for (source, cause) in [
         ("import numpy_missing", "ModuleNotFoundError"),
         ("import sys\na, b = sys.argv[1].split()\ninput()", "before it read anything"),
         ("import sys\nsys.exit('usage: i.py IN OUT')", "before it read anything: usage"),
         ("try: int(input() + 'x')\nexcept ValueError: reject()", "NameError"),
         (in_a_thread, "TypeError"),
+        (&long_trace, "NameError"),
     ] {
         desk.write("i.py", source);
         assert_je(&saying(&desk, "1", "--interactor i.py"), cause);
@@ -167,6 +173,9 @@ fn a_packages_je_shows_the_dialogue_and_the_judge_error() {
     desk.write("p/output_validators/v/v.sh", validator);
     let report = saying(&desk, "my first move", "--problem p");
     assert_je(report.has("message", "no optimum is known"), "my first move");
+
+    desk.write("p/output_validators/v/v.sh", r#"mkdir "$3/score.txt"; exit 42"#);
+    assert_je(&saying(&desk, "", "--problem p"), "not one valid number");
 }
 
 #[test]
