@@ -54,7 +54,7 @@ pub fn quote(line: &[u8]) -> String {
 /// A space that is not the ASCII one is escaped too, or a bad line would look right.
 pub fn shorten(line: &[u8]) -> String {
     let shown = match line.split_at_checked(QUOTED_BYTES) {
-        Some((start, [_, ..])) => printable(start) + "...",
+        Some((start, [_, ..])) => printable(whole_characters(start)) + "...",
         _ => printable(line),
     };
     let escape = |c: char| match c {
@@ -63,6 +63,13 @@ pub fn shorten(line: &[u8]) -> String {
         _ => c.to_string(),
     };
     shown.chars().map(escape).collect()
+}
+
+/// Without the first bytes of a character whose rest was cut off.
+pub fn whole_characters(bytes: &[u8]) -> &[u8] {
+    let last = bytes.utf8_chunks().last().map_or(&[][..], |chunk| chunk.invalid());
+    let is_unfinished = str::from_utf8(last).is_err_and(|error| error.error_len().is_none());
+    &bytes[..bytes.len() - if is_unfinished { last.len() } else { 0 }]
 }
 
 /// A command that can be pasted into a shell.
@@ -95,6 +102,15 @@ mod tests {
         assert_eq!(printable(b"caf\xc3\xa9 \x1b[2J\0\xff\n"), r"café \x1b[2J\x00\xff\n");
         assert_eq!(printable("a\u{9b}\u{202e}".as_bytes()), r"a\u{9b}\u{202e}");
         assert_eq!(printable_lines(b"a\tb\r\n\x07\n"), "a    b\n\\x07");
+    }
+
+    #[test]
+    fn a_long_line_is_cut_between_characters() {
+        for (letter, kept) in [("я", 29), ("語", 19), ("😀", 14)] {
+            let line = format!("a{}", letter.repeat(100));
+            assert_eq!(shorten(line.as_bytes()), format!("a{}...", letter.repeat(kept)));
+        }
+        assert_eq!(whole_characters(b"a\xff"), b"a\xff");
     }
 
     #[test]

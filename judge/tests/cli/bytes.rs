@@ -80,3 +80,11 @@ fn a_plus_line_counts_against_the_case_just_solved() {
     desk.write("lines", "+ 1 1 1\n");
     desk.run("--only sample -- ./jill").is("PE");
 }
+
+#[test]
+fn a_long_line_is_cut_between_characters() {
+    for letter in ["я", "語"] {
+        let report = Desk::with(&format!(r#"hear(); say("1{}\n");"#, letter.repeat(90))).sample("");
+        report.is("PE").has("message", &format!("{letter}..."));
+    }
+}
