@@ -189,3 +189,14 @@ fn a_class_row_for_ce_has_the_language_and_the_first_error() {
         .says("class/jill.c,C,CE")
         .says("did not build; class/jill.c:3:9: error:");
 }
+
+#[test]
+fn a_program_that_ignores_the_replies_is_not_told_of_their_order() {
+    for play in [
+        "for (int w = 1;; w++) ask(1, 1, w);",
+        "for (int l = 1;; l++) for (int w = 4; w <= 10; w++) ask(1, l, w);",
+    ] {
+        let report = Desk::with(&format!("hear(); {play}")).sample("");
+        assert!(!report.is("PE").has("hint", "not acted on").text("hint").contains("order"));
+    }
+}

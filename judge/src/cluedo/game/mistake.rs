@@ -17,6 +17,7 @@ pub enum Mistake {
     OpensExtraCase,
     AsksAfterLastCase,
     WeaponSeven,
+    IgnoresReplies,
     AnnouncesAnswer,
     DebugText,
 }
@@ -117,6 +118,17 @@ fn misreads_ranges(case: &CaseLog, opening: Option<Theory>, values: [i64; 3]) ->
     if opening.is_none() && values.contains(&0) && fits_from_0 {
         return Some(Mistake::CountsFromZero);
     }
+    let first = case
+        .stated()
+        .next()
+        .map(|theory| [Part::Murderer, Part::Location].map(|part| i64::from(theory.get(part))));
+    let only_weapon_moves = first == Some([murderer, location])
+        && case.stated().all(|theory| {
+            Theory::new(murderer, location, theory.get(Part::Weapon).into()) == Ok(theory)
+        });
+    if only_weapon_moves && case.replies().any(|reply| reply != Reply::Wrong(Part::Weapon)) {
+        return Some(Mistake::IgnoresReplies);
+    }
     let fits_swapped = Theory::new(murderer, weapon, location).is_ok();
     let location_never_high =
         case.stated().all(|theory| theory.get(Part::Location) <= Part::Weapon.count());
@@ -213,6 +225,10 @@ impl fmt::Display for Mistake {
                 write!(f, "a case ends with its 0, and the program must exit after the last case")
             }
             Self::WeaponSeven => write!(f, "there are 6 weapons and 10 locations, and {ORDER}"),
+            Self::IgnoresReplies => write!(
+                f,
+                "only the weapon ever changed, even when Jack named another part, so his replies are not acted on; there are 6 weapons"
+            ),
             Self::AnnouncesAnswer => write!(
                 f,
                 "there is no `!` line in this problem: the theory that gets a 0 is the answer"
