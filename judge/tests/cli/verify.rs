@@ -118,6 +118,7 @@ fn a_proof_that_cannot_end_in_the_default_budget_is_not_begun() {
     let report = verify(&desk, "jill --max-cases 100 --jobs 1", "undecided");
     report.ran.says("Undecided: no fault was found in the built-in suite");
     report.has("message", "every position").has("message", "would take about");
+    report.has("message", "In the function style");
     report.has("message", "verify jill --max-cases 100 --budget none");
 }
 

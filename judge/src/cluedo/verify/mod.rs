@@ -172,6 +172,7 @@ impl Verifier<'_> {
                 scattered: sample.count,
                 games_per_second,
                 command: self.unlimited.to_owned(),
+                style: self.program.style,
             },
             _ => return Ok(Verification::proved()),
         };

@@ -11,6 +11,7 @@ use super::replay::Refutation;
 use crate::assessment::Report;
 use crate::cluedo::game::{CASES_PER_TEST, Test};
 use crate::flag::Flag;
+use crate::program::Style;
 use crate::units::seconds;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,6 +46,7 @@ pub enum NoProof {
         scattered: u64,
         games_per_second: f64,
         command: String,
+        style: Style,
     },
 }
 
@@ -129,14 +131,20 @@ impl fmt::Display for NoProof {
                 f,
                 "the program goes on asking after the 0, and the proof holds only for one that stops"
             ),
-            Self::TooSlow { scattered, games_per_second, command } => {
+            Self::TooSlow { scattered, games_per_second, command, style } => {
+                let faster = match style {
+                    Style::Stdio => {
+                        "In the function style, a solution in C, C++ or Pascal is proved in seconds. "
+                    }
+                    Style::Function => "",
+                };
                 let total = Board::of_cluedo().games();
                 write!(
                     f,
                     "no fault was found in the built-in suite, in {} scattered games, or in {} that \
                      cover every position. A proof plays {} and would take about {}: the program \
                      plays {} a second, as is usual for one that flushes each line or is interpreted. \
-                     To wait for it: {command}",
+                     {faster}To wait for it: {command}",
                     HumanCount(*scattered),
                     HumanCount(Batch::all(Family::Positions).count),
                     HumanCount(total),
