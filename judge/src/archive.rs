@@ -18,10 +18,6 @@ const MAX_NAME_BYTES: u64 = 4096;
 /// For a package, or the work of a whole class.
 const LARGE: Allowance = Allowance { files: 200_000, size: Bytes::mib(4096) };
 
-/// Real tests and sources shrink by less than this, once there are many of them.
-const MAX_RATIO: u64 = 200;
-const ALWAYS_ALLOWED: Bytes = Bytes::mib(128);
-
 /// How much may still be unpacked.
 #[derive(Debug, Clone, Copy)]
 pub struct Allowance {
@@ -54,9 +50,7 @@ pub fn temporary_folder() -> Result<TempDir> {
 /// Unpacks all of a large zip into a new folder.
 pub fn unpack_all(path: &Path) -> Result<TempDir> {
     let (zip, folder) = (Zip::open(path)?, temporary_folder()?);
-    let packed = path.metadata().map_or(0, |file| file.len());
-    let size = Bytes(packed.saturating_mul(MAX_RATIO)).clamp(ALWAYS_ALLOWED, LARGE.size);
-    zip.unpack(&zip.entries, folder.path(), &mut Allowance { size, ..LARGE })?;
+    zip.unpack(&zip.entries, folder.path(), &mut { LARGE })?;
     Ok(folder)
 }
 

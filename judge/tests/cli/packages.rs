@@ -238,10 +238,13 @@ fn a_broken_or_hostile_package_is_refused_with_the_file_and_the_cause() {
     let desk = Desk::new();
     desk.write("out.zip", zip(&[("../problem.yaml", "")]));
     desk.judge("check out.zip").exits(2).says("reaches outside the zip");
-    // Its header claims 2 GiB.
-    let mut bomb = zip(&[("problem.yaml", "")]);
-    let entry = bomb.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
-    bomb[entry + 27] = 0x7f;
+    // Each header claims almost 4 GiB.
+    let mut bomb = zip(&[("problem.yaml", ""), ("more", "")]);
+    for entry in 0..bomb.len() {
+        if bomb[entry..].starts_with(b"PK\x01\x02") {
+            bomb[entry + 27] = 0xfe;
+        }
+    }
     desk.write("bomb.zip", bomb);
     desk.judge("check bomb.zip").exits(2).says("unpacks to more than");
 }
