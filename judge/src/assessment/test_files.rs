@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::fault::{Blame, Result, require};
+use crate::fault::{Blame, Result, refuse, require};
 use crate::{files, text};
 
 /// What problem packages keep beside their tests.
@@ -25,23 +25,31 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
             continue;
         }
         let entries = files::walk(path).or_setup(text::name(path))?;
-        let tests: Vec<_> = entries
-            .into_iter()
-            .map(|entry| entry.into_path())
-            .filter(|path| is_test(path))
-            .collect();
+        let mut tests: Vec<_> = entries.into_iter().map(|entry| entry.into_path()).collect();
+        let has_inputs = tests.iter().any(|path| is_input(path));
+        tests.retain(|path| if has_inputs { is_input(path) } else { may_be_test(path) });
+        // A test that is passed over could be the one that a solution fails.
+        if let Some(broken) = tests.iter().find(|test| !test.is_file()) {
+            refuse!("{}: not a regular file, nor a link to one", text::name(broken));
+        }
         require!(!tests.is_empty(), "{}: the folder holds no test files", text::name(path));
         tests.into_iter().for_each(|test| add(test, path));
     }
     Ok(found)
 }
 
-/// The 2010 data keeps `grader.expect.1` beside `grader.in.1`.
-fn is_test(path: &Path) -> bool {
+/// Named `1.in`, or `grader.in.1` as in 2010. Where a folder has such files, they are its tests.
+fn is_input(path: &Path) -> bool {
+    let is_numbered =
+        path.extension().is_some_and(|end| end.as_encoded_bytes().iter().all(u8::is_ascii_digit));
+    files::has_extension(&if is_numbered { path.with_extension("") } else { path.into() }, &["in"])
+}
+
+fn may_be_test(path: &Path) -> bool {
     let name = text::name(path.file_name().unwrap_or_default()).to_lowercase();
     let is_companion =
         name.rsplit_once('.').is_some_and(|(_, extension)| NOT_TESTS.contains(&extension));
-    path.is_file() && !is_companion && !name.contains(".expect.") && !name.starts_with("readme")
+    !is_companion && !name.contains(".expect.") && !name.starts_with("readme")
 }
 
 /// A name is also the name of a transcript.
