@@ -2,12 +2,17 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Read, Write};
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf};
 
+use rustix::fs::{AtFlags, CWD, Mode, OFlags};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::units::Bytes;
+
+/// As many as the kernel follows in one path.
+const MAX_LINKS: usize = 40;
 
 /// Fails with `FileTooLarge` past `limit`, however long the file goes on.
 pub fn read(file: impl Read, limit: Bytes) -> io::Result<Vec<u8>> {
@@ -62,44 +67,82 @@ pub fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// One name for a file, whether or not it exists yet.
+/// One name for a file, whether or not it, its folders or the target of its link exist yet.
 pub fn resolve(path: &Path) -> PathBuf {
-    let unborn = || Some(parent(path).canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(unborn).unwrap_or_else(|| path.to_owned())
+    fn follow(real: &mut PathBuf, path: &Path, links: &mut usize) {
+        for part in path.components().filter(|&part| part != Component::CurDir) {
+            if part == Component::ParentDir {
+                real.pop();
+                continue;
+            }
+            real.push(part);
+            if let Some(target) = real.read_link().ok().filter(|_| *links < MAX_LINKS) {
+                *links += 1;
+                real.pop();
+                follow(real, &target, links);
+            }
+        }
+    }
+    let mut real = PathBuf::new();
+    follow(&mut real, &path::absolute(path).unwrap_or_else(|_| path.to_owned()), &mut 0);
+    real
 }
 
-/// Replaces `path` in one step, once `fill` has succeeded.
+/// Whether a file that was found below `root` is one of `places`, or lies in one. A place that
+/// holds `root` does not count: whoever names a folder within a package means that folder.
+/// All are real paths.
+pub fn is_among(file: &Path, root: &Path, places: &[PathBuf]) -> bool {
+    let holds_root = |place: &Path| root.parent().is_some_and(|above| above.starts_with(place));
+    places.iter().any(|place| file.starts_with(place) && !holds_root(place))
+}
+
+/// Replaces `path` in one step, once `fill` has succeeded. The user's outputs come here through
+/// `output`, which knows what may be replaced.
 pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let fill = |file: &File| {
-        let mut writer = BufWriter::new(file);
-        fill(&mut writer)?;
-        writer.flush()
-    };
     let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+    let mode = existing.as_ref().map_or(0o666, |existing| existing.permissions().mode() & 0o777);
+    if existing.is_some_and(|existing| !existing.is_file()) {
         // A device or a pipe must not be replaced.
-        return fill(&File::options().write(true).open(path)?);
+        return fill_file(&File::options().write(true).open(path)?, fill);
     }
     check_not_read_only(path)?;
-    let path = resolve(path);
-    let permissions =
-        existing.map_or(Permissions::from_mode(0o666), |existing| existing.permissions());
-    let draft = tempfile::Builder::new()
-        .prefix(".cluedo-")
-        .permissions(permissions)
-        .tempfile_in(parent(&path))?;
-    fill(draft.as_file())?;
-    draft.persist(path)?;
-    Ok(())
+    write_with_mode(path, mode, fill)
 }
 
-/// Finds out before a long job whether `write` could succeed after it.
-pub fn check_writable(path: &Path) -> io::Result<()> {
-    match fs::metadata(path) {
-        Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-        Ok(existing) if !existing.is_file() => Ok(()),
-        _ => check_not_read_only(path).and(tempfile::tempfile_in(parent(&resolve(path))).map(drop)),
+/// The draft has no name while it is filled, so nothing is left of it if the judge is killed.
+pub fn write_with_mode(
+    path: &Path,
+    mode: u32,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let (path, mut named) = (resolve(path), tempfile::Builder::new());
+    let (folder, flags) = (parent(&path), OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC);
+    named.prefix(".cluedo-");
+    let Ok(draft) = rustix::fs::open(folder, flags, Mode::from_raw_mode(mode)).map(File::from)
+    else {
+        // Some file systems, such as NFS, have no nameless files.
+        let draft = named.permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
+        fill_file(draft.as_file(), fill)?;
+        return Ok(draft.persist(&path).map(drop)?);
+    };
+    fill_file(&draft, fill)?;
+    let handle = format!("/proc/self/fd/{}", draft.as_raw_fd());
+    let link = |name: &Path| -> io::Result<()> {
+        Ok(rustix::fs::linkat(CWD, &handle, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    };
+    match link(&path) {
+        // Only a rename can replace a file in one step.
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+            Ok(named.make_in(folder, link)?.persist(&path)?)
+        }
+        linked => linked,
     }
+}
+
+fn fill_file(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut writer = BufWriter::new(file);
+    fill(&mut writer)?;
+    writer.flush()
 }
 
 /// Renaming over a file needs no permission on it, and root needs none at all.
@@ -131,6 +174,30 @@ mod tests {
             (fs::read(&path).unwrap(), fs::read_dir(&folder).unwrap().count()),
             (b"old".to_vec(), 1)
         );
+    }
+
+    #[test]
+    fn a_draft_has_no_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let count = || fs::read_dir(&folder).unwrap().count();
+        for files_before in [0, 1] {
+            write(&folder.path().join("report"), |out| write!(out, "{}", count())).unwrap();
+            let seen = fs::read_to_string(folder.path().join("report")).unwrap();
+            assert_eq!((seen, count()), (files_before.to_string(), 1));
+        }
+    }
+
+    #[test]
+    fn what_does_not_exist_yet_is_resolved_through_links() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        std::os::unix::fs::symlink("far/away", root.join("link")).unwrap();
+        std::os::unix::fs::symlink("ring", root.join("ring")).unwrap();
+        for (name, real) in
+            [("link/a/b", "far/away/a/b"), ("no/../link/..", "far"), ("ring", "ring")]
+        {
+            assert_eq!(resolve(&root.join(name)), root.join(real));
+        }
     }
 
     #[test]

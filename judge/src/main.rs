@@ -9,6 +9,7 @@ mod external;
 mod fault;
 mod files;
 mod flag;
+mod output;
 mod process;
 mod program;
 mod report;

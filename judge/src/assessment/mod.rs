@@ -23,8 +23,8 @@ pub use report::{
 
 use crate::fault::{Blame, CompileError, Fault, Result};
 use crate::program::{Builder, Program, Submission};
-use crate::trial::{Transcript, Verdict};
-use crate::{files, text};
+use crate::text;
+use crate::trial::{Spool, Spooled, Transcript, Verdict};
 use pool::Pool;
 
 pub struct Assessment<'a, P> {
@@ -71,11 +71,11 @@ impl<P: Problem> Assessment<'_, P> {
         cancel: &CancellationToken,
         mut announce: impl FnMut(&TestResult),
     ) -> Result<(Report, P::Tally)> {
-        let progress = Mutex::new(self.start());
+        let (progress, spool) = (Mutex::new(self.start()), &Spool::default());
         let locked = || progress.lock().expect("a panic ends the judge");
         let play = async |&test: &usize, cancel: &CancellationToken| {
             let is_wanted = self.wants(&locked(), test);
-            if is_wanted { Some(self.play(program, test, cancel).await) } else { None }
+            if is_wanted { Some(self.play(program, test, spool, cancel).await) } else { None }
         };
         let take = |test, played: Option<Result<_>>| {
             let mut progress = locked();
@@ -99,9 +99,9 @@ impl<P: Problem> Assessment<'_, P> {
         program: &Program,
         cancel: &CancellationToken,
     ) -> Result<(Report, P::Tally)> {
-        let mut progress = self.start();
+        let (mut progress, spool) = (self.start(), &Spool::default());
         while progress.next < self.count() {
-            let played = self.play(program, progress.next, cancel).await?;
+            let played = self.play(program, progress.next, spool, cancel).await?;
             self.record(&mut progress, played)?;
         }
         self.conclude(progress, program, cancel).await
@@ -143,8 +143,9 @@ impl<P: Problem> Assessment<'_, P> {
         &self,
         program: &Program,
         test: usize,
+        spool: &Spool,
         cancel: &CancellationToken,
-    ) -> Result<(P::Trial, Transcript)> {
+    ) -> Result<(P::Trial, Option<Spooled>)> {
         let name = &self.problem.outline().tests[test];
         tracing::debug!("test {name}");
         let mut transcript = match self.transcripts {
@@ -154,22 +155,23 @@ impl<P: Problem> Assessment<'_, P> {
             None => Transcript::default(),
         };
         let playing = self.problem.play(program, test, &mut transcript, cancel);
-        Ok((playing.instrument(tracing::info_span!("test", %name)).await?, transcript))
+        let trial = playing.instrument(tracing::info_span!("test", %name)).await?;
+        Ok((
+            trial,
+            spool.add(transcript).or_setup(format!("cannot write the transcript of {name}"))?,
+        ))
     }
 
     /// Records the next test.
     fn record<'p>(
         &self,
         progress: &'p mut Progress<P>,
-        (trial, transcript): (P::Trial, Transcript),
+        (trial, transcript): (P::Trial, Option<Spooled>),
     ) -> Result<&'p TestResult> {
         let result = self.problem.record(&mut progress.tally, progress.next, trial);
         tracing::info!(test = %result.name, verdict = %result.verdict, cpu = ?result.usage.cpu, "judged");
-        if let Some(folder) = self.transcripts {
-            let path = folder.join(format!("{}.interaction", result.name));
-            fs::create_dir_all(files::parent(&path))
-                .and_then(|()| transcript.save(&path))
-                .or_setup(format!("cannot write {}", text::name(&path)))?;
+        if let Some((folder, transcript)) = self.transcripts.zip(transcript) {
+            transcript.save(&Transcript::path(folder, &result.name))?;
         }
         progress.results.push(result);
         let mut later = progress.next + 1..self.count();

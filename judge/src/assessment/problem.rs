@@ -61,6 +61,8 @@ pub struct Outline {
     pub is_called_by_stub: IsCalledByStub,
     /// The real paths of its files and folders, which are never part of a solution.
     pub own_files: Vec<PathBuf>,
+    /// The real path of its package: a folder or a zip. It is among `own_files` too.
+    pub package: Option<PathBuf>,
 }
 
 impl Outline {

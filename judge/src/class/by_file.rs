@@ -24,11 +24,12 @@ pub fn list_files(
             found.push(Entrant { name: path.clone(), work: Work::File(path.clone(), None) });
             continue;
         }
+        let root = files::resolve(folder);
         for entry in files::walk(folder).or_setup(text::name(path))? {
             let inner = entry.path().strip_prefix(folder).unwrap_or(entry.path());
             is_download = is_download || is_of_a_student(folder, inner);
             let name = path.join(inner);
-            if excluded.iter().any(|own| files::resolve(entry.path()).starts_with(own)) {
+            if files::is_among(&files::resolve(entry.path()), &root, excluded) {
                 skipped.push(LeftOut::new(&name, "a file of the problem"));
             } else if entry.path_is_symlink() {
                 // It could lead to another student's work, or to any file of the coach's.

@@ -127,7 +127,7 @@ fn restore_names(items: &mut [Item]) {
     }
 }
 
-/// Unique even on a disk that ignores letter case.
+/// Unique even on a disk that ignores letter case, and never the name of another's partial page.
 fn unique_page(wanted: &str, taken: &mut HashSet<String>) -> PathBuf {
     let (folder, file) = wanted.rsplit_once('/').unwrap_or(("", wanted));
     let mut stem = file.strip_suffix(".html").unwrap_or(file).to_owned();
@@ -143,6 +143,7 @@ fn unique_page(wanted: &str, taken: &mut HashSet<String>) -> PathBuf {
     });
     numbered
         .into_iter()
+        .filter(|page| !page.to_string_lossy().to_lowercase().ends_with(".partial.html"))
         .find(|page| taken.insert(page.to_string_lossy().to_lowercase()))
         .unwrap_or_default()
 }

@@ -66,10 +66,21 @@ impl LeftOut {
 }
 
 impl Entrant {
+    pub fn student(&self) -> Option<&Student> {
+        if let Work::Student(student, _) = &self.work { Some(student) } else { None }
+    }
+
+    /// Its transcripts go in these folders of `all`, or below them.
+    pub fn transcript_folders(&self, all: &Path) -> Vec<PathBuf> {
+        let paths = match &self.work {
+            Work::File(..) => vec![&self.name],
+            Work::Student(_, items) => items.iter().map(|item| &item.path).collect(),
+        };
+        paths.into_iter().map(|path| all.join(as_subfolder(path))).collect()
+    }
+
     fn left_out(&self, reason: impl ToString) -> LeftOut {
-        let student =
-            if let Work::Student(student, _) = &self.work { Some(student.clone()) } else { None };
-        LeftOut { student, ..LeftOut::new(&self.name, reason) }
+        LeftOut { student: self.student().cloned(), ..LeftOut::new(&self.name, reason) }
     }
 
     /// The path under which `run` would judge the same program.

@@ -12,6 +12,7 @@ use crate::assessment::Problem;
 use crate::external::check::Checking;
 use crate::external::{External, Purpose, packages};
 use crate::fault::{Result, require};
+use crate::output::Claims;
 use crate::process::signals::Interrupt;
 use crate::program::Builder;
 use crate::report::{json, terminal};
@@ -49,11 +50,9 @@ pub fn main(
     let (pool, programs) =
         (options.pool(false), jury.programs(&options, verbosity, Some(&definition))?);
     let problem = &External::new(definition, None, programs, Purpose::Verdicts, pool, cancel)?;
-    outputs::check(
-        json.as_deref().into_iter(),
-        problem.outline().own_files.iter().map(PathBuf::as_path),
-        &settings,
-    )?;
+    let read = options.languages.iter().chain(&settings.extras).map(PathBuf::as_path);
+    let mut claims = Claims::new(read, problem.outline().package.as_deref());
+    outputs::claim(&mut claims, json.as_deref().map(|path| (path, json::KIND)))?;
 
     let checking = Checking {
         problem,
@@ -73,7 +72,9 @@ pub fn main(
     });
     console.conclude(&(note.unwrap_or_default() + &terminal::checked(&checked)));
     json.iter().try_for_each(|path| {
-        outputs::write(path, |out| json::write_check(&problem.outline().name, &checked, out))
+        outputs::write(path, json::KIND, |out| {
+            json::write_check(&problem.outline().name, &checked, out)
+        })
     })?;
 
     let judged: Vec<_> =

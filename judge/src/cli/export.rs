@@ -62,7 +62,7 @@ pub struct Arguments {
     /// What contestants submit
     #[arg(long, value_parser = one_of(&STYLES), ignore_case = true, default_value = "stdio")]
     style: Style,
-    /// Replace the package that is there; other files stay
+    /// Replace an earlier export; files that it did not write, or that were changed, are never replaced
     #[arg(long)]
     force: bool,
 }

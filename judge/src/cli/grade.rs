@@ -1,23 +1,24 @@
 //! `grade`: many submissions, one scoreboard.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args, ValueEnum};
-use tokio_util::sync::CancellationToken;
 
 use super::console::Console;
 use super::judging::Judging;
+use super::outputs::Reports;
 use super::problem::AnyProblem;
 use super::repeat::{Repeat, Target};
 use super::{Status, feedback, outputs};
-use crate::assessment::Problem;
-use crate::class::{self, Grading, Scoreboard};
+use crate::assessment::{Outline, Report};
+use crate::class::{self, Entrant, Grading, Scoreboard};
 use crate::fault::{Fault, Result, refuse, require};
-use crate::files;
+use crate::output::{self, Claims};
 use crate::process::signals::Interrupt;
 use crate::program::Builder;
 use crate::report::{Results, terminal};
 use crate::trial::Verdict;
+use crate::{files, text};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -49,60 +50,93 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
     let mut console =
         Console::open(judging.verbosity, judging.reports.paths().any(outputs::is_stdout));
     let cancel = interrupt.listen()?;
-    let (problem, builder) =
+    let (problem, builder, mut claims) =
         judging.prepare(true, paths.iter().map(PathBuf::as_path), None, matches, cancel)?;
     if let Some(gap) = builder.settings.sandbox.iter().flat_map(|layers| layers.gaps()).next() {
         refuse!("{gap}; to grade unconfined all the same, add --sandbox off");
     }
-    feedback.iter().try_for_each(|folder| feedback::prepare(folder, paths))?;
+    let mut board = Scoreboard { is_by_student: *by == By::Student, ..Scoreboard::default() };
+    let entrants = &list(&arguments, problem.outline(), &mut board)?;
+    judging.reports.claim_class_transcripts(&mut claims, entrants, &problem.outline().tests)?;
+    feedback.iter().try_for_each(|folder| feedback::claim(folder, paths, entrants, &mut claims))?;
     problem.vet(cancel)?;
+    feedback
+        .iter()
+        .chain(&judging.reports.transcript)
+        .try_for_each(|folder| outputs::make_folder(folder))?;
+
+    console.show_progress(entrants.len() as u64, "{pos}/{len} judged, {eta} left");
     let repeat = Repeat::as_typed(matches);
-    let board = match &problem {
+    let finish = |repeatable: Option<(&Path, &mut Report)>| {
+        if let Some((path, report)) = repeatable {
+            repeat.fill_in(report, Target::Path(path));
+        }
+        console.progress.inc(1);
+    };
+    match &problem {
         AnyProblem::Cluedo(problem) => {
-            grade(problem, &builder, &arguments, &repeat, &mut console, cancel)?
+            grading(problem, &builder, judging).grade(entrants, &mut board, cancel, finish)?;
         }
         AnyProblem::External(problem) => {
-            grade(&**problem, &builder, &arguments, &repeat, &mut console, cancel)?
+            grading(&**problem, &builder, judging).grade(entrants, &mut board, cancel, finish)?;
         }
+    }
+
+    let (is_cut_short, results) = (cancel.is_cancelled(), Results::Grade(&board));
+    let written = if is_cut_short {
+        write_partial(&judging.reports.partial(), results, &mut claims, &console)
+    } else {
+        judging.reports.write(results)
     };
-    let written = judging.reports.write(Results::Grade(&board));
-    let handed_back = feedback.iter().try_for_each(|folder| feedback::write(folder, &board));
+    let handed_back =
+        feedback.iter().try_for_each(|folder| feedback::write(folder, &board, is_cut_short));
     console.conclude(&terminal::scoreboard(&board));
-    written.and(handed_back).and_then(|()| status(&board))
+    let written = written.and(handed_back);
+    if is_cut_short && let Err(fault) = &written {
+        // The judge is about to end by its signal, with no word of its own.
+        tracing::warn!("{fault}");
+    }
+    written.and_then(|()| status(&board))
 }
 
-fn grade(
-    problem: &impl Problem,
-    builder: &Builder,
-    Arguments { paths, by, judging, feedback }: &Arguments,
-    repeat: &Repeat,
-    console: &mut Console,
-    cancel: &CancellationToken,
-) -> Result<Scoreboard> {
-    let mut board = Scoreboard { is_by_student: *by == By::Student, ..Scoreboard::default() };
-    let own_files = &problem.outline().own_files;
-    let entrants = if board.is_by_student {
-        let others = judging.others().chain(feedback.as_deref()).map(files::resolve);
-        let excluded: Vec<_> = others.chain(own_files.iter().cloned()).collect();
-        class::list_students(paths, &excluded, &mut board.skipped)?
-    } else {
-        class::list_files(paths, own_files, &mut board.skipped)?
-    };
-    console.show_progress(entrants.len() as u64, "{pos}/{len} judged, {eta} left");
-    let grading = Grading {
+fn list(
+    Arguments { paths, judging, feedback, .. }: &Arguments,
+    outline: &Outline,
+    board: &mut Scoreboard,
+) -> Result<Vec<Entrant>> {
+    if !board.is_by_student {
+        return class::list_files(paths, &outline.own_files, &mut board.skipped);
+    }
+    let partial = judging.reports.partial();
+    let others = judging.others().chain(partial.paths()).chain(feedback.as_deref());
+    let excluded: Vec<_> = others.map(files::resolve).chain(outline.own_files.clone()).collect();
+    class::list_students(paths, &excluded, &mut board.skipped)
+}
+
+fn write_partial(
+    reports: &Reports,
+    results: Results,
+    claims: &mut Claims,
+    console: &Console,
+) -> Result<()> {
+    let files =
+        reports.files().filter(|(path, _)| !outputs::is_stdout(path) && !output::is_stream(path));
+    outputs::claim(claims, files.clone())?;
+    reports.write(results)?;
+    files.for_each(|(path, _)| {
+        console.detail(format!("what is finished is in {}", text::name(path)))
+    });
+    Ok(())
+}
+
+fn grading<'a, P>(problem: &'a P, builder: &'a Builder, judging: &'a Judging) -> Grading<'a, P> {
+    Grading {
         problem,
         builder,
         pool: judging.options.pool(judging.verbosity.verbose),
         keep_going: judging.selection.keep_going,
         transcripts: judging.reports.transcript.as_deref(),
-    };
-    grading.grade(&entrants, &mut board, cancel, |repeatable| {
-        repeatable
-            .into_iter()
-            .for_each(|(path, report)| repeat.fill_in(report, Target::Path(path)));
-        console.progress.inc(1);
-    })?;
-    Ok(board)
+    }
 }
 
 fn status(board: &Scoreboard) -> Result<Status> {

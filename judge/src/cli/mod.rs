@@ -22,7 +22,6 @@ mod spelling;
 mod status;
 mod subject;
 mod verify;
-mod work;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
@@ -89,8 +88,9 @@ pub fn main() -> Status {
         Command::Export(arguments) => export::main(arguments, interrupt),
         Command::Doctor(arguments) => doctor::main(arguments, interrupt),
         Command::Completions { shell } => completions(shell),
-        Command::Man => outputs::write("-".as_ref(), |out| man::write(Cli::command(), out))
-            .map(|()| Status::Success),
+        Command::Man => {
+            outputs::print(|out| man::write(Cli::command(), out)).map(|()| Status::Success)
+        }
     };
     // Only now, when the subcommand has removed its temporary files. For `verify`, Ctrl-C is an
     // outcome.
@@ -106,7 +106,7 @@ fn completions(shell: Shell) -> Result<Status> {
     // The generator panics if it cannot write, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
-    outputs::write("-".as_ref(), |out| out.write_all(&script))?;
+    outputs::print(|out| out.write_all(&script))?;
     Ok(Status::Success)
 }
 

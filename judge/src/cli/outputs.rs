@@ -1,23 +1,37 @@
-//! The files that a command is asked to write. They are checked before the work starts, so that a
-//! long run is not lost to a typing mistake, and no input is ever replaced.
+//! The flags that write. `output` has the rule for what they may replace.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use walkdir::WalkDir;
 
 use super::console::Console;
-use super::work;
 use crate::assessment::Report;
+use crate::class::Entrant;
 use crate::cluedo::game::{Test, test_file};
-use crate::fault::{Blame, Result, refuse, require};
-use crate::program::Settings;
+use crate::fault::{Blame, Result, require};
+use crate::output::{self, Claims, Kind};
 use crate::report::{Format, Results};
-use crate::{files, text};
+use crate::text;
+use crate::trial::Transcript;
 
-#[derive(Args)]
+const FAILURE_OPENING: &str = "# Cut from ";
+
+pub const SAVED_FAILURE: Kind = Kind {
+    name: "saved failure",
+    recognises: &|file| {
+        let head = output::head(file)?;
+        Ok(head.starts_with(FAILURE_OPENING) && head.contains("\njack "))
+    },
+};
+
+/// A file that the user asked for, or `-`.
+pub type Wanted<'a> = (&'a Path, Kind<'static>);
+
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Output")]
 pub struct Reports {
     /// Write a JSON report; for any report, `-` is stdout
@@ -42,17 +56,55 @@ impl Reports {
         self.wanted().map(|(_, path)| path)
     }
 
-    pub fn make_transcript_folder(&self) -> Result<()> {
+    pub fn files(&self) -> impl Iterator<Item = Wanted<'_>> + Clone {
+        self.wanted().map(|(format, path)| (path, format.kind()))
+    }
+
+    /// The same reports, under the names that they have when the work was cut short.
+    pub fn partial(&self) -> Self {
+        let mut partial = self.clone();
+        let Self { json, junit, html, csv, .. } = &mut partial;
+        for path in [json, junit, html, csv].into_iter().flatten().filter(|path| !is_stdout(path)) {
+            *path = output::partial(path);
+        }
+        partial
+    }
+
+    /// For one solution.
+    pub fn claim_transcripts(&self, claims: &mut Claims, tests: &[String]) -> Result<()> {
         let Some(folder) = &self.transcript else { return Ok(()) };
-        fs::create_dir_all(folder)
-            .or_setup(format!("cannot make the folder {}", text::name(folder)))
+        tests.iter().try_for_each(|test| {
+            claims.file_in_folder(&Transcript::path(folder, test), Transcript::KIND)
+        })
+    }
+
+    /// A student's programs are not known yet, so every folder that could be theirs is looked at.
+    pub fn claim_class_transcripts(
+        &self,
+        claims: &mut Claims,
+        entrants: &[Entrant],
+        tests: &[String],
+    ) -> Result<()> {
+        let Some(all) = &self.transcript else { return Ok(()) };
+        let mut folders = BTreeSet::new();
+        for top in entrants.iter().flat_map(|entrant| entrant.transcript_folders(all)) {
+            claims.folder(&top)?;
+            let below = WalkDir::new(top).follow_links(true).into_iter().flatten();
+            folders.extend(
+                below.filter(|entry| entry.file_type().is_dir()).map(|entry| entry.into_path()),
+            );
+        }
+        let mut paths = folders
+            .iter()
+            .flat_map(|folder| tests.iter().map(|test| Transcript::path(folder, test)));
+        paths.try_for_each(|path| claims.file_in_folder(&path, Transcript::KIND))
     }
 
     /// Tries every report, even after one has failed.
     pub fn write(&self, results: Results) -> Result<()> {
         let written: Vec<_> = self
             .wanted()
-            .map(|(format, path)| write(path, |out| results.write(format, out)))
+            .map(|(format, path)| write(path, format.kind(), |out| results.write(format, out)))
             .collect();
         written.into_iter().collect()
     }
@@ -72,38 +124,27 @@ pub fn is_stdout(path: &Path) -> bool {
     path == Path::new("-") || path == Path::new("/dev/stdout")
 }
 
-pub fn check<'a, 'b>(
-    outputs: impl Iterator<Item = &'a Path>,
-    inputs: impl Iterator<Item = &'b Path>,
-    settings: &Settings,
-) -> Result<()> {
-    let inputs: HashSet<_> = inputs.map(files::resolve).collect();
-    let (mut claimed, mut stdout_is_claimed) = (HashSet::new(), false);
-    for path in outputs.filter(|&path| path != Path::new("/dev/null")) {
-        if is_stdout(path) {
-            require!(
-                !std::mem::replace(&mut stdout_is_claimed, true),
-                "only one output can go to stdout"
-            );
-            continue;
-        }
-        let (name, resolved) = (text::name(path), files::resolve(path));
-        require!(!inputs.contains(&resolved), "{name} is an input, and an output would replace it");
-        if let Some(kind) = work::kind_of(path, settings) {
-            refuse!(
-                "{name} is {kind}, and no output replaces one; is the output's own name missing?"
-            );
-        }
-        require!(claimed.insert(resolved), "{name} is named for two outputs");
-        files::check_writable(path).or_setup(format!("cannot write {name}"))?;
-    }
-    Ok(())
+pub fn claim<'a>(claims: &mut Claims, wanted: impl IntoIterator<Item = Wanted<'a>>) -> Result<()> {
+    let (printed, files): (Vec<_>, Vec<_>) =
+        wanted.into_iter().partition(|(path, _)| is_stdout(path));
+    require!(printed.len() <= 1, "only one output can go to stdout");
+    files.into_iter().try_for_each(|(path, kind)| claims.file(path, kind))
 }
 
-pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    if !is_stdout(path) {
-        return files::write(path, fill).or_setup(format!("cannot write {}", text::name(path)));
-    }
+/// For when every claim has been granted.
+pub fn make_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).or_setup(format!("cannot make the folder {}", text::name(folder)))
+}
+
+pub fn write(
+    path: &Path,
+    kind: Kind,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    if is_stdout(path) { print(fill) } else { kind.write(path, fill) }
+}
+
+pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     // Filled first, since some formats' errors hide whether the reader merely left.
     let mut bytes = Vec::new();
     fill(&mut bytes).or_internal("make a report")?;
@@ -125,7 +166,9 @@ pub fn save_failure(
 ) -> Result<()> {
     let Some(test) = test else { return Ok(()) };
     let message = report.explanation.message();
-    write(path, |out| write!(out, "# Cut from {message}\n{}", test_file::print(test)))?;
+    write(path, SAVED_FAILURE, |out| {
+        write!(out, "{FAILURE_OPENING}{message}\n{}", test_file::print(test))
+    })?;
     console.detail(format!("saved {} to {}", text::count(test.len(), "case"), text::name(path)));
     Ok(())
 }

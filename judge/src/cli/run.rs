@@ -34,8 +34,11 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
     let takes_stdout = judging.reports.paths().chain(save_failure).any(outputs::is_stdout);
     let (mut console, cancel) =
         (Console::open(judging.verbosity, takes_stdout), interrupt.listen()?);
-    let (problem, builder) =
-        judging.prepare(subject.file.is_some(), subject.inputs(), save_failure, matches, cancel)?;
+    let failure = save_failure.map(|path| (path, outputs::SAVED_FAILURE));
+    let (problem, builder, mut claims) =
+        judging.prepare(subject.file.is_some(), subject.inputs(), failure, matches, cancel)?;
+    judging.reports.claim_transcripts(&mut claims, &problem.outline().tests)?;
+    judging.reports.transcript.as_deref().map_or(Ok(()), outputs::make_folder)?;
 
     let mut report = match &problem {
         AnyProblem::External(problem) => {

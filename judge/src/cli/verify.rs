@@ -15,6 +15,7 @@ use crate::cluedo::game::{Scheme, Subtask};
 use crate::cluedo::selection::TestChoice;
 use crate::cluedo::verify::{self, Budget, NoProof, Outcome, Refutation, Verification, Verifier};
 use crate::fault::{Fault, Result};
+use crate::output::Claims;
 use crate::process::signals::Interrupt;
 use crate::program::Builder;
 use crate::report::json;
@@ -57,15 +58,14 @@ fn parse_budget(text: &str) -> Result<Budget, &'static str> {
 
 pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -> Result<Status> {
     let Arguments { subject, options, json, save_failure, seed, .. } = &arguments;
-    let wanted = json.iter().chain(save_failure).map(PathBuf::as_path);
+    let wanted = [(json, json::KIND), (save_failure, outputs::SAVED_FAILURE)];
+    let wanted = wanted.into_iter().filter_map(|(path, kind)| Some((path.as_deref()?, kind)));
     let verbosity = Verbosity { verbose: false, quiet: arguments.quiet };
-    let mut console = Console::open(verbosity, wanted.clone().any(outputs::is_stdout));
+    let mut console =
+        Console::open(verbosity, wanted.clone().any(|(path, _)| outputs::is_stdout(path)));
     let builder = Builder::new(options.settings(subject.file.is_some(), verbosity)?);
-    outputs::check(
-        wanted,
-        subject.inputs().chain(options.languages.as_deref()),
-        &builder.settings,
-    )?;
+    let read = options.languages.iter().chain(&builder.settings.extras).map(PathBuf::as_path);
+    outputs::claim(&mut Claims::new(subject.inputs().chain(read), None), wanted)?;
 
     let as_typed = || Repeat::default().copy::<ProgramOptions>(matches);
     let unlimited = (as_typed().with("seed", *seed).with("max-cases", arguments.max_cases))
@@ -100,7 +100,9 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
     console.conclude(&text);
     if let Some(path) = json {
         let found = json::Verification { outcome, games, total_games, message };
-        outputs::write(path, |out| json::write_verification(found, report.as_ref(), out))?;
+        outputs::write(path, json::KIND, |out| {
+            json::write_verification(found, report.as_ref(), out)
+        })?;
     }
     Ok(status)
 }

@@ -57,6 +57,7 @@ impl Cluedo {
         let outline = Outline {
             is_called_by_stub: stubs::is_called_by_grader,
             own_files,
+            package: None,
             name: "Cluedo".to_owned(),
             tests: names,
             seed: Some(options.seed),

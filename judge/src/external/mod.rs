@@ -120,13 +120,20 @@ impl External {
         });
         let answers = definition.tests.iter().filter_map(|test| test.answer.as_ref());
         let sources = wanted.iter().filter_map(|(_, path)| path.as_ref()?.canonicalize().ok());
+        let package = definition.package.as_ref().map(|folder| folder.place().to_owned());
         let outline = Outline {
             name: definition.name.clone(),
             tests: definition.tests.iter().map(|test| test.name.clone()).collect(),
             seed: None,
             coverage,
             is_called_by_stub: |_, _| false,
-            own_files: inputs.chain(answers).cloned().chain(sources).collect(),
+            own_files: inputs
+                .chain(answers)
+                .cloned()
+                .chain(sources)
+                .chain(package.clone())
+                .collect(),
+            package,
         };
         // A package's tests are long and many, and most of them pass.
         let records = definition.package.is_none().into();

@@ -110,7 +110,7 @@ impl<'a> Bundle<'a> {
             let Some(real) = real else {
                 refuse!("the link {} leads outside the solution", text::name(&inner))
             };
-            if real.is_file() && !self.excluded.iter().any(|path| real.starts_with(path)) {
+            if real.is_file() && !crate::files::is_among(&real, &root, self.excluded) {
                 self.add_within(entry.path(), &inner, zips)?;
             }
         }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::Results;
 use crate::assessment::{GroupResult, Report, Student, TestResult};
 use crate::class::LeftOut;
+use crate::output::{self, Kind};
 use crate::trial::Verdict;
 
 const TEST_COLUMNS: [&str; 9] = [
@@ -36,6 +37,20 @@ const STUDENT_COLUMNS: [&str; 5] = ["student", "id", "score", "max_score", "verd
 
 /// Without it, Excel reads names in the machine's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+pub const KIND: Kind =
+    Kind { name: "CSV report", recognises: &|file| Ok(has_our_columns(&output::head(file)?)) };
+
+/// A sheet to which somebody has added a column is theirs.
+fn has_our_columns(sheet: &str) -> bool {
+    let header = sheet.trim_start_matches(BYTE_ORDER_MARK).split('\n').next().unwrap_or_default();
+    let columns: Vec<_> = header.strip_suffix(",partial").unwrap_or(header).split(',').collect();
+    let rest = SUBMISSION_COLUMNS.into_iter().filter(|name| !STUDENT_COLUMNS.contains(name));
+    let after_subtasks: Vec<_> = ["late"].into_iter().chain(rest).collect();
+    columns == TEST_COLUMNS
+        || columns == SUBMISSION_COLUMNS
+        || (columns.starts_with(&STUDENT_COLUMNS) && columns.ends_with(&after_subtasks))
+}
 
 /// Cells by their columns' names. A column that is left out stays empty.
 type Row<'a> = Vec<(&'a str, String)>;

@@ -7,8 +7,35 @@ use askama::Template;
 use super::{Results, chart, mib};
 use crate::assessment::{Coverage, Queries, Report, Student};
 use crate::class::{LeftOut, Scoreboard};
+use crate::output::{self, Kind};
 use crate::text;
 use crate::trial::Verdict;
+
+/// How every page of ours starts, in this release and in earlier ones.
+const OPENING: &str = r#"<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>"#;
+const SCOREBOARD: &str = r#"<table class="scoreboard">"#;
+
+pub const KIND: Kind = Kind {
+    name: "HTML report",
+    recognises: &|file| {
+        let head = output::head(file)?;
+        Ok(head.starts_with(OPENING) && head.contains(SCOREBOARD))
+    },
+};
+
+pub const FEEDBACK: Kind = Kind {
+    name: "page of feedback",
+    recognises: &|file| {
+        let head = output::head(file)?;
+        Ok(head.starts_with(&format!("{OPENING}Feedback for ")) && !head.contains(SCOREBOARD))
+    },
+};
 
 #[derive(Template)]
 #[template(path = "report.html")]

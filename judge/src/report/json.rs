@@ -8,10 +8,31 @@ use serde::Serialize;
 use super::Results;
 use crate::assessment::{self, CheckedSolution, GroupResult, Histogram, Report, TestResult};
 use crate::class::LeftOut;
+use crate::output::{self, Kind};
 use crate::program::Style;
 use crate::units::Points;
 
 const SCHEMA: u32 = 1;
+
+/// Other programs have a `schema` too, so the fields that follow it must be ours as well.
+pub const KIND: Kind = Kind {
+    name: "JSON report",
+    recognises: &|file| {
+        let head = output::head(file)?;
+        let keys = head.lines().filter_map(|line| line.strip_prefix("  \"")?.split('"').next());
+        Ok(head.starts_with(&format!("{{\n  \"schema\": {SCHEMA},\n"))
+            && match keys.skip(1).collect::<Vec<_>>()[..] {
+                ["problem", "path", "language", "style", ..]
+                | ["path", "language", "style", ..]
+                | ["problem", "solutions", ..]
+                | ["submissions", "skipped", ..]
+                | ["outcome", "games", ..] => true,
+                // The head of a large class ends within its list.
+                ["submissions"] => head.contains("\n      \"skipped_tests\": "),
+                _ => false,
+            })
+    },
+};
 
 #[derive(Serialize)]
 struct Run<'a> {

@@ -7,7 +7,15 @@ use askama::Template;
 use super::Results;
 use crate::assessment::Report;
 use crate::class::LeftOut;
+use crate::output::{self, Kind};
 use crate::trial::Verdict;
+
+pub const KIND: Kind = Kind {
+    name: "JUnit report",
+    recognises: &|file| {
+        Ok(output::head(file)?.lines().nth(1) == Some(r#"<testsuites name="cluedo">"#))
+    },
+};
 
 #[derive(Template)]
 #[template(path = "junit.xml")]

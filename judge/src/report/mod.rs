@@ -11,6 +11,7 @@ use std::io::{self, Write};
 
 use crate::assessment::Report;
 use crate::class::Scoreboard;
+use crate::output::Kind;
 use crate::units::Bytes;
 
 #[derive(Debug, Clone, Copy)]
@@ -19,6 +20,17 @@ pub enum Format {
     Junit,
     Html,
     Csv,
+}
+
+impl Format {
+    pub fn kind(self) -> Kind<'static> {
+        match self {
+            Self::Json => json::KIND,
+            Self::Junit => junit::KIND,
+            Self::Html => html::KIND,
+            Self::Csv => csv::KIND,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

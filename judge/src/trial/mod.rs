@@ -4,7 +4,7 @@ pub mod convention;
 mod transcript;
 mod verdict;
 
-pub use transcript::{Side, Transcript};
+pub use transcript::{Side, Spool, Spooled, Transcript};
 pub use verdict::{Cause, Moment, Verdict, decide};
 
 /// All that the verdict learns from a referee.

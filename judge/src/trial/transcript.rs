@@ -1,10 +1,14 @@
 //! The dialogue as it happens: `<` marks the judge's lines and `>` the contestant's, as in the
 //! `.interaction` files of the ICPC package format.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Seek, Write};
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, Weak};
 
+use crate::fault::{Blame, Result};
+use crate::output::Kind;
 use crate::{files, text};
 
 /// A longer line is written as several, so that memory stays flat.
@@ -26,7 +30,25 @@ pub struct Transcript {
     pieces: [Vec<u8>; 2],
 }
 
+/// Finished dialogues wait here for their turn to be saved. They share one nameless file, so any
+/// number of them take one descriptor.
+#[derive(Default)]
+pub struct Spool(Mutex<Weak<Mutex<File>>>);
+
+/// A dialogue in a [`Spool`].
+pub struct Spooled {
+    file: Arc<Mutex<File>>,
+    bytes: Range<u64>,
+}
+
 impl Transcript {
+    pub const KIND: Kind<'static> = Kind { name: "transcript", recognises: &is_dialogue };
+
+    /// Where the dialogue of a test goes.
+    pub fn path(folder: &Path, test: &str) -> PathBuf {
+        folder.join(format!("{test}.interaction"))
+    }
+
     pub fn drafted_in(folder: &Path) -> io::Result<Self> {
         Ok(Self { draft: Some(BufWriter::new(tempfile::tempfile_in(folder)?)), ..Self::default() })
     }
@@ -50,7 +72,8 @@ impl Transcript {
             let line = &mut self.pieces[side as usize];
             line.extend(piece);
             if piece.ends_with(b"\n") || line.len() >= MAX_LINE_BYTES {
-                let line = std::mem::take(line);
+                let rest = line.split_off(text::whole_characters(line).len());
+                let line = std::mem::replace(line, rest);
                 self.note(side, &line);
             }
         }
@@ -70,12 +93,79 @@ impl Transcript {
     pub fn is_saved(&self) -> bool {
         self.draft.is_some()
     }
+}
 
-    pub fn save(self, path: &Path) -> io::Result<()> {
-        self.error.map_or(Ok(()), Err)?;
-        let Some(draft) = self.draft else { return Ok(()) };
+impl Spool {
+    /// `None` if no file was asked for.
+    pub fn add(&self, transcript: Transcript) -> io::Result<Option<Spooled>> {
+        transcript.error.map_or(Ok(()), Err)?;
+        let Some(draft) = transcript.draft else { return Ok(None) };
         let mut draft = draft.into_inner()?;
+        let mut shared = self.0.lock().expect("a panic ends the judge");
+        let length = draft.stream_position()?;
+        let Some(file) = shared.upgrade() else {
+            let file = Arc::new(Mutex::new(draft));
+            *shared = Arc::downgrade(&file);
+            return Ok(Some(Spooled { file, bytes: 0..length }));
+        };
+        let mut locked = file.lock().expect("a panic ends the judge");
+        let start = locked.seek(SeekFrom::End(0))?;
         draft.rewind()?;
-        files::write(path, |out| io::copy(&mut draft, out).map(drop))
+        io::copy(&mut draft, &mut *locked)?;
+        drop(locked);
+        Ok(Some(Spooled { file, bytes: start..start + length }))
+    }
+}
+
+impl Spooled {
+    pub fn save(self, path: &Path) -> Result<()> {
+        fs::create_dir_all(files::parent(path))
+            .or_setup(format!("cannot write {}", text::name(path)))?;
+        Transcript::KIND.write(path, |out| {
+            let mut file = self.file.lock().expect("a panic ends the judge");
+            file.seek(SeekFrom::Start(self.bytes.start))?;
+            io::copy(&mut (&*file).take(self.bytes.end - self.bytes.start), out).map(drop)
+        })
+    }
+}
+
+/// Every line has its mark. So may every line of a web page, but those end with `>` as well.
+fn is_dialogue(file: File) -> io::Result<bool> {
+    // An escape takes at most this many bytes for each of the line's own.
+    const LONGEST: u64 = 8 * MAX_LINE_BYTES as u64;
+    let (mut file, mut line, mut is_markup) = (BufReader::new(file), Vec::new(), true);
+    while (&mut file).take(LONGEST).read_until(b'\n', &mut line)? > 0 {
+        if !matches!(line[..], [b'<' | b'>', .., b'\n']) || line.contains(&b'\r') {
+            return Ok(false);
+        }
+        is_markup &= matches!(line[..], [b'<', _, .., b'>', b'\n']);
+        line.clear();
+    }
+    Ok(!is_markup)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn waiting_dialogues_share_a_file_and_keep_their_characters_whole() {
+        let (folder, spool) = (tempfile::tempdir().unwrap(), Spool::default());
+        let long = format!("a{}", "я".repeat(MAX_LINE_BYTES));
+        let lines = ["one", &long, "three"];
+        let waiting = lines.map(|line| {
+            let mut transcript = Transcript::drafted_in(folder.path()).unwrap();
+            line.as_bytes()
+                .chunks(4096)
+                .for_each(|piece| transcript.note_piece(Side::Solution, piece));
+            transcript.flush_pieces();
+            spool.add(transcript).unwrap().unwrap()
+        });
+        assert_eq!(Arc::strong_count(&waiting[0].file), 3);
+        let path = Transcript::path(folder.path(), "test");
+        for (dialogue, line) in waiting.into_iter().zip(lines) {
+            dialogue.save(&path).unwrap();
+            assert!(fs::read_to_string(&path).unwrap().replace(['>', '\n'], "") == line);
+        }
     }
 }

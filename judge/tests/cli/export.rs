@@ -1,6 +1,6 @@
 //! Packages. scripts/check-hosts.sh runs them under the hosts' own software.
 
-use crate::support::{Desk, has, repository_text};
+use crate::support::{Desk, has, repository_text, zip};
 
 const HOSTS: [&str; 7] = ["kattis", "icpc", "domjudge", "cms", "dmoj", "polygon", "hydro"];
 
@@ -24,17 +24,51 @@ fn the_same_seed_gives_the_same_bytes_as_a_folder_or_a_zip() {
 #[test]
 fn nothing_is_replaced_without_force_and_then_only_the_package() {
     let desk = Desk::new();
-    desk.write("cluedo/init.yml", "mine");
-    desk.write("cluedo/tests/extra.in", "mine");
-    desk.write("cluedo/diary", "mine");
-    desk.write("cluedo.zip", "mine");
     for output in ["cluedo", "cluedo.zip"] {
+        desk.judge(&format!("export dmoj --output {output}")).exits(0);
         desk.judge(&format!("export dmoj --output {output}")).exits(2).says("--force");
     }
-    assert_eq!([desk.read("cluedo/init.yml"), desk.read("cluedo.zip")], ["mine"; 2]);
-    desk.judge("export dmoj --output cluedo --force").exits(0);
+    desk.write("cluedo/tests/extra.in", "mine");
+    desk.write("cluedo/diary", "mine");
+    desk.judge("export dmoj --output cluedo --force --seed 1").exits(0);
     assert!(desk.read("cluedo/init.yml").contains("batched"));
     assert_eq!([desk.read("cluedo/diary"), desk.read("cluedo/tests/extra.in")], ["mine"; 2]);
+}
+
+#[test]
+fn force_does_not_undo_an_edit() {
+    let desk = Desk::new();
+    desk.judge("export icpc --output p").exits(0);
+    let edited = desk.read("p/problem.yaml") + "license: cc0\n";
+    desk.write("p/problem.yaml", &edited);
+    desk.judge("export icpc --output p --force").exits(2).says("p/problem.yaml");
+    assert_eq!(desk.read("p/problem.yaml"), edited);
+
+    desk.write("p.zip", zip(&[("UPLOAD.md", desk.read("p/UPLOAD.md")), ("problem.yaml", edited)]));
+    desk.judge("export icpc --output p.zip --force").exits(2).says("changed since");
+}
+
+/// The kernel kills the judge at its first large file, which leaves it no time to tidy up.
+#[test]
+fn an_export_that_is_killed_leaves_no_draft_and_nothing_that_looks_whole() {
+    let desk = Desk::new();
+    desk.write("long.md", "Words.\n".repeat(20_000));
+    desk.judge("export icpc --output old").exits(0);
+    for output in ["new", "old", "new.zip"] {
+        let call = format!("export icpc --output {output} --force --statement long.md");
+        let ran =
+            desk.shell(&format!(r#"ulimit -c 0 -f 64; exec env --default-signal "$JUDGE" {call}"#));
+        ran.exits(-1);
+        assert_eq!(desk.shell("find . -name '.?*'").stdout, "", "{output}");
+        if output == "new.zip" {
+            assert!(!desk.path(output).exists());
+        } else {
+            assert!(!desk.path(output).join("problem.yaml").exists());
+            assert!(desk.read(&format!("{output}/UPLOAD.md")).starts_with("# Do not upload"));
+        }
+        desk.judge(&call).exits(0);
+    }
+    desk.shell("diff -r old new").exits(0);
 }
 
 #[test]

@@ -59,13 +59,19 @@ fn two_hundred_mixed_submissions_give_one_scoreboard_whatever_the_jobs() {
 }
 
 #[test]
-fn ctrl_c_keeps_what_is_finished() {
+fn ctrl_c_puts_what_is_finished_beside_the_earlier_results() {
     let desk = Desk::new();
     fs::create_dir(desk.path("class")).unwrap();
-    for (name, body) in [("a", "solve();"), ("b", "doze();"), ("c", "solve();")] {
+    for (name, body) in [("a", "solve();"), ("c", "solve();")] {
         desk.compile(&format!("class/{name}"), body);
     }
-    let mut command = desk.judge_command("grade class --jobs 1 --idle-limit 100 --csv marks.csv");
+    let call = "grade class --by student --only sample --jobs 1 --idle-limit 100 \
+        --csv class/marks.csv --json marks.json --feedback pages";
+    desk.judge(call).exits(0);
+    let finished = || ["class/marks.csv", "marks.json", "pages/c.html"].map(|name| desk.read(name));
+    let before = finished();
+    desk.compile("class/b", "doze();");
+    let mut command = desk.judge_command(call);
     let mut judge = command.stdout(Stdio::null()).spawn().unwrap();
     let is_b = |process: &std::path::PathBuf| {
         fs::read_link(process.join("exe")).is_ok_and(|exe| exe.ends_with("class/b"))
@@ -73,13 +79,16 @@ fn ctrl_c_keeps_what_is_finished() {
     wait_until("b runs", || desk.processes().iter().any(is_b));
     kill_process(Pid::from_child(&judge), Signal::INT).unwrap();
     assert!(!judge.wait().unwrap().success());
-    let marks = desk.read("marks.csv");
-    assert!(
-        ["class/a,,AC,100", "class/b,,unjudged", "class/c,,unjudged"]
-            .iter()
-            .all(|row| marks.contains(row)),
-        "{marks}"
-    );
+    assert_eq!(finished(), before);
+    let marks = desk.read("class/marks.partial.csv");
+    let rows = ["a,,100,100,AC", "b,,,,unjudged", "c,,,,unjudged"];
+    assert!(rows.iter().all(|row| marks.contains(row)), "{marks}");
+    assert!(desk.read("marks.partial.json").contains("interrupted"));
+    assert_eq!(desk.shell("ls pages").stdout, "a.html\na.partial.html\nc.html\n");
+
+    fs::remove_file(desk.path("class/b")).unwrap();
+    desk.judge(call).exits(0);
+    assert_eq!(desk.shell("ls pages").stdout, "a.html\nc.html\n");
 }
 
 #[test]

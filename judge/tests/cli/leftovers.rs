@@ -96,6 +96,40 @@ fn no_descriptor_leaks_from_one_test_to_the_next() {
 }
 
 #[test]
+fn transcripts_that_wait_for_a_slow_test_take_no_descriptors() {
+    // The first test, with its two cases, ends only once the last has been played.
+    let desk = Desk::with(
+        r#"int cases = hear();
+        if (cases == 3) mkdir("done", 0700);
+        for (int i = 0; cases == 2 && access("done", F_OK) && i < 1000; i++) usleep(10000);
+        while (cases--) solve_case();"#,
+    );
+    for number in 0..100 {
+        let cases = [(0, 2), (99, 3)].iter().find(|(test, _)| *test == number).map_or(1, |it| it.1);
+        desk.write(&format!("tests/{number}.in"), "1 1 1\n".repeat(cases));
+    }
+    let call = "run --tests tests --jobs 2 --idle-limit 100 --transcript out -- ./jill";
+    desk.shell(&format!(r#"ulimit -n 70; "$JUDGE" {call}"#)).exits(0);
+    assert_eq!(desk.read("out/98.interaction"), "<1\n>? 1 1 1\n<0\n");
+    assert_eq!(desk.read("out/99.interaction"), format!("<3\n{}", ">? 1 1 1\n<0\n".repeat(3)));
+}
+
+#[test]
+fn a_report_that_is_killed_half_way_leaves_the_earlier_one_and_no_draft() {
+    let desk = Desk::with("solve();");
+    for flag in ["--html", "--json"] {
+        let call = format!("run {flag} report{flag} -- ./jill");
+        desk.judge(&call).exits(0);
+        let before = desk.read(&format!("report{flag}"));
+        // The kernel kills the judge when a file grows past 1 KiB.
+        let script = format!(r#"ulimit -c 0 -f 1; exec env --default-signal "$JUDGE" {call}"#);
+        desk.shell(&script).exits(-1).says("100/100");
+        assert_eq!(desk.read(&format!("report{flag}")), before);
+        assert_eq!(desk.shell("find . -name '.cluedo*'").stdout, "");
+    }
+}
+
+#[test]
 fn a_scratch_folder_goes_whatever_is_in_it() {
     let desk = Desk::with(
         r#"for (int i = 0; i < 50; i++) mkdir("deep", 0700), chdir("deep");

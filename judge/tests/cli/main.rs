@@ -22,6 +22,7 @@ mod interactor_bugs;
 mod languages;
 mod leftovers;
 mod outputs;
+mod own_files;
 mod own_problem;
 mod packages;
 mod pipes;

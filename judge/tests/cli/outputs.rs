@@ -1,49 +1,228 @@
 //! No output costs the user a file, and no failure to write goes unnoticed.
 
-use crate::support::{Desk, starter};
+use std::collections::BTreeSet;
+
+use crate::support::{Desk, repository, starter};
+
+/// The flags that take a path only to read it.
+const READERS: [&str; 9] = [
+    "--allow-read",
+    "--checker",
+    "--interactor",
+    "--languages",
+    "--problem",
+    "--statement",
+    "--testlib",
+    "--tests",
+    "--with",
+];
+
+/// A subcommand and its flag, the flag's value, and a file that it then writes.
+const WRITERS: [(&str, &str, &str); 17] = [
+    ("run --json", "out", "out"),
+    ("run --csv", "out", "out"),
+    ("run --html", "out", "out"),
+    ("run --junit", "out", "out"),
+    ("run --save-failure", "out", "out"),
+    ("run --transcript", "out", "out/sample.interaction"),
+    ("grade --json", "out", "out"),
+    ("grade --csv", "out", "out"),
+    ("grade --html", "out", "out"),
+    ("grade --junit", "out", "out"),
+    ("grade --transcript", "out", "out/class/ada.sh/sample.interaction"),
+    ("grade --feedback", "out", "out/ada.sh.html"),
+    ("verify --json", "out", "out"),
+    ("verify --save-failure", "out", "out"),
+    ("check --json", "out", "out"),
+    ("export --output", "out.zip", "out.zip"),
+    ("export --output", "out", "out/init.yml"),
+];
+
+/// Its one test is the number 21, which a solution must double.
+pub fn add_package(desk: &Desk, folder: &str) {
+    for (name, contents) in [
+        ("problem.yaml", "validation: custom interactive\n"),
+        ("output_validators/v/v.sh", "cat \"$1\"; read -r n; exit $((n == 42 ? 42 : 43))\n"),
+        ("submissions/accepted/model/main.sh", "read -r n; echo $((2 * n))\n"),
+        ("data/sample/1.interaction", "<4\n>8\n"),
+        ("data/secret/1.in", "21\n"),
+        ("data/secret/1.ans", ""),
+    ] {
+        desk.write(&format!("{folder}/{name}"), contents);
+    }
+}
+
+/// Its one student fails, so that there is a failure to save.
+fn classroom() -> Desk {
+    let desk = Desk::new();
+    desk.write("class/ada.sh", "read -r; echo '? 9 9 9'; read -r\n");
+    add_package(&desk, "pkg");
+    desk
+}
+
+/// The command, and its exit code when it may write.
+fn call(writer: &str, value: &str) -> (String, i32) {
+    let (rest, code) = match writer.split(' ').next().unwrap() {
+        "run" => ("class/ada.sh --only sample", 1),
+        "grade" => ("class --by student --only sample", 0),
+        "verify" => ("class/ada.sh", 1),
+        "check" => ("pkg", 0),
+        _ => ("dmoj --force", 0),
+    };
+    (format!("{writer} {value} {rest}"), code)
+}
+
+/// The names and the contents of all that is there.
+fn snapshot(desk: &Desk, places: &str) -> String {
+    desk.shell(&format!("find {places} -print -type f -exec cksum {{}} + | sort")).stdout
+}
 
 #[test]
-fn no_output_replaces_somebodys_work() {
-    let desk = Desk::with("abort();");
-    desk.write("class/bob.c", starter("solution.c"));
-    desk.shell("cp jill binary; chmod -x binary; echo old > locked.csv; chmod a-w locked.csv; echo ls > tool; chmod +x tool; ln -s class/ada.c link.csv").exits(0);
-    for (name, contents) in [
-        ("class/ada.c", "int main() {}"),
-        ("ada.CPP.txt", "int main() {}"),
-        ("lib.h", "int x;"),
-        ("script", "#!/bin/sh"),
-        ("class.zip", "PK\x03\x04"),
-    ] {
-        desk.write(name, contents);
-    }
-    let contents = || {
-        desk.shell("cat class/* ada* lib.h script class.zip binary locked.csv tool | cksum").stdout
-    };
-    let before = contents();
-    desk.shell(r#""$JUDGE" grade --csv class/*.c"#).exits(2).says("class/ada.c is a source");
-    for name in
-        ["ada.CPP.txt", "lib.h", "script", "class.zip", "binary", "locked.csv", "tool", "link.csv"]
-    {
-        for call in [
-            "grade jill --html",
-            "run jill --json",
-            "run jill --save-failure",
-            "verify jill --json",
-        ] {
-            desk.judge(&format!("{call} {name}")).exits(2).says(name);
+fn every_flag_that_takes_a_path_is_known_to_read_or_is_tested_as_a_writer() {
+    let desk = Desk::new();
+    let overview = desk.judge("--help").stdout;
+    let commands = overview.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
+    let names = commands.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let mut found = BTreeSet::new();
+    for name in names.filter(|name| !["", "help"].contains(name)) {
+        let help = desk.judge(&format!("{name} --help")).exits(0).stdout.clone();
+        for pair in help.split_whitespace().collect::<Vec<_>>().windows(2) {
+            let takes_path =
+                ["<FILE", "<DIR", "<PATH"].iter().any(|word| pair[1].starts_with(word));
+            if takes_path && pair[0].starts_with("--") && !READERS.contains(&pair[0]) {
+                found.insert(format!("{name} {}", pair[0]));
+            }
         }
     }
-    assert_eq!(contents(), before);
+    assert_eq!(found, WRITERS.iter().map(|(writer, ..)| writer.to_string()).collect());
+}
+
+#[test]
+fn a_strangers_file_survives_every_flag_directly_and_through_links() {
+    let desk = classroom();
+    desk.write("essay", "%PDF-1.4 my only copy\n");
+    for (writer, value, file) in WRITERS {
+        for make in ["cp", "ln", "ln -sr"] {
+            desk.shell(&format!("rm -rf out*; mkdir -p $(dirname {file}); {make} essay {file}"))
+                .exits(0);
+            let before = snapshot(&desk, "out* essay");
+            let ran = desk.judge(&call(writer, value).0);
+            assert_eq!(ran.exits(2).says(file).stdout, "", "{writer} began its work");
+            assert_eq!(snapshot(&desk, "out* essay"), before, "{writer}, {make}");
+        }
+    }
+}
+
+#[test]
+fn every_flag_replaces_an_empty_file_and_its_own_output_and_keeps_a_link() {
+    let desk = classroom();
+    for (writer, value, file) in WRITERS {
+        let (command, code) = call(writer, value);
+        desk.shell(&format!("rm -rf out*; mkdir -p $(dirname {file}); touch {file}")).exits(0);
+        for _ in 0..2 {
+            desk.judge(&command).exits(code);
+            assert!(desk.path(file).metadata().unwrap().len() > 0, "{writer}");
+        }
+    }
+    desk.shell(": > real; ln -s real link").exits(0);
+    desk.judge(&call("run --json", "link").0).exits(1);
+    assert!(desk.path("link").is_symlink() && desk.read("real").contains("schema"));
+}
+
+#[test]
+fn what_only_looks_like_an_output_is_kept() {
+    let desk = classroom();
+    desk.judge(
+        &call("grade --feedback f --html class.html --json class.json --csv", "class.csv").0,
+    )
+    .exits(0);
+    desk.shell("sed '1s/$/,comment/' class.csv > edited.csv; cp class.csv locked.csv; chmod a-w locked.csv").exits(0);
+    desk.write("other.json", "{\n  \"schema\": 1,\n  \"problem\": \"mine\"\n}\n");
+    desk.write(
+        "other.xml",
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"mine\">\n",
+    );
+    desk.write("other.html", "<!DOCTYPE html>\n<html lang=\"en\">\n");
+    desk.write("t/sample.interaction", "<html>\n<p>Notes</p>\n");
+    desk.write("mine.in", "jack first\n2 3 4\n");
+    for (flag, name) in [
+        ("--csv", "class.json"),
+        ("--csv", "edited.csv"),
+        ("--csv", "locked.csv"),
+        ("--json", "other.json"),
+        ("--junit", "other.xml"),
+        ("--html", "other.html"),
+        ("--html", "f/ada.sh.html"),
+        ("--transcript", "t"),
+        ("--save-failure", "mine.in"),
+    ] {
+        let before = snapshot(&desk, name);
+        desk.judge(&call(&format!("run {flag}"), name).0).exits(2).says(name);
+        assert_eq!(snapshot(&desk, name), before);
+    }
+}
+
+#[test]
+fn a_forgotten_name_or_a_test_that_is_left_out_costs_no_file() {
+    let desk = classroom();
+    desk.write("class/abe.pdf", "%PDF-1.4");
+    desk.write("tests/a.in", "2 3 4");
+    desk.write("tests/b.in", "3 4 5");
+    let before = snapshot(&desk, "class tests");
+    desk.shell(r#""$JUDGE" grade --csv class/*"#).exits(2).says("class/abe.pdf");
+    desk.judge("run class/ada.sh --tests tests --only a --json tests/b.in").exits(2);
+    assert_eq!(snapshot(&desk, "class tests"), before);
+}
+
+#[test]
+fn nothing_is_written_inside_a_package() {
+    let desk = classroom();
+    desk.shell(
+        "ln -s pkg/data door; ln -s pkg/new dangling; mkdir t; ln -s ../pkg/data/sample t/secret",
+    )
+    .exits(0);
+    let before = snapshot(&desk, "pkg");
+    for words in [
+        "run class/ada.sh --problem pkg --json pkg/problem.yaml",
+        "run class/ada.sh --problem pkg --csv pkg/new.csv",
+        "run class/ada.sh --problem pkg --html dangling",
+        "run class/ada.sh --problem pkg --transcript pkg/data",
+        "run class/ada.sh --problem pkg --transcript door/new/deeper",
+        "run class/ada.sh --problem pkg --transcript t",
+        "grade class --problem pkg --by student --feedback absent/../pkg/pages",
+        "check pkg --json pkg/checked.json",
+    ] {
+        desk.judge(words).exits(2).says("in the problem's package");
+    }
+    assert_eq!(snapshot(&desk, "pkg"), before);
+}
+
+#[test]
+fn what_the_release_wrote_is_replaced() {
+    let desk = classroom();
+    let expected = repository("judge/tests/released/expected");
+    desk.shell(&format!(
+        "cp -r {expected:?} old; mkdir t; cp old/stored.interaction t/sample.interaction"
+    ))
+    .exits(0);
+    for flags in [
+        "--json old/class.json --csv old/class.csv --junit old/class.xml --save-failure old/saved.in",
+        "--json old/right.json --csv old/right.csv --junit old/right.xml --transcript t",
+        "--json old/verify.json --csv old/stored.csv",
+    ] {
+        desk.judge(&format!("run class/ada.sh --only sample {flags}")).exits(1);
+    }
 }
 
 #[test]
 fn last_weeks_report_is_replaced_even_among_the_submissions() {
     let desk = Desk::new();
     desk.write("class/ada.sh", starter("solution.sh"));
-    desk.write("class/marks.csv", "old");
-    desk.make_executable("class/marks.csv");
     desk.judge("grade class --only sample --csv class/marks.csv").exits(0);
-    assert!(desk.read("class/marks.csv").contains("ada.sh"));
+    desk.make_executable("class/marks.csv");
+    desk.write("class/bob.sh", starter("solution.sh"));
+    desk.judge("grade class --only sample --csv class/marks.csv").exits(0);
+    assert!(desk.read("class/marks.csv").contains("bob.sh"));
 }
 
 #[test]

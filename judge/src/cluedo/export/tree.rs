@@ -1,21 +1,37 @@
-//! A package's files in memory, and their way to a folder or a zip: whole, or not at all.
+//! A package's files in memory, and their way to a folder or a zip.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, Cursor, Write};
-use std::os::unix::fs::OpenOptionsExt;
+use std::io::{self, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
+use zip::ZipArchive;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
+use crate::output::Kind;
+use crate::units::Bytes;
 use crate::{files, text};
 
 const NOTES: &str = "UPLOAD.md";
 const LIST_HEADING: &str =
     "<!-- The files of this export, so that the next can tell them from yours:";
+
+const UNFINISHED: &str = "# Do not upload this\n\nThe export was cut short. Run it again.\n";
+
+/// A host knows a package by one of these, and takes none without it.
+const MANIFESTS: [&str; 5] =
+    ["config.yaml", "init.yml", "problem.xml", "problem.yaml", "task.yaml"];
+
+/// No file of an export is larger.
+const MAX_FILE: Bytes = Bytes::mib(256);
+
+const ZIP: Kind = Kind {
+    name: "export, or has been changed since",
+    recognises: &|file| Ok(is_exported_zip(file).unwrap_or(false)),
+};
 
 #[derive(Default)]
 pub struct Tree(BTreeMap<String, Entry>);
@@ -48,9 +64,11 @@ impl Tree {
 
     /// Adds the notes, which end with a list of all the other files.
     pub fn add_notes(&mut self, notes: &str) {
-        let list: String =
-            self.0.iter().map(|(name, entry)| listed(name, &entry.bytes) + "\n").collect();
-        self.add(NOTES, format!("{notes}\n{LIST_HEADING}\n{list}-->\n"));
+        self.add(NOTES, with_list(notes, self.list()));
+    }
+
+    fn list(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(name, entry)| listed(name, &entry.bytes))
     }
 
     /// The files in `folder` that are not part of this package.
@@ -65,11 +83,25 @@ impl Tree {
     /// In a folder that exists, other files stay, but for those that an earlier export wrote and
     /// nobody has changed since.
     pub fn write(&self, path: &Path) -> Result<()> {
-        let written = if is_zip(path) {
-            files::write(path, |out| out.write_all(&self.zip()?))
-        } else {
-            self.write_folder(path)
-        };
+        if is_zip(path) {
+            return ZIP.write(path, |out| out.write_all(&self.zip()?));
+        }
+        let notes = File::open(path.join(NOTES)).and_then(|file| files::read_text(file, MAX_FILE));
+        let earlier = list_in(&notes.unwrap_or_default());
+        for (name, entry) in &self.0 {
+            let recognises = |file| {
+                let bytes = files::read(file, MAX_FILE)?;
+                Ok(bytes == entry.bytes || is_listed(name, &bytes, &earlier))
+            };
+            let kind =
+                Kind { name: "export's file, or has been changed since", recognises: &recognises };
+            kind.check(&path.join(name))?;
+        }
+        let is_new = fs::create_dir(path).is_ok();
+        let written = self.write_folder(path, &earlier);
+        if written.is_err() && is_new {
+            let _ = fs::remove_dir_all(path);
+        }
         written.or_setup(format!("cannot write {}", text::name(path)))
     }
 
@@ -85,70 +117,68 @@ impl Tree {
         Ok(zip.finish()?.into_inner())
     }
 
-    fn write_folder(&self, path: &Path) -> io::Result<()> {
-        let beside = if path.is_dir() { path } else { files::parent(path) };
-        let workspace = tempfile::Builder::new().prefix(".cluedo-").tempdir_in(beside)?;
-        let (new, old) = (workspace.path().join("new"), workspace.path().join("old"));
-        for (name, entry) in &self.0 {
-            let file = new.join(name);
-            fs::create_dir_all(files::parent(&file))?;
-            File::options()
-                .write(true)
-                .create_new(true)
-                .mode(entry.mode())
-                .open(file)?
-                .write_all(&entry.bytes)?;
-        }
-        if !path.is_dir() {
-            return fs::rename(new, path);
-        }
-        fs::create_dir(&old)?;
-        let mut moves = Vec::new();
-        for (name, number) in self.0.keys().zip(0u32..) {
-            let place = path.join(name);
-            if place.is_dir() {
-                return Err(io::Error::other(format!("the folder {name} is in the way")));
-            }
-            files::check_not_read_only(&place)
-                .map_err(|error| io::Error::other(format!("{name}: {error}")))?;
-            fs::create_dir_all(files::parent(&place))?;
-            moves.extend(
-                place
-                    .symlink_metadata()
-                    .is_ok()
-                    .then(|| (place.clone(), old.join(number.to_string()))),
-            );
-            moves.push((new.join(name), place));
-        }
-        moves.extend(
-            self.outdated(path)
-                .zip(0u32..)
-                .map(|(file, number)| (file, old.join(format!("-{number}")))),
-        );
-        for (done, (from, to)) in moves.iter().enumerate() {
-            if let Err(error) = fs::rename(from, to) {
-                // Put back what was there. Should even that fail, it must not be deleted.
-                if moves[..done].iter().rev().any(|(from, to)| fs::rename(to, from).is_err()) {
-                    let _ = workspace.keep();
-                }
-                return Err(error);
-            }
-        }
-        Ok(())
+    /// A draft of a folder would outlive a judge that is killed, so the files go straight to their
+    /// places. Until the last is there the notes say so, and no host finds its manifest.
+    fn write_folder(&self, folder: &Path, earlier: &BTreeSet<String>) -> io::Result<()> {
+        let write = |name: &str, bytes: &[u8], mode| {
+            fs::create_dir_all(files::parent(&folder.join(name)))?;
+            files::write_with_mode(&folder.join(name), mode, |out| out.write_all(bytes))
+        };
+        let is_manifest = |path: &Path| MANIFESTS.iter().any(|name| path.ends_with(name));
+        let own = self
+            .0
+            .keys()
+            .filter(|name| *name != NOTES)
+            .map(|name| files::resolve(&folder.join(name)));
+        let mut old: Vec<_> =
+            own.chain(self.outdated(folder, earlier)).filter(|path| path.is_file()).collect();
+        old.sort_by_key(|path| !is_manifest(path));
+        let both = self.list().chain(earlier.iter().cloned());
+        write(NOTES, with_list(UNFINISHED, both).as_bytes(), 0o666)?;
+        old.iter().try_for_each(fs::remove_file)?;
+        let mut new: Vec<_> = self.0.iter().collect();
+        new.sort_by_key(|(name, _)| (*name == NOTES, is_manifest(name.as_ref())));
+        new.into_iter().try_for_each(|(name, entry)| write(name, &entry.bytes, entry.mode()))
     }
 
-    fn outdated(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
-        let notes = fs::read_to_string(folder.join(NOTES)).unwrap_or_default();
-        let earlier: HashSet<_> = notes.lines().map(str::to_owned).collect();
-        let line = move |path: &Path| {
+    fn outdated(&self, folder: &Path, earlier: &BTreeSet<String>) -> Vec<PathBuf> {
+        let names: BTreeSet<_> =
+            earlier.iter().filter_map(|line| Some(line.split_once(' ')?.1)).collect();
+        let is_unchanged = |path: &Path| {
             let name = path.strip_prefix(folder).ok()?.to_str()?;
-            let is_named = notes.contains(name) && path.is_file();
-            Some(listed(name, &is_named.then(|| fs::read(path))?.ok()?))
+            let bytes = (names.contains(name) && path.is_file()).then(|| fs::read(path))?.ok()?;
+            Some(is_listed(name, &bytes, earlier))
         };
-        self.strangers(folder)
-            .into_iter()
-            .filter(move |path| line(path).is_some_and(|line| earlier.contains(&line)))
+        self.strangers(folder).into_iter().filter(|path| is_unchanged(path) == Some(true)).collect()
     }
+}
+
+fn with_list(notes: &str, list: impl Iterator<Item = String>) -> String {
+    let list: String = list.map(|line| line + "\n").collect();
+    format!("{notes}\n{LIST_HEADING}\n{list}-->\n")
+}
+
+fn list_in(notes: &str) -> BTreeSet<String> {
+    let lines = notes.lines().skip_while(|&line| line != LIST_HEADING).skip(1);
+    lines.take_while(|&line| line != "-->").map(str::to_owned).collect()
+}
+
+/// Whether the export with this list wrote the file. The notes cannot list themselves.
+fn is_listed(name: &str, bytes: &[u8], list: &BTreeSet<String>) -> bool {
+    if name == NOTES { !list.is_empty() } else { list.contains(&listed(name, bytes)) }
+}
+
+fn is_exported_zip(file: File) -> io::Result<bool> {
+    let mut zip = ZipArchive::new(file)?;
+    let list = list_in(&files::read_text(zip.by_name(NOTES)?, MAX_FILE)?);
+    for index in 0..zip.len() {
+        let mut entry = zip.by_index(index)?;
+        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        if !is_listed(&name, &files::read(entry.by_ref(), MAX_FILE)?, &list) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn listed(name: &str, bytes: &[u8]) -> String {
@@ -182,7 +212,7 @@ pub fn check_destination(path: &Path, force: bool) -> Result<()> {
             Flag::Force
         );
     }
-    Ok(())
+    if is_zip(path) { ZIP.check(path) } else { Ok(()) }
 }
 
 fn is_zip(path: &Path) -> bool {

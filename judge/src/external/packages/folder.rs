@@ -16,6 +16,7 @@ const MAX_CONFIG: Bytes = Bytes::mib(16);
 pub struct Folder {
     /// With no links in it.
     root: PathBuf,
+    zip: Option<PathBuf>,
     _unpacked: Option<TempDir>,
 }
 
@@ -26,7 +27,8 @@ impl Folder {
         let root =
             unpacked.as_ref().map_or(path, TempDir::path).canonicalize().map_err(Fault::setup)?;
         require!(root.is_dir(), "a package is a folder or a zip");
-        let mut folder = Self { root, _unpacked: unpacked };
+        let zip = unpacked.is_some().then(|| files::resolve(path));
+        let mut folder = Self { root, zip, _unpacked: unpacked };
         while !markers.iter().any(|marker| folder.has(marker)) {
             let inner = folder.list("")?.into_iter().map(|name| folder.root.join(name));
             let [only] =
@@ -38,6 +40,11 @@ impl Folder {
         }
         folder.check_links()?;
         Ok(folder)
+    }
+
+    /// Where the user keeps it: the real path of its folder, or of its zip.
+    pub fn place(&self) -> &Path {
+        self.zip.as_ref().unwrap_or(&self.root)
     }
 
     pub fn name(&self) -> String {

@@ -1,0 +1,163 @@
+//! The one rule for all that the user asks to have written: an output replaces only an empty file,
+//! or an earlier output of its own kind. It takes only a forgotten word, as in `--csv class/*`, for
+//! somebody's work to be named as an output.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crate::fault::{Blame, Result, require};
+use crate::{files, text};
+
+const HEAD_BYTES: u64 = 1 << 20;
+
+/// Each writer declares its own, beside the code that makes the content.
+#[derive(Clone, Copy)]
+pub struct Kind<'a> {
+    /// Such as "JSON report".
+    pub name: &'a str,
+    /// Whether this release or an earlier one wrote the file.
+    pub recognises: &'a (dyn Fn(File) -> io::Result<bool> + Sync),
+}
+
+impl Kind<'_> {
+    /// Refuses if writing to `path` would cost anyone a file.
+    pub fn check(self, path: &Path) -> Result<()> {
+        let name = text::name(path);
+        let cannot = format!("cannot write {name}");
+        let existing = match fs::metadata(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+            found => found.or_setup(&cannot)?,
+        };
+        require!(!existing.is_dir(), "{cannot}: it is a directory");
+        if !existing.is_file() {
+            return Ok(());
+        }
+        require!(
+            existing.len() == 0 || File::open(path).and_then(self.recognises).or_setup(&cannot)?,
+            "{name} exists, and is no earlier {}; give the output another name, or move that file away",
+            self.name
+        );
+        files::check_not_read_only(path).or_setup(cannot)
+    }
+
+    /// Checks again, since a file may have appeared while the work went on.
+    pub fn write(
+        self,
+        path: &Path,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        self.check(path)?;
+        files::write(path, fill).or_setup(format!("cannot write {}", text::name(path)))
+    }
+}
+
+/// Enough of a file's start to tell who wrote it.
+pub fn head(file: File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.take(HEAD_BYTES).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// `NAME.partial.EXT`, for the results of work that was cut short. A device or a pipe stays itself.
+pub fn partial(path: &Path) -> PathBuf {
+    if is_stream(path) {
+        return path.to_owned();
+    }
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(".partial");
+    if let Some(extension) = path.extension() {
+        name.push(".");
+        name.push(extension);
+    }
+    path.with_file_name(name)
+}
+
+/// Whether it is a device or a pipe.
+pub fn is_stream(path: &Path) -> bool {
+    path.exists() && !path.is_file() && !path.is_dir()
+}
+
+/// The places where one command will write. They are claimed before the work starts, so that a long
+/// run is not lost to a typing mistake.
+pub struct Claims {
+    inputs: HashSet<PathBuf>,
+    package: Option<PathBuf>,
+    claimed: HashSet<PathBuf>,
+}
+
+impl Claims {
+    /// `package` is a real path.
+    pub fn new<'a>(inputs: impl Iterator<Item = &'a Path>, package: Option<&Path>) -> Self {
+        let (inputs, package) = (inputs.map(files::resolve).collect(), package.map(Path::to_owned));
+        Self { inputs, package, claimed: HashSet::new() }
+    }
+
+    /// A file that the user named.
+    pub fn file(&mut self, path: &Path, kind: Kind) -> Result<()> {
+        self.file_in_folder(path, kind)?;
+        if is_stream(path) {
+            return Ok(());
+        }
+        let folder = files::parent(path).metadata().map(|_| files::resolve(path));
+        folder
+            .and_then(|real| tempfile::tempfile_in(files::parent(&real)).map(drop))
+            .or_setup(format!("cannot write {}", text::name(path)))
+    }
+
+    /// A file that we name, in a folder that has been claimed.
+    pub fn file_in_folder(&mut self, path: &Path, kind: Kind) -> Result<()> {
+        if path == Path::new("/dev/null") {
+            return Ok(());
+        }
+        let (name, real) = (text::name(path), self.outside_package(path)?);
+        require!(
+            !self.inputs.contains(&real),
+            "{name} is an input, and an output would replace it"
+        );
+        require!(self.claimed.insert(real), "{name} is named for two outputs");
+        kind.check(path)
+    }
+
+    /// A folder, which need not exist yet.
+    pub fn folder(&self, path: &Path) -> Result<()> {
+        let (name, real) = (text::name(path), self.outside_package(path)?);
+        require!(!self.claimed.contains(&real), "{name} is named for two outputs");
+        let nearest = real.ancestors().find(|place| place.exists()).unwrap_or(&real);
+        tempfile::tempfile_in(nearest).map(drop).or_setup(format!("cannot write in {name}"))
+    }
+
+    fn outside_package(&self, path: &Path) -> Result<PathBuf> {
+        let real = files::resolve(path);
+        require!(
+            !self.package.as_ref().is_some_and(|package| real.starts_with(package)),
+            "{} is in the problem's package, where nothing is written; name a place outside it",
+            text::name(path)
+        );
+        Ok(real)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_appears_during_the_work_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("report");
+        let kind = Kind { name: "report", recognises: &|file| Ok(head(file)? == "ours") };
+        Claims::new([].into_iter(), None).file(&path, kind).unwrap();
+        fs::write(&path, "theirs").unwrap();
+        assert!(kind.write(&path, |out| out.write_all(b"ours")).is_err());
+        assert_eq!(fs::read(&path).unwrap(), b"theirs");
+    }
+
+    #[test]
+    fn partial_goes_before_the_extension() {
+        let names = ["a/m.csv", "m", "m.v2.csv", "/dev/null"].map(|name| partial(name.as_ref()));
+        let expected = ["a/m.partial.csv", "m.partial", "m.v2.partial.csv", "/dev/null"];
+        assert_eq!(names, expected.map(PathBuf::from));
+    }
+}
