@@ -139,7 +139,7 @@ impl Reader<'_> {
     /// Adds the files that the user named beside the solution. Each keeps its place if it lies
     /// below `folder`.
     fn add_extras(&self, source: &mut Source, folder: &Path) -> Result<()> {
-        let mut bundle = Bundle::new(&[]);
+        let mut bundle = Bundle::new(self.excluded);
         for path in &self.settings.extras {
             let (real, root) =
                 (path.canonicalize().or_setup(text::name(path))?, files::resolve(folder));
