@@ -201,15 +201,15 @@ fn nothing_is_written_inside_a_package() {
 fn what_the_release_wrote_is_replaced() {
     let desk = classroom();
     let expected = repository("judge/tests/released/expected");
-    desk.shell(&format!(
-        "cp -r {expected:?} old; mkdir t; cp old/stored.interaction t/sample.interaction"
-    ))
-    .exits(0);
-    for flags in [
-        "--json old/class.json --csv old/class.csv --junit old/class.xml --save-failure old/saved.in",
-        "--json old/right.json --csv old/right.csv --junit old/right.xml --transcript t",
-        "--json old/verify.json --csv old/stored.csv",
-    ] {
+    desk.shell(&format!("cp -r {expected:?}/. .; cp first/stored.interaction sample.interaction"))
+        .exits(0);
+    let all = |name| format!("--json {name}.json --csv {name}.csv --junit {name}.xml");
+    let reports = ["first/class", "first/right", "second/moodle", "second/package-only"].map(all);
+    let others = [
+        "--json first/verify.json --save-failure first/saved.in",
+        "--json second/check.json --transcript .",
+    ];
+    for flags in reports.iter().map(String::as_str).chain(others) {
         desk.judge(&format!("run class/ada.sh --only sample {flags}")).exits(1);
     }
 }
