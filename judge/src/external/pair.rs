@@ -14,7 +14,7 @@ use super::watch::{Action, Look, PairWatch};
 use super::wiring::{self, Ends, Wiring};
 use crate::fault::{Blame, Fault, Result};
 use crate::process::{
-    self, Activity, Ending, Idleness, Observer, PERIOD, SUPERVISE, Spec, Stream, Supervised,
+    self, Activity, Ending, Idleness, Observer, PERIOD, SUPERVISE, Spec, Stream, Supervised, Thread,
 };
 use crate::trial::{Moment, Side, Transcript};
 use crate::units::Bytes;
@@ -41,8 +41,6 @@ pub struct Pair<'a> {
     last_look: Instant,
     /// The time between looks. Short after the solution's end, when the interactor may be waiting.
     pause: Duration,
-    /// How often the interactor's threads had gone to sleep, at the last look.
-    interactor_sleeps: u64,
     unread_by_interactor: u64,
     last_read: Instant,
     pub stopped: Option<Stopped>,
@@ -57,6 +55,8 @@ pub struct Pair<'a> {
 struct Party {
     process: Option<Supervised>,
     observer: Observer,
+    /// How often its waiting threads had gone to sleep, and how much it had read, when last asked.
+    progress: (u64, Option<u64>),
     ending: Ending,
 }
 
@@ -65,12 +65,23 @@ impl Party {
     async fn start(spec: &Spec, ends: Ends) -> Result<Self> {
         let started = Supervised::start(spec, ends.stdin.as_fd(), Some(ends.stdout.as_fd())).await;
         let process = started.or_internal("start a program")?;
-        let observer = Observer {
-            supervisor: process.supervisor_pid(),
-            input: ends.input,
-            output: ends.output,
-        };
-        Ok(Self { process: Some(process), observer, ending: Ending::default() })
+        let observer = process.observer(spec, [ends.input, ends.output]);
+        Ok(Self {
+            process: Some(process),
+            observer,
+            progress: (0, None),
+            ending: Ending::default(),
+        })
+    }
+
+    /// Since it was last asked. A timer wakes a thread too, and other files are read too, so it
+    /// takes both.
+    fn has_read(&mut self, threads: &[Thread]) -> bool {
+        let waiting = threads.iter().filter(|thread| thread.is_on_a_stream());
+        let (sleeps, bytes) =
+            (waiting.map(|thread| thread.sleeps).sum(), self.observer.bytes_read());
+        let before = std::mem::replace(&mut self.progress, (sleeps, bytes));
+        sleeps != before.0 && (bytes.is_none() || bytes != before.1)
     }
 
     async fn attend(&mut self) -> io::Result<()> {
@@ -108,7 +119,6 @@ impl<'a> Pair<'a> {
             watch: PairWatch::new(solution.limits, interactor_limit),
             last_look: Instant::now(),
             pause: PERIOD,
-            interactor_sleeps: 0,
             unread_by_interactor: 0,
             last_read: Instant::now(),
             stopped: None,
@@ -198,18 +208,18 @@ impl<'a> Pair<'a> {
         if has_read {
             self.last_read = Instant::now();
         }
-        let has_failed = look.solution.is_none() && !self.solution.ending.is_clean();
+        let has_failed = look.solution_has_failed;
         // After idleness, all that is left to learn is whether the interactor floods.
         let was_idle = self.solution.ending.idleness.is_some();
         let stop = match self.watch.observe(look) {
             Some(Action::StopSolution(idleness)) => {
                 self.were_writing =
-                    matches!(look.interactor, Some(Activity::Blocked { on: Stream::Output, .. }));
+                    look.interactor.and_then(Activity::stream) == Some(Stream::Output);
                 self.end_solution(Some(idleness)).await?;
                 (self.solution.ending.idleness.is_some() && !self.were_writing)
                     .then_some(Stopped::Needless)
             }
-            Some(Action::ShowEnd) if self.moment == Moment::BeforeEnd => {
+            Some(Action::ShowEnd) => {
                 self.moment = Moment::AtEnd;
                 self.to_interactor.show_end();
                 has_failed.then_some(Stopped::Needless)
@@ -250,18 +260,22 @@ impl<'a> Pair<'a> {
         });
         // Once the interactor has closed its output, the end of it is on its way to the solution:
         // through the relay, or when a process that is just starting drops its copy of the pipe.
-        let reading = |is_proved| Some(Activity::Blocked { on: Stream::Input, is_proved });
-        if [solution, interactor] == [reading(true); 2] && !self.interactor.observer.holds_output()
-        {
-            solution = reading(false);
+        let streams = [solution, interactor].map(|side| side?.stream());
+        if streams == [Some(Stream::Input); 2] && !self.interactor.observer.holds_output() {
+            solution = Some(Activity::Blocked { on: Stream::Input, lasts: Duration::ZERO });
         }
-        let waiting = second[1].iter().flatten().filter(|thread| thread.is_on_a_stream());
-        let sleeps = waiting.map(|thread| thread.sleeps).sum();
+        // While either is at work no clock runs, so the question can wait.
+        let is_still = ![solution, interactor].contains(&Some(Activity::Busy));
+        let has_read = |party: &mut Party, threads: &Option<Vec<Thread>>| {
+            is_still && threads.as_ref().is_some_and(|threads| party.has_read(threads))
+        };
         Look {
             elapsed: std::mem::replace(&mut self.last_look, Instant::now()).elapsed(),
             solution,
             interactor,
-            interactor_has_run: std::mem::replace(&mut self.interactor_sleeps, sleeps) != sleeps,
+            solution_has_read: has_read(&mut self.solution, &second[0]),
+            interactor_has_read: has_read(&mut self.interactor, &second[1]),
+            solution_has_failed: solution.is_none() && !self.solution.ending.is_clean(),
             unread_by_solution: self.to_solution.backlog(),
             unread_by_interactor: self.to_interactor.backlog(),
         }

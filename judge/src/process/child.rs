@@ -14,8 +14,7 @@ use super::blocking_read::BlockingRead;
 use super::deadlock::{self, Activity};
 use super::idleness::{IdlenessWatch, Observation, PERIOD};
 use super::supervised::{SUPERVISE, Supervised};
-use super::threads::{Observer, PipeId};
-use super::{Ending, Idleness, Spec, pipe};
+use super::{Ending, Idleness, Observer, PipeId, Spec, pipe};
 use crate::fault::{Blame, Fault, Result};
 
 /// With this much queued for a program that does not read, we stop reading from it too.
@@ -64,9 +63,8 @@ impl Child {
         let process = Supervised::start(spec, their_stdin.as_fd(), their_stdout).await?;
         let mut ticks = tokio::time::interval_at(tokio::time::Instant::now() + PERIOD, PERIOD);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let (input, output) = (PipeId::of(&stdin)?, PipeId::of(&stdout)?);
         Ok(Self {
-            observer: Observer { supervisor: process.supervisor_pid(), input, output },
+            observer: process.observer(spec, [PipeId::of(&stdin)?, PipeId::of(&stdout)?]),
             stdin: Some(Sender::from_owned_fd(stdin.into())?),
             queued: BytesMut::new(),
             close_when_sent: false,

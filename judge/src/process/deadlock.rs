@@ -2,6 +2,8 @@
 //!
 //! One pass over the threads is not one instant. Two equal passes are, since no thread ran between.
 
+use std::time::Duration;
+
 /// Threads that the JVM wakes on a timer. They never wake a thread of the program.
 const JVM_HOUSEKEEPING: [&str; 11] = [
     "VM Thread",
@@ -17,7 +19,8 @@ const JVM_HOUSEKEEPING: [&str; 11] = [
     "G1 Young RemSet",
 ];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// A program that waits for both is held up by its output, which sorts last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stream {
     Input,
     Output,
@@ -25,13 +28,21 @@ pub enum Stream {
 
 /// What a sleeping thread waits for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Wait {
-    /// For the other side of the dialogue to write, or to read.
-    Stream(Stream),
-    /// For another thread or process of the same tree.
-    OwnTree,
-    OwnTreeOrTimeout,
-    Other,
+pub struct Wait {
+    /// It waits for the other side of the dialogue to write, or to read.
+    pub stream: Option<Stream>,
+    /// For at least this long, only the other side or another thread of the tree can wake it.
+    pub lasts: Duration,
+    /// Go's runtime wakes this thread to look around, and catches every signal, expected or not.
+    pub is_go_monitor: bool,
+}
+
+impl Wait {
+    pub const UNKNOWN: Self = Self::lasting(Duration::ZERO);
+
+    pub const fn lasting(lasts: Duration) -> Self {
+        Self { stream: None, lasts, is_go_monitor: false }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -49,7 +60,7 @@ pub struct Thread {
 
 impl Thread {
     pub fn is_on_a_stream(&self) -> bool {
-        matches!(self.wait, Wait::Stream(_))
+        self.wait.stream.is_some()
     }
 }
 
@@ -59,11 +70,22 @@ pub enum Activity {
     Busy,
     OnDisk,
     Asleep,
-    /// It waits for the other side. Unless that is proved, a timer could wake it too.
+    /// It waits for the other side. For at least `lasts`, nothing else can wake it.
     Blocked {
         on: Stream,
-        is_proved: bool,
+        lasts: Duration,
     },
+}
+
+impl Activity {
+    /// Whether it waits for the other side, and has no timer that is due within `time`.
+    pub fn is_stuck_for(self, time: Duration) -> bool {
+        matches!(self, Self::Blocked { lasts, .. } if lasts >= time)
+    }
+
+    pub fn stream(self) -> Option<Stream> {
+        if let Self::Blocked { on, .. } = self { Some(on) } else { None }
+    }
 }
 
 pub fn activity(first: &[Thread], second: &[Thread]) -> Activity {
@@ -74,25 +96,25 @@ pub fn activity(first: &[Thread], second: &[Thread]) -> Activity {
     if is_any('D') {
         return Activity::OnDisk;
     }
-    let waits = |wait| own_threads(first).any(|thread| thread.wait == wait);
-    let stream = [Stream::Output, Stream::Input].into_iter().find(|&on| waits(Wait::Stream(on)));
-    match stream {
-        Some(on) if !waits(Wait::Other) => {
-            let may_wake =
-                waits(Wait::OwnTreeOrTimeout) || first.iter().any(|thread| thread.has_alarm);
-            Activity::Blocked {
-                on,
-                is_proved: !may_wake && own_threads(first).eq(own_threads(second)),
-            }
-        }
-        _ => Activity::Asleep,
-    }
+    let Some(on) = own_threads(first).filter_map(|thread| thread.wait.stream).max() else {
+        return Activity::Asleep;
+    };
+    let place = |thread: &Thread| (thread.id, thread.sleeps, thread.wait.stream);
+    let has_run = !own_threads(first).map(place).eq(own_threads(second).map(place));
+    let has_alarm = first.iter().any(|thread| thread.has_alarm)
+        && !first.iter().any(|thread| thread.wait.is_go_monitor);
+    let waits = own_threads(first).chain(own_threads(second)).map(|thread| thread.wait.lasts);
+    let lasts = waits.min().filter(|_| !has_run && !has_alarm).unwrap_or(Duration::ZERO);
+    Activity::Blocked { on, lasts }
 }
 
 fn own_threads(threads: &[Thread]) -> impl Iterator<Item = &Thread> {
-    threads
-        .iter()
-        .filter(|thread| !JVM_HOUSEKEEPING.iter().any(|known| thread.name.starts_with(known)))
+    // A program may give its own threads any name, but the JVM's come with this one.
+    let is_jvm = threads.iter().any(|thread| thread.name == "Reference Handl");
+    let is_housekeeping = |thread: &Thread| {
+        JVM_HOUSEKEEPING.contains(&thread.name.split('#').next().unwrap_or_default())
+    };
+    threads.iter().filter(move |thread| !(is_jvm && is_housekeeping(thread)))
 }
 
 #[cfg(test)]
@@ -100,7 +122,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_wait_is_proved_only_if_nothing_else_can_wake_the_tree() {
+    fn a_wait_lasts_until_anything_else_could_wake_the_tree() {
         use Activity::{Asleep, Busy, OnDisk};
         let asleep = |wait| Thread {
             id: 1,
@@ -110,29 +132,39 @@ mod tests {
             wait,
             has_alarm: false,
         };
-        let in_state = |state| Thread { state, ..asleep(Wait::Other) };
-        let reads = || asleep(Wait::Stream(Stream::Input));
-        let reading = |is_proved| Activity::Blocked { on: Stream::Input, is_proved };
-        let writing = Activity::Blocked { on: Stream::Output, is_proved: true };
+        let (never, now, soon) = (Duration::MAX, Duration::ZERO, Duration::from_secs(3));
+        let timer = |lasts| asleep(Wait::lasting(lasts));
+        let in_state = |state| Thread { state, ..timer(now) };
+        let named = |name: &str, lasts| Thread { name: name.into(), ..timer(lasts) };
+        let on = |stream| asleep(Wait { stream: Some(stream), ..Wait::lasting(never) });
+        let reads = || on(Stream::Input);
+        let alarmed = || Thread { has_alarm: true, ..reads() };
+        let go = || asleep(Wait { is_go_monitor: true, ..Wait::lasting(never) });
+        let jvm = || named("Reference Handl", never);
+        let reading = |lasts| Activity::Blocked { on: Stream::Input, lasts };
+        let writing = Activity::Blocked { on: Stream::Output, lasts: never };
         for (threads, expected) in [
             (vec![], Busy),
-            (vec![reads()], reading(true)),
-            (vec![asleep(Wait::OwnTree), reads()], reading(true)),
-            (vec![reads(), asleep(Wait::Stream(Stream::Output))], writing),
+            (vec![reads()], reading(never)),
+            (vec![timer(never), reads()], reading(never)),
+            (vec![reads(), on(Stream::Output)], writing),
             (
-                vec![reads(), Thread { name: "VM Thread".into(), ..asleep(Wait::Other) }],
-                reading(true),
+                vec![reads(), jvm(), named("VM Thread", now), named("G1 Refine#0", now)],
+                reading(never),
             ),
-            (vec![reads(), asleep(Wait::OwnTreeOrTimeout)], reading(false)),
-            (vec![Thread { has_alarm: true, ..reads() }], reading(false)),
-            (vec![reads(), asleep(Wait::Other)], Asleep),
-            (vec![reads(), in_state('T')], Asleep),
-            (vec![asleep(Wait::OwnTree)], Asleep),
+            (vec![reads(), jvm(), named("Service Thread2", soon)], reading(soon)),
+            (vec![reads(), named("Service Thread", soon)], reading(soon)),
+            (vec![reads(), timer(soon), timer(2 * soon)], reading(soon)),
+            (vec![alarmed()], reading(now)),
+            (vec![alarmed(), go()], reading(never)),
+            (vec![alarmed(), go(), timer(soon)], reading(soon)),
+            (vec![reads(), in_state('T')], reading(now)),
+            (vec![timer(never)], Asleep),
             (vec![reads(), in_state('D')], OnDisk),
             (vec![reads(), in_state('R')], Busy),
         ] {
             assert_eq!(activity(&threads, &threads), expected, "{threads:?}");
         }
-        assert_eq!(activity(&[reads()], &[Thread { sleeps: 8, ..reads() }]), reading(false));
+        assert_eq!(activity(&[reads()], &[Thread { sleeps: 8, ..reads() }]), reading(now));
     }
 }

@@ -71,12 +71,11 @@ impl IdlenessWatch {
         if !seen.has_written && seen.activity != Activity::OnDisk {
             self.idle += step;
         }
-        if seen.input_is_dry
-            && seen.activity == (Activity::Blocked { on: Stream::Input, is_proved: true })
-        {
+        let is_reading = seen.activity.stream() == Some(Stream::Input);
+        // A timer that is due only after the backstop is as good as none.
+        if seen.input_is_dry && is_reading && seen.activity.is_stuck_for(backstop) {
             Some(Idleness::Deadlock)
         } else if self.idle >= self.limits.idle {
-            let is_reading = matches!(seen.activity, Activity::Blocked { on: Stream::Input, .. });
             Some(Idleness::Idle {
                 limit: self.limits.idle,
                 unread_input: seen.input_is_full,
@@ -104,7 +103,8 @@ mod tests {
             input_is_dry: true,
             input_is_full: false,
         };
-        let reading = |is_proved| quiet(Activity::Blocked { on: Stream::Input, is_proved });
+        let reading =
+            |periods| quiet(Activity::Blocked { on: Stream::Input, lasts: periods * PERIOD });
         let asleep = quiet(Activity::Asleep);
         let idle =
             |unread_input| Idleness::Idle { limit: limits.idle, unread_input, is_reading: false };
@@ -112,9 +112,9 @@ mod tests {
             Idleness::Idle { limit: limits.idle, unread_input: false, is_reading: true };
         let backstop = |periods| Idleness::Backstop(periods * PERIOD);
         for (repeated, looks, expected) in [
-            (vec![reading(true)], 1, Idleness::Deadlock),
-            (vec![reading(false)], 5, idle_reader),
-            (vec![Observation { input_is_dry: false, ..reading(true) }], 5, idle_reader),
+            (vec![reading(25)], 1, Idleness::Deadlock),
+            (vec![reading(24)], 5, idle_reader),
+            (vec![Observation { input_is_dry: false, ..reading(25) }], 5, idle_reader),
             (vec![Observation { input_is_full: true, ..asleep }], 5, idle(true)),
             (vec![Observation { elapsed: 1000 * PERIOD, ..asleep }], 3, idle(false)),
             (vec![quiet(Activity::Busy), asleep], 10, idle(false)),

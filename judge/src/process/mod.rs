@@ -32,6 +32,7 @@ mod supervisor_handle;
 mod sys;
 mod threads;
 mod tree;
+mod waits;
 
 use std::ffi::OsString;
 use std::time::Duration;
@@ -41,13 +42,14 @@ use serde::{Deserialize, Serialize};
 pub use capture::Stderr;
 pub use child::Child;
 pub use cores::Core;
-pub use deadlock::{Activity, Stream, activity};
+pub use deadlock::{Activity, Stream, Thread, activity};
 pub use idleness::{Idleness, IdlenessWatch, Observation, PERIOD};
 pub use meter::MAX_TASKS;
 pub use supervised::{Ending, SUPERVISE, Supervised};
 pub use supervisor_handle::SupervisorReuse;
 pub use sys::signal_name;
-pub use threads::{Observer, PipeId};
+pub use threads::Observer;
+pub use waits::PipeId;
 
 use crate::units::Bytes;
 

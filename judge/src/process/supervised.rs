@@ -3,13 +3,14 @@
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
+use std::time::Instant;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::UnixStream;
 use tokio::net::unix::pipe::Receiver;
 
 use super::supervisor_handle::Supervisor;
-use super::{Exceeded, Exit, Idleness, Message, Spec, Stderr, Usage, pipe};
+use super::{Exceeded, Exit, Idleness, Message, Observer, PipeId, Spec, Stderr, Usage, pipe};
 use crate::fault::{Blame, Fault, Result};
 use crate::text;
 use crate::units::Bytes;
@@ -35,6 +36,7 @@ impl Ending {
 
 pub struct Supervised {
     control: UnixStream,
+    started: Instant,
     /// Set once the supervisor has begun its message, and so the whole tree is dead.
     is_over: bool,
     message: Vec<u8>,
@@ -64,6 +66,7 @@ impl Supervised {
         let theirs = [their_control.as_fd(), stdin, stdout.unwrap_or(their_stderr), their_stderr];
         let mut started = Self {
             control: UnixStream::from_std(control)?,
+            started: Instant::now(),
             is_over: false,
             message: Vec::new(),
             stderr: Some(Receiver::from_owned_fd(stderr.into())?),
@@ -79,8 +82,9 @@ impl Supervised {
         Ok(started)
     }
 
-    pub fn supervisor_pid(&self) -> i32 {
-        self.supervisor.pid()
+    /// `streams` are the pipes on which it reads and writes the dialogue.
+    pub fn observer(&self, spec: &Spec, streams: [PipeId; 2]) -> Observer {
+        Observer::new(spec, self.supervisor.pid(), self.started, streams)
     }
 
     pub fn is_over(&self) -> bool {

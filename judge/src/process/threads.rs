@@ -1,46 +1,34 @@
 //! Reads from `/proc` what each thread of a tree is doing. It only observes: `deadlock` concludes.
 
 use std::fs;
-use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::fs::{FileTypeExt, MetadataExt};
+use std::time::Instant;
 
-use super::deadlock::{Stream, Thread, Wait};
-use super::tree;
-
-#[cfg(target_arch = "x86_64")]
-mod calls {
-    pub const EPOLL: [i64; 2] = [libc::SYS_epoll_wait, libc::SYS_epoll_pwait];
-    pub const POLL: [i64; 1] = [libc::SYS_poll];
-    pub const SELECT: [i64; 2] = [libc::SYS_select, libc::SYS_pselect6];
-}
-#[cfg(not(target_arch = "x86_64"))]
-mod calls {
-    pub const EPOLL: [i64; 1] = [libc::SYS_epoll_pwait];
-    pub const POLL: [i64; 0] = [];
-    pub const SELECT: [i64; 1] = [libc::SYS_pselect6];
-}
-
-/// The device and inode of a pipe, which both of its ends share.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct PipeId(u64, u64);
-
-impl PipeId {
-    pub fn of(pipe: impl AsFd) -> io::Result<Self> {
-        let stat = rustix::fs::fstat(pipe)?;
-        Ok(Self(stat.st_dev, stat.st_ino))
-    }
-}
+use super::deadlock::{Thread, Wait};
+use super::waits::{PipeId, Sleeper};
+use super::{Spec, tree};
 
 /// A supervised program, and the pipes over which it talks.
 #[derive(Debug, Clone, Copy)]
 pub struct Observer {
-    pub supervisor: i32,
-    pub input: PipeId,
-    pub output: PipeId,
+    supervisor: i32,
+    input: PipeId,
+    output: PipeId,
+    started: Instant,
+    owns_its_sockets: bool,
 }
 
 impl Observer {
+    /// `started` is a time before the program's start.
+    pub(super) fn new(
+        spec: &Spec,
+        supervisor: i32,
+        started: Instant,
+        [input, output]: [PipeId; 2],
+    ) -> Self {
+        let owns_its_sockets = spec.sandbox.as_ref().is_some_and(|policy| policy.layers.seccomp);
+        Self { supervisor, input, output, started, owns_its_sockets }
+    }
+
     /// Stops at the first thread that is running, since that settles it.
     pub fn threads(&self) -> Vec<Thread> {
         let mut threads = Vec::new();
@@ -63,7 +51,13 @@ impl Observer {
         let descriptors = tree::descendants(self.supervisor).filter_map(open).flatten().flatten();
         descriptors
             .filter_map(|descriptor| fs::metadata(descriptor.path()).ok())
-            .any(|file| PipeId(file.dev(), file.ino()) == self.output)
+            .any(|file| PipeId::of_file(&file) == self.output)
+    }
+
+    /// From any file. `None` where the kernel keeps no count.
+    pub fn bytes_read(&self) -> Option<u64> {
+        let read = |pid| tree::field(&tree::read(pid, "io"), "rchar")?.parse::<u64>().ok();
+        tree::descendants(self.supervisor).map(|process| read(process.pid)).sum()
     }
 
     fn thread(&self, pid: i32, id: i32) -> Option<Thread> {
@@ -77,10 +71,13 @@ impl Observer {
             let caught = u64::from_str_radix(field("SigCgt")?, 16).ok()?;
             let has_alarm =
                 caught & (1 << (libc::SIGALRM - 1)) != 0 || !tree::read(pid, "timers").is_empty();
-            Some((self.wait(pid, &call)?, has_alarm))
+            let Self { input, output, owns_its_sockets, .. } = *self;
+            let sleeper =
+                Sleeper { pid, input, output, owns_its_sockets, age: self.started.elapsed() };
+            Some((sleeper.wait(&call)?, has_alarm))
         };
         let (wait, has_alarm) =
-            (state == 'S').then(asleep).flatten().unwrap_or((Wait::Other, false));
+            (state == 'S').then(asleep).flatten().unwrap_or((Wait::UNKNOWN, false));
         (state != 'Z').then(|| Thread {
             id,
             name: field("Name").unwrap_or_default().to_owned(),
@@ -91,65 +88,5 @@ impl Observer {
             wait,
             has_alarm,
         })
-    }
-
-    /// `call` is the system call's number, then its arguments in hexadecimal.
-    fn wait(&self, pid: i32, call: &str) -> Option<Wait> {
-        let mut words = call.split_whitespace();
-        let number: i64 = words.next()?.parse().ok()?;
-        let args: Vec<_> = words
-            .filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok())
-            .collect();
-        let [descriptor, _, third, fourth, fifth, ..] = *args else { return None };
-        let is_endless_poll = (calls::POLL.contains(&number) && third as i32 == -1)
-            || (number == libc::SYS_ppoll && third == 0)
-            || (calls::SELECT.contains(&number) && fifth == 0);
-        match number {
-            libc::SYS_read | libc::SYS_readv => self.reading(pid, [descriptor]),
-            libc::SYS_write | libc::SYS_writev => {
-                let file = fs::metadata(format!("/proc/{pid}/fd/{descriptor}")).ok()?;
-                (PipeId(file.dev(), file.ino()) == self.output)
-                    .then_some(Wait::Stream(Stream::Output))
-            }
-            libc::SYS_wait4 | libc::SYS_waitid => Some(Wait::OwnTree),
-            libc::SYS_futex => {
-                Some(if fourth == 0 { Wait::OwnTree } else { Wait::OwnTreeOrTimeout })
-            }
-            _ if calls::EPOLL.contains(&number) && fourth as i32 == -1 => {
-                let info = tree::read(pid, &format!("fdinfo/{descriptor}"));
-                let watched =
-                    |line: &str| line.strip_prefix("tfd:")?.split_whitespace().next()?.parse().ok();
-                self.reading(pid, info.lines().filter_map(watched))
-            }
-            // Which descriptors it watches is in its own memory, so take it to be all of them.
-            _ if is_endless_poll => {
-                let open = fs::read_dir(format!("/proc/{pid}/fd")).ok()?;
-                self.reading(
-                    pid,
-                    open.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()),
-                )
-            }
-            _ => None,
-        }
-    }
-
-    /// Who could make one of the descriptors readable.
-    fn reading(&self, pid: i32, descriptors: impl IntoIterator<Item = u64>) -> Option<Wait> {
-        let mut wait = Wait::OwnTree;
-        for descriptor in descriptors {
-            let path = format!("/proc/{pid}/fd/{descriptor}");
-            let file = fs::metadata(&path).ok()?;
-            let target = fs::read_link(path).ok()?;
-            // An event counter has no file type, and a file is never waited for.
-            let is_own = file.file_type().is_fifo()
-                || (file.is_file() && target.is_absolute())
-                || target.as_os_str() == "anon_inode:[eventfd]";
-            if PipeId(file.dev(), file.ino()) == self.input {
-                wait = Wait::Stream(Stream::Input);
-            } else if !is_own {
-                return None;
-            }
-        }
-        Some(wait)
     }
 }

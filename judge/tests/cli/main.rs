@@ -35,5 +35,6 @@ mod several_files;
 mod students;
 mod support;
 mod testing_tool;
+mod timers;
 mod true_hints;
 mod verify;
