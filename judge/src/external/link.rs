@@ -1,7 +1,8 @@
 //! One direction of the dialogue between two programs.
 //!
 //! The judge keeps the reading end open, so the writer never gets SIGPIPE. A direct link is one
-//! pipe, and costs nothing. A relayed one passes through the judge, which can then record it.
+//! pipe, and costs nothing. A relayed one passes through the judge, which can then record it, and
+//! can hold what a small pipe has no room for.
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -22,6 +23,8 @@ pub struct Link {
     held: Option<OwnedFd>,
     source: Option<Receiver>,
     buffer: BytesMut,
+    /// How much the buffer must take in while the reader's pipe is full.
+    overflow: usize,
     sink: Option<Sender>,
     /// The reader is shown the end only on request, and not as soon as the writer has closed.
     withholds_end: bool,
@@ -36,8 +39,14 @@ pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
     io::pipe().map(|(read, write)| (read.into(), write.into()))
 }
 
+/// Whether the pipe now holds all that is promised. The kernel refuses once the user has some dozens
+/// of such pipes.
+pub fn enlarge(pipe: &OwnedFd) -> bool {
+    rustix::pipe::fcntl_setpipe_size(pipe, CAPACITY).is_ok()
+}
+
 impl Link {
-    /// Takes copies of the ends that the reader and the writer are given.
+    /// Takes copies of the ends of an enlarged pipe, which the reader and the writer are given.
     pub fn direct(read: &OwnedFd, write: &OwnedFd, withholds_end: bool) -> io::Result<Self> {
         Ok(Self {
             held: withholds_end.then(|| write.try_clone()).transpose()?,
@@ -53,17 +62,22 @@ impl Link {
         withholds_end: bool,
     ) -> io::Result<Self> {
         let (source, sink) = (Receiver::from_owned_fd(source)?, Sender::from_owned_fd(sink)?);
-        Ok(Self { source: Some(source), sink: Some(sink), ..Self::new(read, withholds_end)? })
+        let overflow = if enlarge(read) { 0 } else { CAPACITY };
+        Ok(Self {
+            source: Some(source),
+            overflow,
+            sink: Some(sink),
+            ..Self::new(read, withholds_end)?
+        })
     }
 
     fn new(read: &OwnedFd, withholds_end: bool) -> io::Result<Self> {
-        // This fails once the user has some dozens of such pipes, and the usual size then stays.
-        let _ = rustix::pipe::fcntl_setpipe_size(read, CAPACITY);
         Ok(Self {
             reader_end: read.try_clone()?,
             held: None,
             source: None,
             buffer: BytesMut::new(),
+            overflow: 0,
             sink: None,
             withholds_end,
             is_writer_gone: false,
@@ -74,17 +88,22 @@ impl Link {
 
     /// Waits until it can move something, moves it, and passes new bytes to `record`. Safe to cancel.
     pub async fn carry(&mut self, record: impl FnOnce(&[u8])) -> io::Result<()> {
-        if self.buffer.is_empty() {
+        let held = self.buffer.len();
+        if self.takes_more() {
             self.buffer.reserve(pipe::READ_BYTES / 2);
-            pipe::read(&mut self.source, &mut self.buffer).await?;
-            if self.is_reader_gone {
-                self.discarded += self.buffer.len() as u64;
-                self.buffer.clear();
-            } else if !self.buffer.is_empty() {
-                record(&self.buffer);
+            tokio::select! {
+                biased;
+                read = pipe::read(&mut self.source, &mut self.buffer) => read.map(drop)?,
+                ready = pipe::writable(&self.sink), if held > 0 => ready?,
             }
         } else {
             pipe::writable(&self.sink).await?;
+        }
+        if self.is_reader_gone {
+            self.discarded += self.buffer.len() as u64;
+            self.buffer.clear();
+        } else if self.buffer.len() > held {
+            record(&self.buffer[held..]);
         }
         if let Some(sink) = self.sink.as_ref().filter(|_| !self.buffer.is_empty()) {
             self.buffer.advance(pipe::write_now(sink, &self.buffer)?);
@@ -106,10 +125,12 @@ impl Link {
 
     /// Whether one of the programs may be waiting for the judge, and not for the other.
     pub fn has_work(&self) -> bool {
-        match &self.sink {
-            Some(sink) if !self.buffer.is_empty() => pipe::has_room(sink),
-            _ => pipe::holds_bytes(&self.source),
-        }
+        (!self.buffer.is_empty() && self.sink.as_ref().is_some_and(pipe::has_room))
+            || (self.takes_more() && pipe::holds_bytes(&self.source))
+    }
+
+    fn takes_more(&self) -> bool {
+        self.buffer.len() <= self.overflow
     }
 
     pub fn writer_ended(&mut self) {

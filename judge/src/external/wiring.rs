@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{CWD, Mode, mkfifoat};
 
-use super::link::{Link, pipe};
+use super::link::{Link, enlarge, pipe};
 use crate::process::PipeId;
 
 pub struct Wiring {
@@ -84,7 +84,7 @@ pub fn release_late_reader(fifo: &Path) {
 /// Also returns the ends for the reader and the writer.
 fn link(is_relayed: bool, withholds_end: bool) -> io::Result<(Link, OwnedFd, OwnedFd)> {
     let (read, write) = pipe()?;
-    if !is_relayed {
+    if !is_relayed && enlarge(&read) {
         return Ok((Link::direct(&read, &write, withholds_end)?, read, write));
     }
     let (source, their_write) = pipe()?;

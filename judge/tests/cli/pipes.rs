@@ -1,5 +1,6 @@
 //! The end of a pipe is an event, never a verdict.
 
+use crate::conventions::jack;
 use crate::support::{Desk, earns_hint};
 
 #[test]
@@ -60,4 +61,42 @@ fn stderr_that_fills_in_mid_dialogue_is_drained() {
     let desk =
         Desk::with("for (int cases = hear(); cases--;) solve_case(), write(2, touch(MIB), MIB);");
     desk.run("jill --only first-1").is("AC");
+}
+
+/// Runs its arguments with every request for a larger pipe refused, as the kernel refuses a user
+/// who has many.
+const WITH_SMALL_PIPES: &str = r#"#include <linux/filter.h>
+    #include <linux/seccomp.h>
+    #include <stddef.h>
+    #include <sys/prctl.h>
+    #include <sys/syscall.h>
+    --- struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_fcntl, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[1])),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, F_SETPIPE_SZ, 0, 1),
+        BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | EPERM),
+        BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),
+    };
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){6, rules})) return 99;
+    execv(argv[1], argv + 1);"#;
+
+#[test]
+fn each_direction_holds_1_mib_even_where_no_pipe_can_be_enlarged() {
+    // Each side writes all that it has before it reads anything.
+    let burst = "char *block = touch(MIB); fwrite(block, 1, MIB, stdout), say(\"\");
+        int is_whole = fread(block, 1, MIB, stdin) == MIB;";
+    // The first test has so many turns that the second is not recorded.
+    let turns = "for (int i = 0; i < 3000; i++) say(\"1\\n\"), hear(); getchar();";
+    let desk = Desk::with(&format!("{turns} {burst} return !is_whole;"));
+    desk.compile("small", WITH_SMALL_PIPES);
+    for convention in ["kattis", "cms"] {
+        let interactor =
+            jack(&desk, convention, &format!("{turns} {burst} rule(!is_whole, \"\");"));
+        for wrapper in ["", "./small"] {
+            desk.shell(&format!(r#"{wrapper} "$JUDGE" run jill {interactor} --seeds 2 --jobs 1"#))
+                .exits(0);
+        }
+    }
 }
