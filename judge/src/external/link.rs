@@ -117,10 +117,13 @@ impl Link {
         if self.is_reader_gone {
             0
         } else {
-            unread(&self.reader_end)
-                + self.buffer.len() as u64
-                + self.source.as_ref().map_or(0, unread)
+            self.carried_unread() as u64 + self.source.as_ref().map_or(0, unread)
         }
+    }
+
+    /// The part of the backlog that has been recorded, if the link is relayed.
+    pub fn carried_unread(&self) -> usize {
+        if self.is_reader_gone { 0 } else { unread(&self.reader_end) as usize + self.buffer.len() }
     }
 
     /// Whether one of the programs may be waiting for the judge, and not for the other.

@@ -148,6 +148,7 @@ impl<'a> Pair<'a> {
             let record = |bytes: &[u8]| record(recording, transcript, Side::Referee, bytes);
             self.to_solution.carry(record).await.or_internal(SUPERVISE)?;
         }
+        self.recording.trim(0);
         self.transcript.flush_pieces();
         Ok(self.solution.ending.clone())
     }
@@ -169,7 +170,12 @@ impl<'a> Pair<'a> {
                 attended = self.interactor.attend() => attended.map(|()| false),
             };
             let is_time = is_time.or_internal(SUPERVISE)?;
+            if self.recording.needs_trimming() {
+                self.recording.trim(self.to_interactor.carried_unread());
+            }
             if self.interactor.has_just_ended() {
+                // What it never read played no part in its ruling.
+                self.recording.forget_unread(self.to_interactor.carried_unread());
                 self.end_interactor(None).await?;
             }
             if self.solution.has_just_ended() {

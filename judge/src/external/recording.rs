@@ -14,7 +14,10 @@ const ESSENTIAL_ROWS: usize = 10;
 pub struct Recording {
     tail: VecDeque<(Side, u8)>,
     is_cut: bool,
-    lines: u64,
+    /// Those that ended before the tail.
+    earlier_lines: u64,
+    /// The length of the tail when it was last trimmed.
+    trimmed_to: usize,
     /// How often something was written.
     pub writes: u64,
     pub solution_has_written: bool,
@@ -24,12 +27,33 @@ impl Recording {
     pub fn push(&mut self, side: Side, bytes: &[u8]) {
         self.writes += 1;
         self.solution_has_written |= side == Side::Solution;
-        self.lines += bytes.iter().filter(|&&byte| byte == b'\n').count() as u64;
-        self.is_cut |= self.tail.len() + bytes.len() > KEPT_BYTES;
-        self.tail.extend(
-            bytes[bytes.len().saturating_sub(KEPT_BYTES)..].iter().map(|&byte| (side, byte)),
-        );
-        self.tail.drain(..self.tail.len().saturating_sub(KEPT_BYTES));
+        self.tail.extend(bytes.iter().map(|&byte| (side, byte)));
+    }
+
+    pub fn needs_trimming(&self) -> bool {
+        self.tail.len() > self.trimmed_to + KEPT_BYTES
+    }
+
+    /// Keeps enough to show what came before the solution's last `unread` bytes.
+    pub fn trim(&mut self, unread: usize) {
+        let excess = self.tail.len().saturating_sub(KEPT_BYTES + unread);
+        self.is_cut |= excess > 0;
+        self.earlier_lines +=
+            self.tail.drain(..excess).filter(|&(_, byte)| byte == b'\n').count() as u64;
+        self.trimmed_to = self.tail.len();
+    }
+
+    /// Drops the lines of the solution that lie wholly within its last `unread` bytes.
+    pub fn forget_unread(&mut self, unread: usize) {
+        let written = self.tail.iter().filter(|&&(side, _)| side == Side::Solution).count();
+        let (mut read, mut is_in_a_line) = (written.saturating_sub(unread), false);
+        self.tail.retain(|&(side, byte)| {
+            let is_kept = side == Side::Referee || read > 0 || is_in_a_line;
+            if side == Side::Solution && is_kept {
+                (read, is_in_a_line) = (read.saturating_sub(1), byte != b'\n');
+            }
+            is_kept
+        });
     }
 
     /// Who wrote last, and whether that ended a line.
@@ -50,7 +74,7 @@ impl Recording {
                 _ => open[side as usize].push(byte),
             }
         }
-        let first = self.lines - lines.len() as u64 + 1;
+        let first = self.earlier_lines + 1;
         let unfinished = [Side::Referee, Side::Solution]
             .into_iter()
             .zip(open)
@@ -71,5 +95,25 @@ impl Recording {
         let rows =
             lines.iter().enumerate().skip(lines.len().saturating_sub(ROWS)).map(row).collect();
         Dialogue { headings: ["interactor", "solution"], rows }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_stays_if_any_of_it_was_read() {
+        for (unread, expected) in [(0, "1 ab 2 cd"), (2, "1 ab 2 cd"), (3, "1 ab 2"), (6, "1 2")] {
+            let mut recording = Recording::default();
+            for (question, answer) in [("1\n", "ab\n"), ("2\n", "cd\n")] {
+                recording.push(Side::Referee, question.as_bytes());
+                recording.push(Side::Solution, answer.as_bytes());
+            }
+            recording.forget_unread(unread);
+            let rows: Vec<_> =
+                recording.dialogue().rows.iter().map(|row| row.cells.concat()).collect();
+            assert_eq!(rows.join(" "), expected);
+        }
     }
 }

@@ -9,6 +9,7 @@ mod cache;
 mod command_line;
 mod conventions;
 mod correct;
+mod dialogue;
 mod endings;
 mod export;
 mod export_options;
