@@ -42,6 +42,30 @@ pub fn printable_lines(bytes: &[u8]) -> String {
     bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(line).collect::<Vec<_>>().join("\n")
 }
 
+/// The name of our copy of a source, and the user's name for it.
+#[derive(Debug, Clone, Default)]
+pub struct Alias {
+    pub ours: String,
+    pub theirs: String,
+}
+
+impl Alias {
+    /// Replaces our name, and any folders before it, with the user's.
+    pub fn restore(&self, text: &str) -> String {
+        let (mut restored, mut rest) = (String::new(), text);
+        while let Some((before, after)) =
+            rest.split_once(&self.ours).filter(|_| !self.ours.is_empty())
+        {
+            let is_path = |c: char| !c.is_whitespace() && !"\"'`(".contains(c);
+            restored +=
+                if before.ends_with('/') { before.trim_end_matches(is_path) } else { before };
+            restored += &self.theirs;
+            rest = after;
+        }
+        restored + rest
+    }
+}
+
 pub fn name(path: impl AsRef<OsStr>) -> String {
     printable(path.as_ref().as_bytes())
 }

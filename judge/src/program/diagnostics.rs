@@ -4,34 +4,10 @@ use regex_lite::Regex;
 
 use crate::fault::CompileError;
 use crate::process::{Ending, Exceeded, Exit, signal_name};
-use crate::text;
+use crate::text::{self, Alias};
 use crate::units::seconds;
 
 const UNRESOLVED: &str = "undefined reference to";
-
-/// The name of our copy of a source, and the user's name for it.
-#[derive(Clone, Default)]
-pub struct Alias {
-    pub ours: String,
-    pub theirs: String,
-}
-
-impl Alias {
-    /// Replaces our name, and any folders before it, with the user's.
-    pub fn restore(&self, text: &str) -> String {
-        let (mut restored, mut rest) = (String::new(), text);
-        while let Some((before, after)) =
-            rest.split_once(&self.ours).filter(|_| !self.ours.is_empty())
-        {
-            let is_path = |c: char| !c.is_whitespace() && !"\"'`(".contains(c);
-            restored +=
-                if before.ends_with('/') { before.trim_end_matches(is_path) } else { before };
-            restored += &self.theirs;
-            rest = after;
-        }
-        restored + rest
-    }
-}
 
 /// The start of what a compiler printed.
 pub fn output(ending: &Ending) -> String {

@@ -47,8 +47,8 @@ use crate::fault::{Result, require};
 use crate::flag::Flag;
 use crate::process::sandbox::{Layers, Policy};
 use crate::process::{Folder, Limits, Spec};
+use crate::text::Alias;
 use cache::Cache;
-use diagnostics::Alias;
 use toolchain::{Tool, Toolchains};
 
 /// Only for running: a compiler that read one of these would never reach its end.

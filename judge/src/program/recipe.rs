@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::diagnostics::Alias;
 use super::language::SOURCES;
 use super::template::Values;
 use super::{Language, Source, Stubs, imports, java};
 use crate::process::Limits;
-use crate::text;
+use crate::text::{self, Alias};
 use crate::units::Bytes;
 
 /// The name of what is built.
