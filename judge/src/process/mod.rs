@@ -26,6 +26,7 @@ pub mod pipe;
 pub mod sandbox;
 mod scratch;
 pub mod signals;
+mod stderr_log;
 mod supervised;
 pub mod supervisor;
 mod supervisor_handle;
@@ -51,6 +52,7 @@ pub use sys::signal_name;
 pub use threads::Observer;
 pub use waits::PipeId;
 
+use crate::text::Alias;
 use crate::units::Bytes;
 
 /// What to run, and how. Paths are `OsString`s so that any name survives the trip to the supervisor.
@@ -69,6 +71,9 @@ pub struct Spec {
     pub is_watched: bool,
     /// Its stderr is logged under that name.
     pub is_interactor: bool,
+    /// The judge alone needs this, to log its stderr with the name of the user's source.
+    #[serde(skip)]
+    pub alias: Alias,
     /// Its input and output are named by two more arguments, as CMS names its FIFOs to a stub.
     pub names_pipes: bool,
     /// How its runtime says, on stderr, that it has filled the heap which the memory limit allows.

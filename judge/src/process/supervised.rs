@@ -9,10 +9,10 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::UnixStream;
 use tokio::net::unix::pipe::Receiver;
 
+use super::stderr_log::StderrLog;
 use super::supervisor_handle::Supervisor;
 use super::{Exceeded, Exit, Idleness, Message, Observer, PipeId, Spec, Stderr, Usage, pipe};
 use crate::fault::{Blame, Fault, Result};
-use crate::text;
 use crate::units::Bytes;
 
 pub const SUPERVISE: &str = "supervise a program";
@@ -43,7 +43,7 @@ pub struct Supervised {
     stderr: Option<Receiver>,
     stderr_buffer: Vec<u8>,
     captured: Stderr,
-    is_interactor: bool,
+    log: Option<StderrLog>,
     /// The words that show a full heap, and the limit behind it.
     out_of_memory: Option<(String, Bytes)>,
     /// Last, so that `control` is closed before this is dropped.
@@ -72,7 +72,7 @@ impl Supervised {
             stderr: Some(Receiver::from_owned_fd(stderr.into())?),
             stderr_buffer: Vec::with_capacity(pipe::READ_BYTES),
             captured: Stderr::default(),
-            is_interactor: spec.is_interactor,
+            log: StderrLog::of(spec),
             out_of_memory: spec.out_of_memory.clone().zip(spec.limits.map(|limits| limits.memory)),
             supervisor: Supervisor::assign(&theirs)?,
         };
@@ -129,6 +129,7 @@ impl Supervised {
         {
             self.keep_stderr();
         }
+        self.log.iter_mut().for_each(StderrLog::flush);
         let Message { exit, exceeded, usage } = serde_json::from_slice(&self.message)
             .unwrap_or_else(|_| Err(Fault::Judge("the supervisor process died".to_owned())))?;
         self.supervisor.release();
@@ -142,11 +143,8 @@ impl Supervised {
     }
 
     fn keep_stderr(&mut self) {
-        if !self.stderr_buffer.is_empty() {
-            let label = if self.is_interactor { "interactor's stderr" } else { "stderr" };
-            tracing::trace!(target: "stderr", "{label}: {}", text::printable_lines(&self.stderr_buffer));
-            self.captured.push(&self.stderr_buffer);
-            self.stderr_buffer.clear();
-        }
+        self.log.iter_mut().for_each(|log| log.push(&self.stderr_buffer));
+        self.captured.push(&self.stderr_buffer);
+        self.stderr_buffer.clear();
     }
 }

@@ -137,12 +137,12 @@ impl Builder {
                 .sanitize
                 .then(|| (SANITIZER_OPTIONS.0.into(), SANITIZER_OPTIONS.1.into())),
         );
+        program.spec.alias = recipe.alias.clone();
         program.spec.out_of_memory = language.out_of_memory.clone();
         Ok(Program {
             source: Some(source.clone()),
             style: stubs.style,
             warnings: diagnostics::warnings(&entry.output, &recipe.alias),
-            alias: recipe.alias,
             built: Some(entry),
             ..program
         })

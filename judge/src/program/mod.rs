@@ -47,7 +47,6 @@ use crate::fault::{Result, require};
 use crate::flag::Flag;
 use crate::process::sandbox::{Layers, Policy};
 use crate::process::{Folder, Limits, Spec};
-use crate::text::Alias;
 use cache::Cache;
 use toolchain::{Tool, Toolchains};
 
@@ -62,7 +61,6 @@ pub struct Program {
     pub style: Style,
     /// What the compiler printed, if it warned.
     pub warnings: Option<String>,
-    alias: Alias,
     /// Keeps what was built from being removed.
     built: Option<cache::Entry>,
 }
@@ -75,7 +73,7 @@ impl Program {
 
     /// What the program wrote, with the user's own file name in it.
     pub fn restore_names(&self, text: &str) -> String {
-        self.alias.restore(text)
+        self.spec.alias.restore(text)
     }
 }
 

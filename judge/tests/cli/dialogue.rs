@@ -1,7 +1,7 @@
 //! What is shown of a dialogue with an interactor.
 
 use crate::conventions::jack;
-use crate::support::Desk;
+use crate::support::{Desk, has};
 
 #[test]
 fn racy_the_dialogue_ends_at_the_line_that_was_rejected() {
@@ -20,4 +20,25 @@ fn racy_the_dialogue_ends_at_the_line_that_was_rejected() {
             assert!(!said.contains("unread"), "{said}");
         }
     }
+}
+
+#[test]
+fn watched_stderr_comes_in_whole_lines() {
+    let desk = Desk::with(
+        r#"for (char *next = "one line\nlast"; *next; usleep(3000)) write(2, next++, 1); solve();"#,
+    );
+    let ran = desk.judge("run jill --only sample -v");
+    ran.exits(0).says("\nstderr: one line\n").says("\nstderr: last\n");
+}
+
+#[test]
+fn a_watched_traceback_names_the_users_file() {
+    if !has("python3") {
+        return;
+    }
+    let desk = Desk::with(r#"say("1\n");"#);
+    desk.write("jack.py", "import sys\nprint('heard', input(), file=sys.stderr)\nassert False");
+    let ran = desk.judge("run jill --interactor jack.py --seeds 1 -v");
+    ran.exits(1).says("interactor's stderr: heard 1\n");
+    ran.says("interactor's stderr:   File \"jack.py\", line 3");
 }
