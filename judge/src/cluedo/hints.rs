@@ -38,7 +38,7 @@ pub async fn hint(
     let has_quit =
         trial.verdict() == Verdict::Wa && program.uncaught_exception(evidence.stderr).is_none();
     let hint = match trial.cause {
-        Some(Cause::Exceeded(_)) => hints::as_last_resort(program),
+        Some(Cause::Exceeded(limit)) => hints::for_limit(program, limit, trial.contention),
         Some(Cause::Idleness(idleness)) => for_idleness(program, trial, idleness),
         Some(Cause::Crash(Exit::Signal(_))) => {
             mistake(trial, earlier, false).or_else(|| hints::as_last_resort(program))

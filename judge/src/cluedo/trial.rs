@@ -7,7 +7,7 @@ use tracing::instrument::WithSubscriber;
 use super::dialogue::{Contestant, Dialogue};
 use super::game::{CaseLog, Record, Referee, Rules, Test};
 use crate::fault::Result;
-use crate::process::{Child, Spec, Usage, machine};
+use crate::process::{Child, Contention, Spec, Usage, machine};
 use crate::program::Program;
 use crate::trial::{self, Cause, Transcript, Verdict};
 
@@ -19,6 +19,7 @@ pub struct Trial {
     pub cause: Option<Cause>,
     /// Times are summed over the test's processes, of which one dialect starts one for each case.
     pub usage: Usage,
+    pub contention: Contention,
     pub stderr: Vec<u8>,
     /// What the program wrote after its last newline.
     pub unfinished_line: Vec<u8>,
@@ -26,8 +27,8 @@ pub struct Trial {
 
 impl Trial {
     pub fn unplayed(rules: Rules) -> Self {
-        let (record, cause, usage, stderr, unfinished_line) = Default::default();
-        Self { rules, record, cause, usage, stderr, unfinished_line }
+        let (record, cause, usage, contention, stderr, unfinished_line) = Default::default();
+        Self { rules, record, cause, usage, contention, stderr, unfinished_line }
     }
 
     /// A test that went over the target is QLE even if it ran to its end.
@@ -77,6 +78,7 @@ pub async fn play(
         if trial.cause.is_some() {
             machine::check_after(&ending, spec.limits)?;
         }
+        trial.contention = ending.contention;
         trial.usage.cpu += ending.usage.cpu;
         trial.usage.wall += ending.usage.wall;
         trial.usage.memory = trial.usage.memory.max(ending.usage.memory);

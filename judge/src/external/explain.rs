@@ -95,7 +95,8 @@ fn hint(jury: &Jury, program: &Program, trial: &Trial) -> Option<String> {
         Cause::Idleness(idleness) if hints::may_be_reading(program, *idleness) => {
             Some(format!("if it is the solution's turn, it must {}", hints::flush(program)))
         }
-        Cause::Crash(Exit::Signal(_)) | Cause::Exceeded(_) => hints::as_last_resort(program),
+        Cause::Exceeded(limit) => hints::for_limit(program, *limit, trial.solution.contention),
+        Cause::Crash(Exit::Signal(_)) => hints::as_last_resort(program),
         _ => None,
     })
 }

@@ -14,6 +14,7 @@
 mod blocking_read;
 mod capture;
 mod child;
+mod contention;
 mod cores;
 mod cpu;
 mod deadlock;
@@ -42,6 +43,7 @@ use serde::{Deserialize, Serialize};
 
 pub use capture::Stderr;
 pub use child::Child;
+pub use contention::Contention;
 pub use cores::Core;
 pub use deadlock::{Activity, Stream, Thread, activity};
 pub use idleness::{Idleness, IdlenessWatch, Observation, PERIOD};
@@ -143,4 +145,5 @@ struct Message {
     exit: Option<Exit>,
     exceeded: Option<Exceeded>,
     usage: Usage,
+    contention: Contention,
 }

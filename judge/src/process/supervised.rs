@@ -11,7 +11,9 @@ use tokio::net::unix::pipe::Receiver;
 
 use super::stderr_log::StderrLog;
 use super::supervisor_handle::Supervisor;
-use super::{Exceeded, Exit, Idleness, Message, Observer, PipeId, Spec, Stderr, Usage, pipe};
+use super::{
+    Contention, Exceeded, Exit, Idleness, Message, Observer, PipeId, Spec, Stderr, Usage, pipe,
+};
 use crate::fault::{Blame, Fault, Result};
 use crate::units::Bytes;
 
@@ -25,6 +27,8 @@ pub struct Ending {
     pub exceeded: Option<Exceeded>,
     pub idleness: Option<Idleness>,
     pub usage: Usage,
+    /// Measured only if we killed it.
+    pub contention: Contention,
     pub stderr: Stderr,
 }
 
@@ -130,8 +134,9 @@ impl Supervised {
             self.keep_stderr();
         }
         self.log.iter_mut().for_each(StderrLog::flush);
-        let Message { exit, exceeded, usage } = serde_json::from_slice(&self.message)
-            .unwrap_or_else(|_| Err(Fault::Judge("the supervisor process died".to_owned())))?;
+        let Message { exit, exceeded, usage, contention } =
+            serde_json::from_slice(&self.message)
+                .unwrap_or_else(|_| Err(Fault::Judge("the supervisor process died".to_owned())))?;
         self.supervisor.release();
         let heap = self
             .out_of_memory
@@ -139,7 +144,7 @@ impl Supervised {
         let exceeded = exceeded.or(heap.map(|(_, limit)| Exceeded::Memory(limit)));
         // A program that exited by itself was not idle, whatever it looked like.
         let idleness = idleness.filter(|_| exit.is_none());
-        Ok(Ending { exit, exceeded, usage, idleness, stderr: self.captured })
+        Ok(Ending { exit, exceeded, usage, contention, idleness, stderr: self.captured })
     }
 
     fn keep_stderr(&mut self) {

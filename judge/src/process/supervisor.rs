@@ -20,7 +20,7 @@ use super::cores::Affinity;
 use super::meter::{Meter, SAMPLE_PERIOD};
 use super::scratch::Scratch;
 use super::sys::{self, Wait};
-use super::{Exceeded, Exit, Message, Spec, launch, tree};
+use super::{Contention, Exceeded, Exit, Message, Spec, launch, tree};
 use crate::fault::{Blame, Fault, Result, require};
 use crate::units::Bytes;
 
@@ -75,6 +75,7 @@ fn supervise(
     let watched = own_tree.watch(judge, &spec, scratch.as_ref());
     // The cause is recorded before the kill, which would overwrite the exit status.
     let exit = own_tree.exit;
+    let contention = if exit.is_none() { Contention::measure(leader) } else { <_>::default() };
     own_tree.kill()?;
     let exceeded = watched
         .or_internal("watch a program")?
@@ -85,7 +86,7 @@ fn supervise(
                 .filter(|_| exit == Some(Exit::Signal(libc::SIGXFSZ)))
                 .map(Exceeded::Scratch)
         });
-    Ok(Message { exit, exceeded, usage: own_tree.meter.usage() })
+    Ok(Message { exit, exceeded, usage: own_tree.meter.usage(), contention })
 }
 
 fn next_job() -> Option<[OwnedFd; 4]> {

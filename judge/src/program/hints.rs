@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use super::tokens::{self, preprocess};
 use super::{Grader, Program, Source, imports};
 use crate::flag::Flag;
-use crate::process::{Exit, Idleness};
+use crate::process::{Contention, Exceeded, Exit, Idleness};
 use crate::text;
 
 /// What a failed run left behind.
@@ -34,6 +34,17 @@ pub fn for_run(program: &Program, evidence: &Evidence) -> Option<String> {
 /// For when nothing else explains a crash or a hang. The path without a `return` may never be taken.
 pub fn as_last_resort(program: &Program) -> Option<String> {
     missing_return(program, "control reaches end")
+}
+
+/// For a program that passed a limit.
+pub fn for_limit(program: &Program, exceeded: Exceeded, contention: Contention) -> Option<String> {
+    if contention.is_crowded && matches!(exceeded, Exceeded::Cpu(_)) {
+        return Some(format!(
+            "several of its threads were busy on one core; if they wait for each other by spinning, {} gives them more cores",
+            Flag::NoPin
+        ));
+    }
+    as_last_resort(program)
 }
 
 /// The exception that ended the program, or one of its threads.

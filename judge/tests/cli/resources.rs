@@ -1,5 +1,6 @@
 //! CPU time, memory and stack, of the whole process tree.
 
+use crate::conventions::jack;
 use crate::support::{Desk, earns_hint};
 
 #[test]
@@ -52,6 +53,7 @@ fn the_figures_are_the_contestants_own() {
 
 #[test]
 fn sixteen_threads_are_ac_and_their_time_adds_up() {
+    earns_hint("busy on one core");
     let desk = Desk::with(
         "static void *work(void *_) {
             for (struct timespec t = {0}; t.tv_nsec < 20000000;) clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t);
@@ -159,4 +161,20 @@ fn a_memory_limit_above_the_machines_memory_leaves_room_for_threads() {
         --- pthread_t thread; if (!pthread_create(&thread, 0, rest, 0)) solve();",
     );
     desk.sample("--memory-limit 1024GiB").is("AC");
+}
+
+#[test]
+fn threads_that_spin_on_one_core_are_told_of_no_pin() {
+    if std::thread::available_parallelism().unwrap().get() == 1 {
+        return eprintln!("skipped: this machine has one core");
+    }
+    let desk = Desk::with("pthread_t thread; pthread_create(&thread, 0, (void *)spin, 0); spin();");
+    desk.sample("--time-limit 0.2").is("TLE").has("hint", "--no-pin");
+    assert_eq!(desk.sample("--time-limit 0.2 --no-pin").is("TLE").text("hint"), "");
+
+    let call = format!("jill {} --seeds 1 --time-limit 0.2", jack(&desk, "kattis", "play();"));
+    desk.compile("jill", "fork(); spin();");
+    desk.run(&call).is("TLE").has("hint", "--no-pin");
+    desk.compile("jill", "if (!fork()) doze(); spin();");
+    assert_eq!(desk.run(&call).is("TLE").text("hint"), "");
 }
