@@ -27,6 +27,13 @@ pub enum Idleness {
     Backstop(Duration),
 }
 
+impl Idleness {
+    /// Whether it was stopped by the one clock that runs while it waits for a CPU.
+    pub fn is_last_resort(self, limits: Limits) -> bool {
+        self == Self::Backstop(LAST_RESORT * limits.backstop())
+    }
+}
+
 /// One look at a program for which the other side is waiting.
 #[derive(Debug, Clone, Copy)]
 pub struct Observation {

@@ -33,6 +33,12 @@ pub fn check_after(ending: &Ending, limits: Option<Limits>) -> Result<()> {
     check_descriptors()?;
     check_disk(&std::env::temp_dir()).map_err(|fault| fault.about("TMPDIR"))?;
     let Some(limits) = limits else { return Ok(()) };
+    let is_overdue =
+        ending.exceeded.is_none() && ending.idleness.is_some_and(|it| it.is_last_resort(limits));
+    require!(
+        !is_overdue || ending.contention.queued < ending.usage.wall / 2,
+        "the machine is overloaded: a program spent most of its time waiting for a core"
+    );
     let is_below = |limit: Option<u64>, needed| limit.is_some_and(|limit| limit < needed);
     let stack = getrlimit(Resource::Stack).maximum;
     let may_have_overflowed = ending.exit == Some(Exit::Signal(libc::SIGSEGV))

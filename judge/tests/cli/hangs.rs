@@ -101,3 +101,13 @@ fn no_limits_lifts_the_idle_limit_and_passes_stderr_through() {
     let desk = Desk::with(r#"fputs("at a breakpoint\n", stderr); usleep(2200000); solve();"#);
     desk.sample("--no-limits").is("AC").ran.says("at a breakpoint");
 }
+
+#[test]
+fn a_contestant_that_is_starved_to_the_last_resort_gets_no_mark() {
+    let desk = Desk::with("nice(19); compute(80); solve();");
+    desk.compile("hog", "spin();");
+    let script = r#"core=$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)
+        taskset -c "$core" ./hog & trap "kill $!; wait" EXIT
+        taskset -c "$core" "$JUDGE" run jill --only sample --sandbox off --time-limit 0.1 --idle-limit 0.02"#;
+    desk.shell(script).exits(2).says("overloaded");
+}
