@@ -85,6 +85,29 @@ pub fn check_disk(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Tells the kernel's SIGKILL, for want of memory, from any other.
+pub(super) struct MemoryKills(Option<u64>);
+
+impl MemoryKills {
+    pub fn so_far() -> Self {
+        let counts = fs::read_to_string("/proc/vmstat").unwrap_or_default();
+        Self(counts.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()))
+    }
+
+    /// Call when a program has ended within its limits.
+    pub fn check(&mut self, exit: Option<Exit>) -> Result<()> {
+        // A shell reports its child's signal as an exit code.
+        if let Some(Exit::Signal(libc::SIGKILL) | Exit::Code(137)) = exit {
+            let before = std::mem::replace(self, Self::so_far());
+            require!(
+                self.0 == before.0,
+                "the machine ran out of memory, and a program that was within its limit was killed"
+            );
+        }
+        Ok(())
+    }
+}
+
 pub fn is_noexec(path: &Path) -> bool {
     rustix::fs::statvfs(path).is_ok_and(|disk| disk.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }

@@ -17,6 +17,7 @@ use rustix::process::{
 };
 
 use super::cores::Affinity;
+use super::machine::MemoryKills;
 use super::meter::{Meter, SAMPLE_PERIOD};
 use super::scratch::Scratch;
 use super::sys::{self, Wait};
@@ -33,10 +34,10 @@ const SAMPLES_PER_SCRATCH_CHECK: u32 = 4;
 const KILL_PATIENCE: Duration = Duration::from_secs(30);
 
 pub fn main() -> ExitCode {
-    let home = Affinity::current();
+    let (home, mut kills) = (Affinity::current(), MemoryKills::so_far());
     while let Some([judge, pipes @ ..]) = next_job() {
         let (judge, mut scratch) = (UnixStream::from(judge), None);
-        let message = supervise(&judge, pipes, &mut scratch);
+        let message = supervise(&judge, pipes, &mut scratch, &mut kills);
         let told = serde_json::to_vec(&message)
             .map_err(io::Error::from)
             .and_then(|bytes| (&judge).write_all(&bytes));
@@ -52,6 +53,7 @@ fn supervise(
     judge: &UnixStream,
     pipes: [OwnedFd; 3],
     scratch: &mut Option<Scratch>,
+    kills: &mut MemoryKills,
 ) -> Result<Message> {
     let signals = sys::signal_queue(&[libc::SIGCHLD, libc::SIGINT, libc::SIGTERM, libc::SIGHUP])
         .or_internal("listen for signals")?;
@@ -86,6 +88,9 @@ fn supervise(
                 .filter(|_| exit == Some(Exit::Signal(libc::SIGXFSZ)))
                 .map(Exceeded::Scratch)
         });
+    if exceeded.is_none() {
+        kills.check(exit)?;
+    }
     Ok(Message { exit, exceeded, usage: own_tree.meter.usage(), contention })
 }
 

@@ -178,3 +178,18 @@ fn threads_that_spin_on_one_core_are_told_of_no_pin() {
     desk.compile("jill", "if (!fork()) doze(); spin();");
     assert_eq!(desk.run(&call).is("TLE").text("hint"), "");
 }
+
+#[test]
+fn a_kill_for_want_of_the_machines_memory_marks_nobody() {
+    let desk = Desk::new();
+    desk.write("counts", "oom_kill 0\n");
+    // Only this run sees our file in place of the kernel's counts.
+    let mount = "unshare -rm bash -c 'mount --bind counts /proc/vmstat && exec \"$@\"' -";
+    if desk.shell(&format!("{mount} true")).code != 0 {
+        return eprintln!("skipped: this machine allows no user namespaces");
+    }
+    let play =
+        |jill| desk.shell(&format!(r#"{mount} "$JUDGE" run --only sample -- sh -c '{jill}'"#));
+    play("kill -KILL $$").exits(1).says("SIGKILL");
+    play("echo oom_kill 1 > counts; kill -KILL $$").exits(2).says("ran out of memory");
+}
