@@ -174,9 +174,6 @@ impl<P: Problem> Grading<'_, P> {
         for (rank, file, submission) in found {
             // What looks like a test or a grader may be the solution, but counts only if it scores.
             let is_aid = rank == Rank::Aid && has_solution;
-            if is_aid && best.as_ref().is_some_and(|best| best.score.points.0 > 0.0) {
-                break;
-            }
             let path = items.iter().find_map(|item| item.path_of(&file)).unwrap_or(file.clone());
             let student = Some(Student {
                 programs: programs + usize::from(is_aid),

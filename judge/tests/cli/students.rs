@@ -194,3 +194,17 @@ fn any_problem_can_be_graded_by_student() {
     assert!(desk.read("c/f/bob.sh.html").contains("rejected"));
     desk.judge("grade c --by student --feedback c").exits(2).says("name another folder");
 }
+
+#[test]
+fn the_best_program_counts_whatever_it_is_called() {
+    let desk = Desk::new();
+    desk.write("jury.sh", r#"exec 3<"$1" 4>"$2"; read -r share <&3; echo "0.$share""#);
+    for (student, name) in [("ada", "other.sh"), ("bob", "test_final.sh"), ("cy", "tests/b.sh")] {
+        desk.write(&format!("c/{student}/main.sh"), "echo 2");
+        desk.write(&format!("c/{student}/{name}"), "echo 7");
+    }
+    let ran =
+        desk.judge("grade c --by student --interactor jury.sh --convention cms --seeds 1 --csv -");
+    let marks: Vec<_> = rows(&ran.exits(0).stdout).iter().map(|row| row["score"].clone()).collect();
+    assert_eq!(marks, ["70"; 3]);
+}
