@@ -106,6 +106,12 @@ impl Report {
         self.score.verdict
     }
 
+    /// Such as `50/100`. A failure of the judge gives none.
+    pub fn mark(&self) -> Option<String> {
+        (self.verdict() != Verdict::Je)
+            .then(|| format!("{}/{}", self.score.points, self.score.out_of))
+    }
+
     /// Its name on a scoreboard.
     pub fn label(&self) -> String {
         self.student.as_ref().map_or_else(|| self.path.clone(), Student::label)

@@ -11,6 +11,9 @@ use crate::output::{self, Claims};
 use crate::report::html;
 use crate::{files, text};
 
+/// The details can show the problem's source and its secrets, so they stay in the coach's reports.
+const JUDGE_FAILED: &str = "the judge itself failed, so you have no mark yet";
+
 /// Finds out before the grading whether the pages can be written.
 pub fn claim(
     folder: &Path,
@@ -32,7 +35,10 @@ pub fn claim(
 /// Tries every page, even after one has failed. Of a grading that was cut short, only those who
 /// have a mark get one, under its partial name.
 pub fn write(folder: &Path, board: &Scoreboard, is_cut_short: bool) -> Result<()> {
-    let judged = board.submissions.iter().map(|report| (&report.student, Ok(report)));
+    let judged = board
+        .submissions
+        .iter()
+        .map(|report| (&report.student, report.mark().map(|_| report).ok_or(JUDGE_FAILED)));
     let unjudged = board.unjudged.iter().filter(|_| !is_cut_short);
     let unjudged = unjudged.map(|work| (&work.student, Err(&*work.reason)));
     let write_page = |(student, judged): (&Option<_>, _)| {

@@ -99,7 +99,7 @@ fn causes(board: &Scoreboard) -> Vec<(usize, Verdict)> {
         .submissions
         .iter()
         .map(Report::verdict)
-        .filter(|&verdict| verdict != Verdict::Ac)
+        .filter(|verdict| !matches!(verdict, Verdict::Ac | Verdict::Je))
         .collect();
     lost.sort_by_key(|verdict| verdict.meaning());
     let mut causes: Vec<_> =

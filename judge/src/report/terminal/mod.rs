@@ -81,12 +81,12 @@ fn groups(report: &Report) -> String {
             group.out_of
         )
     };
-    groups.iter().map(line).collect()
+    groups.iter().filter(|_| report.mark().is_some()).map(line).collect()
 }
 
 fn score_line(report: &Report) -> String {
-    let score =
-        paint(standing(report), format!("Score {}/{}", report.score.points, report.score.out_of));
+    let score = report.mark().map_or("No score".to_owned(), |mark| format!("Score {mark}"));
+    let score = paint(standing(report), score);
     let queries = report.score.queries.as_ref().filter(|queries| queries.worst > 0);
     let worst =
         queries.map(|queries| format!(", worst case {}", count(queries.worst, queries.noun)));
