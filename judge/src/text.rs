@@ -96,6 +96,11 @@ pub fn whole_characters(bytes: &[u8]) -> &[u8] {
     &bytes[..bytes.len() - if is_unfinished { last.len() } else { 0 }]
 }
 
+/// Whether the byte is a later one of a UTF-8 character, before which no text should be cut.
+pub fn is_within_character(byte: u8) -> bool {
+    byte & 0xc0 == 0x80
+}
+
 /// A command that can be pasted into a shell.
 pub fn command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
     let word =

@@ -68,7 +68,9 @@ impl Recording {
         } else {
             b""
         });
-        for &(side, byte) in &self.tail {
+        for &(side, byte) in
+            self.tail.iter().skip_while(|(_, byte)| self.is_cut && text::is_within_character(*byte))
+        {
             match byte {
                 b'\n' => lines.push((side, std::mem::take(&mut open[side as usize]), "")),
                 _ => open[side as usize].push(byte),

@@ -23,5 +23,13 @@ impl Stderr {
         self.is_cut |= self.tail.len() + bytes.len() > KEPT_BYTES;
         self.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(KEPT_BYTES)..]);
         self.tail.drain(..self.tail.len().saturating_sub(KEPT_BYTES));
+        if self.is_cut {
+            let rest = self
+                .tail
+                .iter()
+                .take(3)
+                .take_while(|&&byte| crate::text::is_within_character(byte));
+            self.tail.drain(..rest.count());
+        }
     }
 }

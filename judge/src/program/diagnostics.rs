@@ -11,7 +11,8 @@ const UNRESOLVED: &str = "undefined reference to";
 
 /// The start of what a compiler printed.
 pub fn output(ending: &Ending) -> String {
-    text::printable_lines(&ending.stderr.head) + if ending.stderr.is_cut { "\n..." } else { "" }
+    text::printable_lines(text::whole_characters(&ending.stderr.head))
+        + if ending.stderr.is_cut { "\n..." } else { "" }
 }
 
 pub fn compile_error(ending: &Ending, alias: &Alias) -> CompileError {

@@ -88,3 +88,12 @@ fn a_long_line_is_cut_between_characters() {
         report.is("PE").has("message", &format!("{letter}..."));
     }
 }
+
+#[test]
+fn the_end_of_a_flood_starts_between_characters() {
+    let desk = Desk::new();
+    desk.write("jury.sh", format!("read -r; echo {} >&2; exit 1", "ж".repeat(3000)));
+    desk.write("a.sh", format!("echo {}", "щ".repeat(5000)));
+    let shown = desk.judge("run a.sh --interactor jury.sh --seeds 1");
+    assert!(!shown.exits(1).says("жж").says("щщ").stdout.contains("\\x"), "{}", shown.stdout);
+}
