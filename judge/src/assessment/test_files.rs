@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::fault::{Blame, Result, refuse, require};
+use crate::flag::Flag;
 use crate::{files, text};
 
 /// What problem packages keep beside their tests.
@@ -27,10 +28,17 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
         let entries = files::walk(path).or_setup(text::name(path))?;
         let mut tests: Vec<_> = entries.into_iter().map(|entry| entry.into_path()).collect();
         let has_inputs = tests.iter().any(|path| is_input(path));
-        tests.retain(|path| if has_inputs { is_input(path) } else { may_be_test(path) });
+        tests.retain(|path| {
+            path.is_dir() || if has_inputs { is_input(path) } else { may_be_test(path) }
+        });
         // A test that is passed over could be the one that a solution fails.
         if let Some(broken) = tests.iter().find(|test| !test.is_file()) {
-            refuse!("{}: not a regular file, nor a link to one", text::name(broken));
+            let cause = if broken.is_dir() {
+                format!("a link to a folder; name each folder of tests with {}", Flag::Tests)
+            } else {
+                "not a regular file, nor a link to one".to_owned()
+            };
+            refuse!("{}: {cause}", text::name(broken));
         }
         require!(!tests.is_empty(), "{}: the folder holds no test files", text::name(path));
         tests.into_iter().for_each(|test| add(test, path));

@@ -53,6 +53,10 @@ fn a_folder_that_leaves_its_tests_in_doubt_is_refused() {
     desk.judge("run t/a.sh --interactor j.sh --tests t").exits(2).says("t/a.sh is a source");
     desk.shell("ln -s gone u/2.in").exits(0);
     desk.judge("run t/a.sh --interactor j.sh --tests u").exits(2).says("u/2.in");
+    desk.shell("rm u/2.in; ln -s ../t u/more").exits(0);
+    desk.judge("run t/a.sh --interactor j.sh --tests u")
+        .exits(2)
+        .says("u/more: a link to a folder");
 }
 
 #[test]
