@@ -59,7 +59,7 @@ fn for_idleness(program: &Program, trial: &Trial, idleness: Idleness) -> Option<
         _ if trial.record.solved == trial.record.cases => "exit after the last case",
         Idleness::Idle { unread_input: true, .. } => "read the reply to each theory",
         // Our grader does the reading and writing.
-        _ if program.style == Style::Function || !hints::may_be_reading(program, idleness) => {
+        _ if program.style == Style::Function || !idleness.is_reading() => {
             return None;
         }
         _ if trial.unfinished_line.trim_ascii().is_empty() => {

@@ -92,7 +92,7 @@ fn hint(jury: &Jury, program: &Program, trial: &Trial) -> Option<String> {
             }
             None => "whichever side starts must flush its first line".to_owned(),
         }),
-        Cause::Idleness(idleness) if hints::may_be_reading(program, *idleness) => {
+        Cause::Idleness(idleness) if idleness.is_reading() => {
             Some(format!("if it is the solution's turn, it must {}", hints::flush(program)))
         }
         Cause::Exceeded(limit) => hints::for_limit(program, *limit, trial.solution.contention),

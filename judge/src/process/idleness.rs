@@ -28,6 +28,11 @@ pub enum Idleness {
 }
 
 impl Idleness {
+    /// Whether a missing flush could be why the program stands still.
+    pub fn is_reading(self) -> bool {
+        matches!(self, Self::Deadlock | Self::Idle { is_reading: true, .. })
+    }
+
     /// Whether it was stopped by the one clock that runs while it waits for a CPU.
     pub fn is_last_resort(self, limits: Limits) -> bool {
         self == Self::Backstop(LAST_RESORT * limits.backstop())

@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use super::tokens::{self, preprocess};
 use super::{Grader, Program, Source, imports};
 use crate::flag::Flag;
-use crate::process::{Contention, Exceeded, Exit, Idleness};
+use crate::process::{Contention, Exceeded, Exit};
 use crate::text;
 
 /// What a failed run left behind.
@@ -64,17 +64,6 @@ pub fn flush(program: &Program) -> String {
         how.map(|how| format!(" with {how}")).unwrap_or_default(),
         source.filter(reads_ahead).map_or("", |_| " (`scanf(\"%d\\n\")` waits for more)"),
     )
-}
-
-/// Whether a missing flush could be why the program stands still.
-pub fn may_be_reading(program: &Program, idleness: Idleness) -> bool {
-    // These runtimes wait for input in an event loop, which looks like any other sleep.
-    let has_event_loop = |source: &Source| source.language.id.starts_with("javascript");
-    match idleness {
-        Idleness::Deadlock | Idleness::Idle { is_reading: true, .. } => true,
-        Idleness::Idle { .. } => program.source.as_ref().is_some_and(has_event_loop),
-        Idleness::Backstop(_) => false,
-    }
 }
 
 /// A file that the source asks for, that lies beside it, and that the error names.

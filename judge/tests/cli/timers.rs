@@ -165,3 +165,16 @@ fn a_distant_timer_of_the_solution_does_not_hide_its_missing_flush() {
         report.is("ILE").has("message", "deadlock").has("hint", "flush");
     }
 }
+
+#[test]
+fn an_event_loop_is_told_to_flush_only_if_it_waits_for_input() {
+    if !has("node") {
+        return;
+    }
+    let desk = Desk::new();
+    let call = "jill.js --only sample --idle-limit 0.3";
+    desk.write("jill.js", "setTimeout(() => {}, 5000);");
+    assert_eq!(desk.run(call).is("ILE").text("hint"), "");
+    desk.write("jill.js", "setTimeout(() => {}, 5000); process.stdin.resume();");
+    desk.run(call).is("ILE").has("message", "idle for 0.3 s").has("hint", "flush");
+}
