@@ -19,7 +19,6 @@ mod cluedo {
 
 #[path = "../../src/program"]
 mod program {
-    pub mod java;
     pub mod language;
     pub mod template;
     pub mod tokens;
@@ -28,7 +27,7 @@ mod program {
 use cluedo::game::{JackPolicy, Referee, Rules, Test, test_file};
 use cluedo::lines::LineDecoder;
 use cluedo_protocol::{Prefix, Request};
-use program::{java, language::Languages, template::Values, tokens};
+use program::{language::Languages, template::Values, tokens};
 use tokio_util::bytes::BytesMut;
 
 /// The size of reads changes nothing, and a line that parses prints back as one that parses alike.
@@ -67,8 +66,8 @@ pub fn test_file(bytes: &[u8]) {
 /// No source can choose a file name that leaves the build folder.
 pub fn source_scanner(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    tokens::defines_function(&tokens::preprocess(&text, ["EVAL"]).code, "main");
-    let name = java::classes(&text).public;
+    tokens::unconditional_calls(&tokens::lex(&text), "main");
+    let name = tokens::public_class(&text).unwrap_or("Submission");
     assert!(!name.is_empty() && name.len() < 250 && !name.contains(['/', '\0']));
 }
 

@@ -55,10 +55,13 @@ impl<P: Problem> Assessment<'_, P> {
         submission: &Submission,
         cancel: &CancellationToken,
     ) -> Result<Program> {
+        let stubs = |source: &_| self.problem.stubs(source);
         match submission {
             Submission::Executable(path) => self.builder.executable(path.clone()),
-            Submission::Source(source) => {
-                self.builder.build(source, |source| self.problem.stubs(source), cancel).await
+            Submission::Source(source) => self.builder.build(source, stubs, cancel).await,
+            Submission::Several(parts) => {
+                let source = self.builder.only_program(parts, &stubs, cancel).await?;
+                self.builder.build(&source, stubs, cancel).await
             }
         }
     }

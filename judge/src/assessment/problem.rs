@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Explanation, Score, TestResult};
 use crate::fault::Result;
-use crate::program::{IsCalledByStub, Program, Reader, Settings, Source, Stubs};
+use crate::program::{Program, Reader, Settings, Source, Stubs};
 use crate::trial::{Transcript, Verdict};
 
 pub trait Problem: Sync {
@@ -58,7 +58,6 @@ pub struct Outline {
     pub seed: Option<u64>,
     /// Set unless the tests are the problem's whole suite.
     pub coverage: Option<Coverage>,
-    pub is_called_by_stub: IsCalledByStub,
     /// The real paths of its files and folders, which are never part of a solution.
     pub own_files: Vec<PathBuf>,
     /// The real path of its package: a folder or a zip. It is among `own_files` too.
@@ -67,11 +66,7 @@ pub struct Outline {
 
 impl Outline {
     pub fn reader<'a>(&'a self, settings: &'a Settings) -> Reader<'a> {
-        Reader {
-            settings,
-            is_called_by_stub: Some(self.is_called_by_stub),
-            excluded: &self.own_files,
-        }
+        Reader { settings, is_solution: true, excluded: &self.own_files }
     }
 }
 

@@ -166,7 +166,22 @@ impl<P: Problem> Grading<'_, P> {
         let reader = self.problem.outline().reader(&self.builder.settings);
         let mut bundle = Bundle::new(reader.excluded);
         items.iter().try_for_each(|item| item.add_to(&mut bundle))?;
-        let found = reader.programs(&bundle, Path::new(""))?;
+        let mut found = Vec::new();
+        for (file, submission) in reader.read_bundle(&bundle, Path::new(""))? {
+            let Submission::Several(parts) = &submission else {
+                found.push((Rank::HasMain, file, submission));
+                continue;
+            };
+            let stubs = |source: &_| self.problem.stubs(source);
+            for (rank, source) in self.builder.programs(parts, &stubs, cancel).await? {
+                let file = parts
+                    .own
+                    .iter()
+                    .find(|part| part.name == source.place)
+                    .map_or(file.clone(), |part| part.saved_as.clone());
+                found.push((rank, file, Submission::Source(source.into())));
+            }
+        }
         let has_solution = found[0].0 != Rank::Aid;
         let programs =
             found.iter().filter(|(rank, ..)| *rank != Rank::Aid || !has_solution).count();

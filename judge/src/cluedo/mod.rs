@@ -55,7 +55,6 @@ impl Cluedo {
             })
             .collect();
         let outline = Outline {
-            is_called_by_stub: stubs::is_called_by_grader,
             own_files,
             package: None,
             name: "Cluedo".to_owned(),

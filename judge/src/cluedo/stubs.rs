@@ -1,11 +1,12 @@
-//! The function interface of 2010: recognising a source that uses it, and what to build it with.
+//! The function interface of 2010: what to build a source with, in case it uses it.
 
 use std::ffi::OsString;
 
+use regex_lite::Regex;
+
 use crate::fault::{Result, require};
-use crate::program::Grader;
-use crate::program::tokens::{Preprocessed, declares_function, defines_function, lex, preprocess};
-use crate::program::{Language, Source, Stubs, Style};
+use crate::program::tokens::{body, declares, lex, only_calls};
+use crate::program::{Grader, Interface, Source, Stubs, Style, Symbols};
 
 pub const C_FILES: [(&str, &str); 3] = [
     ("cluedo.h", include_str!("../../assets/graders/cluedo.h")),
@@ -20,27 +21,37 @@ pub const PASCAL_FILES: [(&str, &str); 2] = [
 
 /// A folder of their own, so that a solution may have its own `cluedo.h`.
 const C_FOLDER: &str = "cluedo-grader";
-const C_GRADER: &str = "cluedo-grader/grader.c";
 
-/// The header is forced in, because some solutions include nothing.
-const C_FLAGS: [&str; 5] =
-    ["-include", "cluedo-grader/cluedo.h", C_GRADER, "-DCLUEDO_WRAP_MAIN", "-Wl,--wrap=main"];
-
-/// After `#define int long long`, a solution's own `Theory` prototype would clash with ours.
-const C_FILES_WITHOUT_PROTOTYPE: [(&str, &str); 3] = [C_FILES[0], ("grader.h", ""), C_FILES[2]];
+const C_INTERFACE: Interface = Interface {
+    calls: "Solve",
+    offers: "Theory",
+    // Some solutions include nothing. Others declare a `Theory` that would clash with ours.
+    preludes: [&["-include", "cluedo-grader/cluedo.h"], &["-DCLUEDO_GRADER_H"]],
+    source: "cluedo-grader/grader.c",
+    flags: &["-DCLUEDO_WRAP_MAIN"],
+    link_flags,
+};
 
 /// `style` is the user's choice, if there is one.
 pub fn stubs(source: &Source, style: Option<Style>) -> Result<Stubs> {
     let mut stubs = Stubs { misfit: misfit(source), ..Stubs::default() };
     match source.language.grader {
-        Some(Grader::C) => add_c(&mut stubs, source, style),
+        Some(Grader::C) => {
+            stubs.style = style.unwrap_or_default();
+            stubs.interface = (style != Some(Style::Stdio)).then_some(C_INTERFACE);
+            stubs.flags.extend(["-idirafter", C_FOLDER].map(OsString::from));
+            stubs.add(C_FOLDER, &C_FILES);
+        }
         Some(Grader::Pascal) => {
-            if style.map_or(is_pascal_unit(&source.text()), |style| style == Style::Function) {
-                stubs.style = Style::Function;
-                stubs.solution_name = Some("cluedo.pas".into());
-                stubs.entry = Some(PASCAL_FILES[0].0.into());
-                stubs.add("", &PASCAL_FILES);
+            let mut other = Stubs { style: Style::Function, ..Stubs::default() };
+            other.solution_name = Some("cluedo.pas".into());
+            other.entry = Some(PASCAL_FILES[0].0.into());
+            other.add("", &PASCAL_FILES);
+            // A source builds as a unit or as a program, never as both, so its text only sets the order.
+            if style.map_or(seems_a_unit(source), |style| style == Style::Function) {
+                std::mem::swap(&mut stubs, &mut other);
             }
+            stubs.otherwise = style.is_none().then(|| other.into());
         }
         None => require!(
             style != Some(Style::Function),
@@ -51,79 +62,40 @@ pub fn stubs(source: &Source, style: Option<Style>) -> Result<Stubs> {
     Ok(stubs)
 }
 
-fn add_c(stubs: &mut Stubs, source: &Source, style: Option<Style>) {
-    let text = source.text();
-    let source = preprocess(&text, source.language.predefined_macros());
-    let has = |tokens: &[&str]| source.code.windows(tokens.len()).any(|window| window == tokens);
-
-    let (main, solve) =
-        (defines_function(&source.code, "main"), defines_function(&source.code, "Solve"));
-
-    let uses_theory = has(&["Theory", "("]);
-    let is_function =
-        if main { solve && uses_theory && !defines_theory(&source) } else { solve || uses_theory };
-    stubs.style = style.unwrap_or(if is_function { Style::Function } else { Style::Stdio });
-
-    stubs.flags.extend(["-idirafter", C_FOLDER].map(OsString::from));
-    if stubs.style == Style::Function {
-        stubs.calls = Some("Solve");
-        stubs.standalone = Some(C_GRADER.into());
-        stubs.flags.extend(C_FLAGS.map(OsString::from));
-    }
-    let own_prototype = source.macros.contains("int") && has(&["int", "Theory", "("]);
-    stubs.add(C_FOLDER, if own_prototype { &C_FILES_WITHOUT_PROTOTYPE } else { &C_FILES });
+/// Without our header, C++ has its own spelling of both functions' names.
+fn link_flags(symbols: &Symbols) -> Vec<&'static str> {
+    let lacks = |name| symbols.needed.contains(name) && !symbols.defined.contains(name);
+    let flags = [
+        (true, "-Wl,--wrap=main"),
+        (symbols.defined.contains("_Z5Solvev"), "-Wl,--defsym=Solve=_Z5Solvev"),
+        (lacks("_Z6Theoryiii"), "-Wl,--defsym=_Z6Theoryiii=Theory"),
+        (
+            symbols.defined.contains("_Z6Theoryiii") && lacks("Theory"),
+            "-Wl,--defsym=Theory=_Z6Theoryiii",
+        ),
+    ];
+    flags.into_iter().filter_map(|(applies, flag)| applies.then_some(flag)).collect()
 }
 
-/// Whether a source among several has a `Solve` that is written for the grader.
-pub fn is_called_by_grader(language: &Language, text: &str) -> bool {
-    let source = preprocess(text, language.predefined_macros());
-    let asks = source.code.windows(2).any(|pair| pair == ["Theory", "("]);
-    language.is_c_family()
-        && defines_function(&source.code, "Solve")
-        && asks
-        && !defines_theory(&source)
+fn seems_a_unit(source: &Source) -> bool {
+    Regex::new(r"(?i)\bunit\s+\w+\s*;").expect("a valid pattern").is_match(&source.text())
 }
 
-/// For a source in the function style, in a language that has no grader.
+/// A hint for a source in the function style, in a language that has no grader.
 pub fn misfit(source: &Source) -> Option<String> {
     let (language, text) = (&source.language, source.text());
-    let code = lex(&text);
-    let defines_theory =
-        declares_function(&code, "Theory") || code.windows(2).any(|pair| pair == ["Theory", "="]);
-    let calls_theory = code.windows(2).any(|pair| pair == ["Theory", "("]);
-    (language.grader.is_none() && declares_function(&code, "Solve") && calls_theory && !defines_theory)
-        .then(|| {
-            format!(
-                "`Solve` and `Theory` are for C, C++ and Pascal; in {}, print each theory and read its reply",
-                language.name
-            )
-        })
+    let is_misfit = language.grader.is_none()
+        && declares(&lex(&text), "Solve")
+        && only_calls(&text.replace("import Theory", ""), "Theory");
+    is_misfit.then(|| {
+        format!(
+            "`Solve` and `Theory` are for C, C++ and Pascal; in {}, print each theory and read its reply",
+            language.name
+        )
+    })
 }
 
-/// Whether the source defines `Theory`, which is the grader's to define.
+/// For a hint: whether the source defines `Theory`, which is the grader's to define.
 pub fn has_own_theory(source: &Source) -> bool {
-    matches!(source.language.grader, Some(Grader::C))
-        && defines_theory(&preprocess(&source.text(), source.language.predefined_macros()))
-}
-
-fn defines_theory(source: &Preprocessed) -> bool {
-    defines_function(&source.code, "Theory")
-        || source.code.windows(2).any(|pair| pair == ["Theory", "="])
-        || source.macros.contains("Theory")
-}
-
-fn is_pascal_unit(mut text: &str) -> bool {
-    loop {
-        text = text.trim_start();
-        let Some((_, end)) = [("{", "}"), ("(*", "*)"), ("//", "\n")]
-            .into_iter()
-            .find(|(start, _)| text.starts_with(start))
-        else {
-            return text
-                .split(|c: char| !c.is_alphanumeric())
-                .next()
-                .is_some_and(|word| word.eq_ignore_ascii_case("unit"));
-        };
-        text = text.split_once(end).map_or("", |(_, rest)| rest);
-    }
+    source.language.is_c_family() && body(&lex(&source.text()), "Theory").is_some()
 }

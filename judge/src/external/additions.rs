@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::fault::{Result, refuse, require};
-use crate::program::{Bundle, Companion, Language, Source, Stubs, Style};
+use crate::fault::{Fault, Result, refuse, require};
+use crate::program::{Bundle, Companion, Language, Source, Stubs, Style, Submission, imports};
 use crate::text;
 
 /// The format's code for the language that has each extension.
@@ -86,7 +86,12 @@ impl Additions {
                 stubs.compiled.push(name.clone());
                 stubs.style = Style::Function;
             }
-            stubs.files.push((name.clone(), constants.apply(&Companion::read(&path, name)?.bytes)));
+            // Data keeps its line ends.
+            let bytes = match is_in(language, &name) || imports::is_header(&name) {
+                true => Companion::read(&path, &name)?.bytes,
+                false => crate::program::read_bytes(&path, &name).map_err(Fault::setup)?,
+            };
+            stubs.files.push((name, constants.apply(&bytes)));
         }
         let is_left_out = language.is_c_family()
             && !stubs.compiled.is_empty()
@@ -154,11 +159,16 @@ impl Constants {
         done
     }
 
-    pub fn apply_to(&self, source: &mut Source) {
-        source.each_try(&|source| {
-            let files =
-                source.companions.iter_mut().map(|file| &mut file.bytes).chain([&mut source.bytes]);
-            files.filter(|_| !self.0.is_empty()).for_each(|bytes| *bytes = self.apply(bytes));
-        });
+    pub fn apply_to(&self, submission: &mut Submission) {
+        let apply = |bytes: &mut Vec<u8>| *bytes = self.apply(bytes);
+        match submission {
+            _ if self.0.is_empty() => {}
+            Submission::Source(source) => source.each_try(&|source| {
+                let companions = source.companions.iter_mut().map(|file| &mut file.bytes);
+                companions.chain([&mut source.bytes]).for_each(apply);
+            }),
+            Submission::Several(parts) => parts.own.iter_mut().for_each(|it| apply(&mut it.bytes)),
+            Submission::Executable(_) => {}
+        }
     }
 }

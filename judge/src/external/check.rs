@@ -224,9 +224,11 @@ impl Checking<'_> {
     async fn build(&self, solution: &Declared, cancel: &CancellationToken) -> Result<Program> {
         let mut submission =
             self.problem.outline().reader(&self.builder.settings).read(&solution.path)?;
-        if let Submission::Source(source) = &mut submission {
-            self.problem.definition.constants.apply_to(source);
-            source.name = solution.name.clone();
+        self.problem.definition.constants.apply_to(&mut submission);
+        match &mut submission {
+            Submission::Source(source) => source.name = solution.name.clone(),
+            Submission::Several(parts) => parts.folder = solution.name.clone().into(),
+            Submission::Executable(_) => {}
         }
         let assessment = self.assessment(solution, false);
         assessment.build(&submission, cancel).instrument(assessment.span()).await

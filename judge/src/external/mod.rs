@@ -126,7 +126,6 @@ impl External {
             tests: definition.tests.iter().map(|test| test.name.clone()).collect(),
             seed: None,
             coverage,
-            is_called_by_stub: |_, _| false,
             own_files: inputs
                 .chain(answers)
                 .cloned()

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 use super::definition::Definition;
 use crate::fault::{Fault, Result};
 use crate::flag::Flag;
-use crate::program::{Builder, Companion, Program, Reader, Source, Stubs, Submission, imports};
+use crate::program::{Builder, Companion, Part, Program, Reader, Source, Stubs, Submission};
 use crate::text;
 
 pub const TESTLIB: &str = "testlib.h";
@@ -39,24 +39,39 @@ pub struct ProgramBuilder {
 }
 
 impl ProgramBuilder {
-    /// A source comes with the files beside it that it includes or imports.
-    pub fn read(&self, path: &Path) -> Result<Submission> {
-        let reader =
-            Reader { settings: &self.builder.settings, is_called_by_stub: None, excluded: &[] };
-        let mut submission = reader.read(path).map_err(|fault| Fault::Setup(fault.to_string()))?;
-        if let Submission::Source(source) = &mut submission {
-            let beside = source.path.iter().flat_map(|path| imports::beside(path));
-            let mut added = beside
-                .map(|path| Companion::read(&path, path.file_name().unwrap_or_default()))
-                .collect::<Result<Vec<_>>>()?;
-            let has_testlib =
-                added.iter().chain(&source.companions).any(|file| file.name.ends_with(TESTLIB));
-            if let Some(testlib) = self.testlib.as_ref().filter(|_| !has_testlib) {
-                added.push(Companion::read(testlib, TESTLIB)?);
+    fn read(&self, path: &Path) -> Result<Submission> {
+        let reader = Reader { settings: &self.builder.settings, is_solution: false, excluded: &[] };
+        reader.read(path).map_err(|fault| Fault::Setup(fault.to_string()))
+    }
+
+    /// Adds the files beside a source that it includes or imports, and offers it testlib.
+    async fn complete(
+        &self,
+        submission: &mut Submission,
+        cancel: &CancellationToken,
+    ) -> Result<()> {
+        let testlib =
+            self.testlib.as_ref().map(|path| Companion::read(path, TESTLIB)).transpose()?;
+        match submission {
+            Submission::Source(source) => {
+                let mut added = self.builder.beside(source, cancel).await?;
+                let lacks_it = source.language.is_c_family()
+                    && !added.iter().any(|file| file.name.ends_with(TESTLIB));
+                added.extend(testlib.filter(|_| lacks_it));
+                source.each_try(&|source| source.add_companions(added.clone()));
             }
-            source.each_try(&|source| source.add_companions(added.clone()));
+            Submission::Several(parts)
+                if !parts.own.iter().any(|it| it.name.ends_with(TESTLIB)) =>
+            {
+                parts.added.extend(testlib.map(|Companion { name, bytes, .. }| Part {
+                    name,
+                    bytes,
+                    ..Part::default()
+                }));
+            }
+            _ => {}
         }
-        Ok(submission)
+        Ok(())
     }
 
     pub async fn build(
@@ -70,19 +85,21 @@ impl ProgramBuilder {
             if crate::program::is_scripted(path) {
                 return self.builder.scripted(path, cancel).await;
             }
-            match self.read(path)? {
-                Submission::Executable(path) => self.builder.executable(path),
-                Submission::Source(mut source) => {
-                    definition.constants.apply_to(&mut source);
-                    let stubs = |source: &Source| match role {
-                        Role::MainSolution => {
-                            definition.additions.stubs(source, &definition.constants)
-                        }
-                        _ => Ok(Stubs::default()),
-                    };
-                    self.builder.build(&source, stubs, cancel).await
+            let mut submission = self.read(path)?;
+            self.complete(&mut submission, cancel).await?;
+            definition.constants.apply_to(&mut submission);
+            let stubs = |source: &Source| match role {
+                Role::MainSolution => definition.additions.stubs(source, &definition.constants),
+                _ => Ok(Stubs::default()),
+            };
+            let source = match submission {
+                Submission::Executable(path) => return self.builder.executable(path),
+                Submission::Source(source) => *source,
+                Submission::Several(parts) => {
+                    self.builder.only_program(&parts, &stubs, cancel).await?
                 }
-            }
+            };
+            self.builder.build(&source, stubs, cancel).await
         };
         let mut program = built.await.map_err(|fault| match fault {
             Fault::Solution(error) if error.diagnostics.as_deref().is_some_and(lacks_testlib) => {
@@ -111,8 +128,4 @@ fn lacks_testlib(diagnostics: &str) -> bool {
     [": No such file", "' file not found"]
         .iter()
         .any(|end| diagnostics.contains(&format!("{TESTLIB}{end}")))
-}
-
-pub fn uses_testlib(source: &Source) -> bool {
-    imports::Imports::of(source.text().as_bytes()).names(TESTLIB.as_ref())
 }

@@ -8,16 +8,17 @@ use tokio_util::sync::CancellationToken;
 use super::compile::Caching;
 use super::recipe::Recipe;
 use super::toolchain::{self, Tool};
-use super::{Builder, Language, Program, Source, Stubs, class_file, diagnostics};
+use super::{Builder, Language, Program, Source, Stubs, Style, class_file, diagnostics};
 use crate::fault::{Fault, Result, refuse, require};
 use crate::flag::Flag;
 use crate::process::{Child, Exit, Folder, sandbox};
 use crate::text;
 
 /// The leak checker needs `ptrace`, and a leak is no fault here. Freed memory is held back only
-/// briefly, or it would count against the memory limit.
+/// briefly, or it would count against the memory limit. A failed assertion of the library names
+/// only the library's line, so an abort gets a trace too.
 const SANITIZER_OPTIONS: (&str, &str) =
-    ("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=16:print_legend=0");
+    ("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=16:print_legend=0:handle_abort=1");
 
 impl Builder {
     /// `stubs` gives the files that the problem adds to a source.
@@ -31,7 +32,7 @@ impl Builder {
         let mut errors = Vec::new();
         for source in std::iter::successors(Some(source), |source| source.second_try.as_deref()) {
             self.check_options(&source.language)?;
-            match self.build_unchecked(source, &stubs(source)?, Caching::On, cancel).await {
+            match self.build_reading(source, &stubs(source)?, cancel).await {
                 Err(Fault::Solution(error)) => errors.push((source, *error)),
                 built => return built,
             }
@@ -43,6 +44,31 @@ impl Builder {
         self.check_toolchain(source, Caching::Off, cancel).await?;
         let error = self.explain(source, stubs(source)?, error, cancel).await?;
         Err(Fault::Solution(error.into()))
+    }
+
+    /// Where a source's text chose how to build it, the compiler has the last word.
+    pub(super) async fn build_reading(
+        &self,
+        source: &Source,
+        stubs: &Stubs,
+        cancel: &CancellationToken,
+    ) -> Result<Program> {
+        let first = self.build_unchecked(source, stubs, Caching::On, cancel).await;
+        let Err(Fault::Solution(error)) = &first else { return first };
+        let (mut source, mut stubs) = (source.clone(), stubs.clone());
+        if let Some(other) = stubs.otherwise.take() {
+            stubs = *other;
+        } else if let Some(name) = error.diagnostics.as_deref().and_then(diagnostics::wanted_name) {
+            stubs.solution_name.get_or_insert(source.place.with_file_name(name));
+        } else if !source.language.extra_build_words(&source.text()).is_empty() {
+            source.language.build_if.clear();
+        } else {
+            return first;
+        }
+        match self.build_unchecked(&source, &stubs, Caching::On, cancel).await {
+            Err(Fault::Solution(_)) => first,
+            second => second,
+        }
     }
 
     fn check_options(&self, language: &Language) -> Result<()> {
@@ -115,7 +141,7 @@ impl Builder {
         if language.names_classes()
             && let Some(class) = class_file::main_class(&entry.files(), &recipe.units[0])
         {
-            recipe.classes.main = class;
+            recipe.main_class = class;
         }
         let mut words = recipe.fill(&language.run, &entry.files(), self.settings.limits);
         let first = words.remove(0);
@@ -130,6 +156,8 @@ impl Builder {
         if let Some(compiler) = language.build.first().filter(|_| language.is_c_family()) {
             tool.readable.extend(self.tool(compiler.as_ref(), language, cancel).await?.readable);
         }
+        let packages = toolchain::user_packages(language);
+        tool.readable.extend(packages.iter().flat_map(|(_, folders)| folders.clone()));
         let mut program = self.plain(tool, &words, Folder::Scratch);
         program.spec.env = recipe.environment(&entry.files(), self.settings.limits);
         program.spec.env.extend(
@@ -138,10 +166,11 @@ impl Builder {
                 .then(|| (SANITIZER_OPTIONS.0.into(), SANITIZER_OPTIONS.1.into())),
         );
         program.spec.alias = recipe.alias.clone();
+        program.spec.env.extend(packages.map(|(variable, _)| variable));
         program.spec.out_of_memory = language.out_of_memory.clone();
         Ok(Program {
             source: Some(source.clone()),
-            style: stubs.style,
+            style: if entry.has_stub { Style::Function } else { stubs.style },
             warnings: diagnostics::warnings(&entry.output, &recipe.alias),
             built: Some(entry),
             ..program

@@ -25,8 +25,8 @@ impl Builder {
         let error = CompileError { language: Some(source.language.name.clone()), ..error };
         let Some(printed) = error.diagnostics.as_deref() else { return Ok(error) };
         let companion = hints::missing_companion(source, printed);
-        let entry_point = stubs.calls.unwrap_or("main");
-        if diagnostics::lacks(printed, entry_point) {
+        let mut entry_points = stubs.interface.iter().map(|it| it.calls).chain(["main"]);
+        if let Some(entry_point) = entry_points.find(|name| diagnostics::lacks(printed, name)) {
             // The linker's words are about files that the user has never seen.
             return Ok(CompileError {
                 diagnostics: None,
@@ -71,8 +71,8 @@ impl Builder {
 
 fn misspelling(source: &Source, wanted: &str) -> Option<String> {
     let text = source.text();
-    let code = tokens::preprocess(&text, source.language.predefined_macros()).code;
+    let code = tokens::lex(&text);
     let found = code.iter().find(|word| word.eq_ignore_ascii_case(wanted))?;
-    (*found != wanted && tokens::defines_function(&code, found))
+    (*found != wanted && tokens::body(&code, found).is_some())
         .then(|| format!("letter case matters: rename `{found}` to `{wanted}`"))
 }

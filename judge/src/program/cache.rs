@@ -53,6 +53,10 @@ pub struct Entry {
     pub output: String,
     /// The file names of the headers that the compiler read.
     pub headers: BTreeSet<String>,
+    /// Whether the stub of an interface was linked in.
+    pub has_stub: bool,
+    /// The files outside it that the build read, if they are known.
+    pub inputs: Option<Vec<PathBuf>>,
     draft: Option<TempDir>,
     _lock: File,
 }
@@ -63,6 +67,7 @@ struct Manifest {
     stamps: Vec<(OsString, Option<Stamp>)>,
     output: String,
     headers: BTreeSet<String>,
+    has_stub: bool,
 }
 
 impl Entry {
@@ -82,13 +87,24 @@ impl Cache {
             let lock = File::open(&folder).ok()?;
             let _ = lock.lock_shared();
             let manifest = fs::read(folder.join("manifest")).ok()?;
-            let Manifest { stamps, output, headers } = serde_json::from_slice(&manifest).ok()?;
+            let Manifest { stamps, output, headers, has_stub } =
+                serde_json::from_slice(&manifest).ok()?;
             let is_as_stored = lock.metadata().ok()?.ino() == folder.metadata().ok()?.ino()
                 && stamps.iter().all(|(path, stamp)| Stamp::of(&folder.join(path)) == *stamp);
             // The sweep goes by the time of last use.
             let _ = lock.set_modified(SystemTime::now());
-            let folder = folder.clone();
-            is_as_stored.then_some(Entry { folder, output, headers, draft: None, _lock: lock })
+            let paths = stamps.into_iter().map(|(path, _)| PathBuf::from(path));
+            let (folder, inputs) =
+                (folder.clone(), Some(paths.filter(|path| path.is_absolute()).collect()));
+            is_as_stored.then_some(Entry {
+                folder,
+                output,
+                headers,
+                has_stub,
+                inputs,
+                draft: None,
+                _lock: lock,
+            })
         };
         Ok(whole())
     }
@@ -101,8 +117,16 @@ impl Cache {
             let lock = File::open(&draft)?;
             let _ = lock.lock_shared();
             let folder = draft.path().to_owned();
-            let (output, headers) = Default::default();
-            let entry = Entry { folder, output, headers, draft: Some(draft), _lock: lock };
+            let (output, headers, has_stub, inputs) = Default::default();
+            let entry = Entry {
+                folder,
+                output,
+                headers,
+                has_stub,
+                inputs,
+                draft: Some(draft),
+                _lock: lock,
+            };
             fs::create_dir(entry.files()).map(|()| entry)
         };
         make().or_setup(cannot_write(root))
@@ -116,7 +140,8 @@ impl Cache {
             (path.strip_prefix(&entry.folder).unwrap_or(&path).into(), Stamp::of(&path))
         });
         let (output, headers) = (entry.output.clone(), entry.headers.clone());
-        let manifest = Manifest { stamps: stamps.collect(), output, headers };
+        let manifest =
+            Manifest { stamps: stamps.collect(), output, headers, has_stub: entry.has_stub };
         let manifest = serde_json::to_vec(&manifest).or_internal("write a manifest")?;
         fs::write(entry.folder.join("manifest"), manifest).or_setup(cannot_write(root))?;
 

@@ -1,37 +1,77 @@
-//! Finds the Java class to start, from what the compiler wrote.
+//! Finds the Java or Kotlin class to start, from what the compiler wrote.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::Path;
 
 use walkdir::WalkDir;
 
+const MAX_CLASS: u64 = 16 << 20;
+const PUBLIC: u16 = 0x1;
 const STATIC: u16 = 0x8;
 
 struct Class {
     /// Qualified, as `java` wants it.
     name: String,
     source: String,
+    is_public: bool,
     has_static_main: bool,
     has_main: bool,
 }
 
 /// A class with a `main`: by choice one from the file `source`, and the one named after that file.
 pub fn main_class(folder: &Path, source: &Path) -> Option<String> {
-    let files = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    let class_files = files.filter(|file| file.path().extension() == Some("class".as_ref()));
-    let classes = class_files.filter_map(|file| parse(&fs::read(file.path()).ok()?));
-    let best = classes
-        .filter(|class| class.has_main && !class.name.starts_with(['-', '@']))
-        .min_by_key(|class| {
-            let is_namesake =
-                class.name.rsplit('.').next().map(AsRef::as_ref) == source.file_stem();
-            (
-                source.file_name() != Some(class.source.as_ref()),
-                !class.has_static_main,
-                !is_namesake,
-            )
-        });
+    let best = with_main(folder).into_iter().min_by_key(|class| {
+        let is_namesake = class.name.rsplit('.').next().map(AsRef::as_ref) == source.file_stem();
+        let is_inner = class.name.contains('$');
+        let is_top_level = class.source.strip_suffix(".kt").is_some() && class.name.ends_with("Kt");
+        (
+            !class.is_from(source),
+            !class.has_static_main,
+            !is_top_level,
+            is_inner,
+            !class.is_public,
+            !is_namesake,
+        )
+    });
     best.map(|class| class.name)
+}
+
+pub fn has_main(folder: &Path, source: &Path) -> bool {
+    with_main(folder).iter().any(|class| class.is_from(source))
+}
+
+impl Class {
+    fn is_from(&self, source: &Path) -> bool {
+        source.file_name() == Some(self.source.as_ref())
+    }
+}
+
+fn with_main(folder: &Path) -> Vec<Class> {
+    let mut classes = Vec::new();
+    for file in WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
+        match file.path().extension().and_then(|extension| extension.to_str()) {
+            Some("class") => classes.extend(fs::read(file.path()).ok().and_then(|it| parse(&it))),
+            Some("jar") => classes.extend(in_jar(file.path()).unwrap_or_default()),
+            _ => {}
+        }
+    }
+    classes.retain(|class| class.has_main && !class.name.starts_with(['-', '@']));
+    classes
+}
+
+/// Kotlin's own library is packed with the program, and is passed over.
+fn in_jar(path: &Path) -> Option<Vec<Class>> {
+    let mut jar = zip::ZipArchive::new(std::io::BufReader::new(File::open(path).ok()?)).ok()?;
+    let count = jar.len();
+    let class = |index| {
+        let is_own = |name: &str| name.ends_with(".class") && !name.starts_with("kotlin/");
+        is_own(&jar.name_for_index(index)?.ok()?).then_some(())?;
+        let mut bytes = Vec::new();
+        jar.by_index(index).ok()?.take(MAX_CLASS).read_to_end(&mut bytes).ok()?;
+        parse(&bytes)
+    };
+    Some((0..count).filter_map(class).collect())
 }
 
 /// Chapter 4 of the Java Virtual Machine Specification has the format.
@@ -56,11 +96,17 @@ fn parse(bytes: &[u8]) -> Option<Class> {
         Some(String::from_utf8_lossy(constant(Reader(index).number()?)?).into_owned())
     };
 
-    let [_access, this, _parent, interfaces] =
+    let [access, this, _parent, interfaces] =
         [file.number()?, file.number()?, file.number()?, file.number()?];
     file.take(2 * usize::from(interfaces))?;
     let name = text(constant(this)?)?.replace('/', ".");
-    let mut class = Class { name, source: String::new(), has_static_main: false, has_main: false };
+    let mut class = Class {
+        name,
+        source: String::new(),
+        is_public: access & PUBLIC != 0,
+        has_static_main: false,
+        has_main: false,
+    };
     for _fields_then_methods in 0..2 {
         for _ in 0..file.number()? {
             let (access, name, kind) =

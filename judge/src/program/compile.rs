@@ -12,8 +12,8 @@ use tokio_util::sync::CancellationToken;
 use super::cache::Entry;
 use super::key::{Key, Stamp};
 use super::language::Toolchain;
-use super::recipe::{EXECUTABLE, Recipe};
-use super::{Builder, diagnostics, gcc, inputs, toolchain};
+use super::recipe::Recipe;
+use super::{Builder, Style, diagnostics, gcc, inputs, toolchain};
 use crate::fault::{Blame, Fault, Result, require};
 use crate::process::{Child, Ending, Exit, Folder, Limits, Spec, machine};
 use crate::units::Bytes;
@@ -40,9 +40,7 @@ impl Builder {
         cancel: &CancellationToken,
     ) -> Result<Entry> {
         let compiler = self.compiler(recipe, cancel).await?;
-        let key = self
-            .key(recipe, compiler.as_ref())
-            .filter(|_| caching == Caching::On && !self.settings.rebuilds);
+        let key = self.key(recipe, compiler.as_ref(), caching);
         if let Some(entry) = key.as_ref().map(|key| self.cache.find(key)).transpose()?.flatten() {
             tracing::debug!("using the cached build in {}", text::name(entry.files()));
             return Ok(entry);
@@ -50,7 +48,9 @@ impl Builder {
         let mut entry = self.cache.draft()?;
         copy_files(recipe.files.iter().map(|(name, &bytes)| (name, bytes)), &entry.files())
             .or_setup("cannot write in the build cache")?;
-        let read = match compiler {
+        match compiler {
+            None => entry.inputs = Some(Vec::new()),
+            Some(_) if recipe.links_apart => self.link(recipe, &mut entry, caching, cancel).await?,
             Some(compiler) => {
                 let ending = self.run_fastest(recipe, &compiler, &entry, cancel).await?;
                 if !ending.is_clean() {
@@ -63,17 +63,16 @@ impl Builder {
                 let names = headers.iter().flatten().filter_map(|header| header.file_name());
                 entry.headers = names.map(|name| name.to_string_lossy().into_owned()).collect();
                 let listed = headers.map(|it| inputs::outside(&entry.files(), it, &compiler.args));
-                tidy(&entry.files()).or_setup("cannot finish the build")?;
                 // Outside the sandbox it could have read anything, so only a full list will do.
                 let sources = recipe.files.values().copied();
-                match compiler.sandbox {
+                entry.inputs = match compiler.sandbox {
                     Some(_) => Some(listed.unwrap_or_default()),
                     None => listed.filter(|_| !inputs::may_read_unlisted(sources, &compiler.args)),
-                }
+                };
             }
-            None => Some(Vec::new()),
-        };
-        match key.zip(read) {
+        }
+        tidy(&entry.files(), &recipe.output).or_setup("cannot finish the build")?;
+        match key.zip(entry.inputs.clone()) {
             Some((key, read)) => self.cache.store(entry, &key, read),
             None => Ok(entry),
         }
@@ -119,12 +118,19 @@ impl Builder {
 
     /// `None` if the build must not be cached. What it may read is part of the key, since it could
     /// copy that into its output.
-    fn key(&self, recipe: &Recipe, compiler: Option<&Spec>) -> Option<Key> {
+    pub(super) fn key(
+        &self,
+        recipe: &Recipe,
+        compiler: Option<&Spec>,
+        caching: Caching,
+    ) -> Option<Key> {
         let command = compiler.map(|spec| {
             (Stamp::of(spec.program.as_ref()), &spec.program, &spec.args, &spec.env, &spec.sandbox)
         });
         let opened = inputs::stamp_all(&self.settings.allow_read)?;
-        Some(Key::of((&recipe.files, command, opened, inputs::search_paths())))
+        let style = (recipe.stubs.style == Style::Function, recipe.stubs.interface.is_some());
+        (caching == Caching::On && !self.settings.rebuilds)
+            .then(|| Key::of((&recipe.files, command, style, opened, inputs::search_paths())))
     }
 
     async fn run_fastest(
@@ -148,7 +154,7 @@ impl Builder {
     }
 
     /// Fails if the compiler did, and the machine may be the cause.
-    async fn run_compiler(
+    pub(super) async fn run_compiler(
         &self,
         compiler: &Spec,
         entry: &Entry,
@@ -190,10 +196,10 @@ pub fn copy_files<'a>(
 }
 
 /// Drops the compiler's own caches, and sets the run bit, which the sandbox does not let it do.
-fn tidy(folder: &Path) -> io::Result<()> {
+fn tidy(folder: &Path, output: &str) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        if entry.file_name() == EXECUTABLE && entry.file_type()?.is_file() {
+        if entry.file_name() == output && entry.file_type()?.is_file() {
             fs::set_permissions(entry.path(), Permissions::from_mode(0o700))?;
         } else if entry.file_name().as_encoded_bytes().starts_with(b".")
             && entry.file_type()?.is_dir()

@@ -56,6 +56,17 @@ pub fn lacks(diagnostics: &str, function: &str) -> bool {
     ["'", "("].iter().any(|end| diagnostics.contains(&format!("{UNRESOLVED} `{function}{end}")))
 }
 
+/// Whether a C compiler had to guess at the function's type.
+pub fn guesses_at(diagnostics: &str, function: &str) -> bool {
+    diagnostics.lines().any(|line| line.contains("implicit declaration") && line.contains(function))
+}
+
+/// The name that Java's compiler demands for a file.
+pub fn wanted_name(diagnostics: &str) -> Option<&str> {
+    let name = diagnostics.split_once("should be declared in a file named ")?.1.lines().next()?;
+    (!name.contains('/') && name.len() < 200).then_some(name)
+}
+
 /// All that a compiler printed, if it warns about the user's source and not only about itself.
 pub fn warnings(output: &str, alias: &Alias) -> Option<String> {
     let output = alias.restore(output);

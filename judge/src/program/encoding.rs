@@ -4,7 +4,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::Language;
 
-/// A header or a data file has no language, and keeps its bytes.
+/// A header has no language, and keeps its encoding.
 pub fn prepare(bytes: &[u8], language: Option<&Language>) -> Vec<u8> {
     let keeps_bytes =
         language.is_none_or(|language| language.any_encoding) || declares_encoding(bytes);

@@ -55,7 +55,7 @@ pub fn starts_with_big_header(recipe: &Recipe) -> bool {
                 is_stubs(name)
                     || (is_system
                         && !name.contains(['.', '/'])
-                        && !recipe.files.contains_key(Path::new(name)))
+                        && !recipe.files.keys().any(|file| file.ends_with(name)))
             })
     };
     recipe.language.is_cpp() && recipe.units.iter().all(starts_so)

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use regex_lite::Regex;
 
-use super::tokens::{self, preprocess};
-use super::{Grader, Program, Source, imports};
+use super::{Grader, Program, Source, imports, tokens};
 use crate::flag::Flag;
 use crate::process::{Contention, Exceeded, Exit};
 use crate::text;
@@ -28,6 +27,7 @@ pub fn for_run(program: &Program, evidence: &Evidence) -> Option<String> {
         .or_else(|| missing_data(program, evidence))
         .or_else(|| source.filter(|_| evidence.is_silent).and_then(reopens_a_stream))
         .or_else(|| source.and_then(uses_crt))
+        .or_else(|| source.and_then(|source| void_main(source, evidence)))
         .or_else(|| missing_return(program, "no return statement"))
 }
 
@@ -79,8 +79,9 @@ pub(super) fn missing_companion(source: &Source, error: &str) -> Option<String> 
         error.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).any(|word| word == stem)
     };
     let first = text::name(missing.iter().find(is_named)?);
+    let wanted = missing.iter().filter(|path| imports::is_header(path) || is_named(path));
     let options: Vec<_> =
-        missing.iter().map(|path| format!("{} {}", Flag::With, text::command([path]))).collect();
+        wanted.map(|path| format!("{} {}", Flag::With, text::command([path]))).collect();
     Some(format!(
         "only the source itself is judged, and it needs {first}: add {}",
         options.join(" ")
@@ -124,11 +125,21 @@ fn reopens_a_stream(source: &Source) -> Option<String> {
 /// Whether a C or C++ program makes such a call under no condition. Most templates guard theirs.
 fn always_runs(source: &Source, is_wanted: impl Fn(&[&str]) -> bool) -> bool {
     let text = source.text();
-    let code = preprocess(&text, source.language.predefined_macros()).code;
+    let code = tokens::lex(&text);
     let calls_of = |function| tokens::unconditional_calls(&code, function);
     let first = [calls_of("main"), calls_of("Solve")].concat();
     source.language.is_c_family()
         && first.iter().any(|call| is_wanted(call) || calls_of(call[0]).into_iter().any(&is_wanted))
+}
+
+fn void_main(source: &Source, evidence: &Evidence) -> Option<String> {
+    let Some(Exit::Code(code)) = evidence.crash else { return None };
+    let text = source.text();
+    let words = tokens::lex(&text);
+    let is_void = words.windows(3).any(|three| three == ["void", "main", "("]);
+    (source.language.is_c_family() && is_void && !words.contains(&"exit")).then(|| {
+        format!("`void main` leaves the exit code to chance, and it was {code}: write `int main`")
+    })
 }
 
 fn uses_crt(source: &Source) -> Option<String> {

@@ -1,70 +1,120 @@
-//! Which other files a source asks for, in any language, going by the words on its lines that
-//! import something.
+//! Which of the files around a source it imports.
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::source::read_bytes;
-use crate::files;
+use tokio_util::sync::CancellationToken;
 
-const KEYWORDS: [&str; 7] = ["import", "include", "require", "uses", "mod", "source", "from"];
+use super::compile::Caching;
+use super::language::{SOURCES, Toolchain};
+use super::source::read_bytes;
+use super::{Builder, Companion, Language, Source, Stubs};
+use crate::fault::{Blame, Fault, Result};
+use crate::{files, text};
+
 const HEADERS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "ipp"];
 
-/// In lower case.
-pub struct Imports(HashSet<String>);
-
-impl Imports {
-    pub fn of(source: &[u8]) -> Self {
-        let mut names = HashSet::new();
-        for line in String::from_utf8_lossy(source).to_lowercase().lines().map(str::trim_start) {
-            let is_word = |c: char| c.is_alphanumeric() || "_-+.".contains(c);
-            let words: Vec<_> =
-                line.split(|c| !is_word(c)).filter(|word| !word.is_empty()).collect();
-            let imports = words.first().is_some_and(|first| KEYWORDS.contains(first))
-                || words.contains(&"require");
-            if imports && !line.starts_with("//") {
-                // `a.b` may be a file, or a module in a package.
-                let parts = words
-                    .iter()
-                    .filter(|_| !line.starts_with('#'))
-                    .flat_map(|word| word.split('.'));
-                names.extend(words.iter().copied().chain(parts).map(String::from));
-            }
-        }
-        Self(names)
-    }
-
-    /// Whether it names this file, with or without its extension.
-    pub fn names(&self, file: &Path) -> bool {
-        let is_named = |name: Option<&std::ffi::OsStr>| {
-            name.is_some_and(|name| self.0.contains(&name.to_string_lossy().to_lowercase()))
-        };
-        is_named(file.file_name()) || (!is_header(file) && is_named(file.file_stem()))
-    }
-}
+const ASK_PYTHON: [&str; 3] = ["-I", "-c", include_str!("../../assets/imports/python.py")];
+const ASK_NODE: [&str; 3] =
+    ["--expose-internals", "-e", include_str!("../../assets/imports/node.js")];
 
 pub fn is_header(file: &Path) -> bool {
     files::has_extension(file, &HEADERS)
 }
 
-/// The headers, and the sources of its own kind, that lie beside `source` and that it or they name.
+/// The headers, and the sources of its own kind, that lie beside `source` and whose names occur
+/// anywhere in it or in them. That is more than it needs, and a compiler takes what it does need.
 pub fn beside(source: &Path) -> Vec<PathBuf> {
-    let imports = |path: &Path| Imports::of(&read_bytes(path, path).unwrap_or_default());
+    let read = |path: &Path| {
+        String::from_utf8_lossy(&read_bytes(path, path).unwrap_or_default())
+            .replace('\0', "")
+            .to_lowercase()
+    };
     let entries = fs::read_dir(files::parent(source)).into_iter().flatten().flatten();
-    let mut others: Vec<_> = entries
-        .map(|entry| source.with_file_name(entry.file_name()))
-        .filter(|path| {
-            path != source && (is_header(path) || path.extension() == source.extension())
-        })
-        .collect();
+    let mut others: Vec<_> =
+        entries.map(|entry| source.with_file_name(entry.file_name())).collect();
+    others.retain(|path| {
+        path != source && (is_header(path) || path.extension() == source.extension())
+    });
     others.sort();
-    let (mut found, mut pending) = (Vec::new(), vec![imports(source)]);
-    while let Some(asked) = pending.pop() {
-        for path in others.extract_if(.., |path| asked.names(path) && path.is_file()) {
-            pending.push(imports(&path));
+    // C and C++ name a file in full.
+    let is_c = files::has_extension(source, &["c", "cc", "cpp", "cxx"]);
+    let (mut found, mut pending) = (Vec::new(), vec![read(source)]);
+    while let Some(text) = pending.pop() {
+        let is_named = |path: &mut PathBuf| {
+            let name = if is_c { path.file_name() } else { path.file_stem() };
+            has_word(&text, &text::name(name.unwrap_or_default()).to_lowercase()) && path.is_file()
+        };
+        for path in others.extract_if(.., is_named) {
+            pending.push(read(&path));
             found.push(path);
         }
     }
     found
+}
+
+pub fn has_word(text: &str, word: &str) -> bool {
+    let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+    text.match_indices(word).any(|(at, _)| {
+        !text[..at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)
+    })
+}
+
+impl Builder {
+    /// Pairs of the numbers of a file and of one that it imports, by the interpreter's own parser.
+    /// A file is paired with itself if it asks whether it is the main one.
+    pub(super) async fn imports(
+        &self,
+        language: &Language,
+        files: Vec<(&Path, &[u8])>,
+        cancel: &CancellationToken,
+    ) -> Result<Vec<(usize, usize)>> {
+        let question = match language.toolchain {
+            Some(Toolchain::Python) => ASK_PYTHON,
+            Some(Toolchain::Node) => ASK_NODE,
+            _ => return Ok(Vec::new()),
+        };
+        let words = [&*language.build[0]].into_iter().chain(question).chain(["{program}", SOURCES]);
+        let asker = Language { build: words.map(String::from).collect(), ..language.clone() };
+        let (source, stubs) = (Source::new(asker, String::new(), Vec::new()), Stubs::default());
+        let mut recipe = super::recipe::Recipe::new(&source, &stubs);
+        recipe.units = files.iter().map(|&(name, _)| name.into()).collect();
+        recipe.files.extend(files.iter().map(|&(name, bytes)| (name.into(), bytes)));
+        recipe.name_output();
+        let answer = match self.compile(&recipe, Caching::On, cancel).await {
+            // Whichever of them is run will show what is wrong with the interpreter.
+            Err(Fault::Solution(_) | Fault::Setup(_)) => return Ok(Vec::new()),
+            entry => fs::read_to_string(entry?.files().join(&recipe.output)),
+        };
+        let pair = |line: &str| {
+            let (importer, imported) = line.split_once(' ')?;
+            importer.parse().ok().zip(imported.parse().ok())
+        };
+        Ok(answer.or_setup("cannot read a list of imports")?.lines().filter_map(pair).collect())
+    }
+
+    /// The files beside a source that it may need.
+    pub async fn beside(
+        &self,
+        source: &Source,
+        cancel: &CancellationToken,
+    ) -> Result<Vec<Companion>> {
+        let read = |path: PathBuf| Companion::read(&path, path.file_name().unwrap_or_default());
+        // One that cannot be read may not be needed. If it is, the build names it.
+        let paths = source.path.iter().flat_map(|path| beside(path));
+        let found: Vec<_> = paths.filter_map(|path| read(path).ok()).collect();
+        if found.is_empty() || source.language.toolchain != Some(Toolchain::Python) {
+            return Ok(found);
+        }
+        // A module that is not imported could still hide one of Python's own.
+        let others = found.iter().map(|file| (&*file.name, &*file.bytes));
+        let files = others.chain([(&*source.place, &*source.bytes)]).collect();
+        let mut imports = self.imports(&source.language, files, cancel).await?;
+        let mut reached = vec![found.len()];
+        while let Some(next) = imports.iter().position(|(importer, _)| reached.contains(importer)) {
+            reached.push(imports.swap_remove(next).1);
+        }
+        let needed = found.into_iter().enumerate().filter(|(at, _)| reached.contains(at));
+        Ok(needed.map(|(_, file)| file).collect())
+    }
 }

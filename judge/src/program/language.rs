@@ -39,7 +39,7 @@ pub struct Language {
     pub empty: Option<String>,
     /// Whether a `#!` line chooses the interpreter, since the extension does not say which it is.
     pub obeys_shebang: bool,
-    /// The function at which a program starts. Without it, any source can be run.
+    /// The function at which a program starts. With it, a build tells a program from a module.
     pub main: Option<String>,
     /// Its tools take a source's bytes as they are. Others get UTF-8.
     pub any_encoding: bool,
@@ -47,7 +47,7 @@ pub struct Language {
     pub second_choice_for: Vec<String>,
     /// Names and contents of files that every build needs.
     pub files: BTreeMap<String, String>,
-    /// Words for `build`, each added if the source holds the text that is its key.
+    /// Words for `build`, each tried if the source holds the text that is its key.
     pub build_if: BTreeMap<String, String>,
     /// How its runtime says, on stderr, that the heap is full.
     pub out_of_memory: Option<String>,
@@ -72,6 +72,8 @@ pub struct Language {
 pub enum Toolchain {
     Gcc,
     Go,
+    Node,
+    Python,
 }
 
 /// Which kind of stub a solution in the function style is built with.
@@ -186,12 +188,20 @@ impl Language {
         Ok(language)
     }
 
-    /// The macros that a C or C++ source can count on.
-    pub fn predefined_macros(&self) -> impl Iterator<Item = &str> {
-        let defined =
-            self.build.iter().filter_map(|word| word.strip_prefix("-D")?.split('=').next());
-        let dialect = self.is_cpp().then_some("__cplusplus");
-        defined.chain(["__GNUC__", "__linux__", "__unix__"]).chain(dialect)
+    /// Languages of one family can use each other's sources.
+    pub fn family(&self) -> &str {
+        match self.toolchain {
+            _ if self.is_c_family() => "c",
+            Some(Toolchain::Node) => "javascript",
+            _ => &self.id,
+        }
+    }
+
+    /// Only for choosing words: the name of its `main` may be in a comment.
+    pub fn seems_to_start(&self, source: &[u8]) -> bool {
+        self.main
+            .as_ref()
+            .is_some_and(|main| String::from_utf8_lossy(source).contains(&format!("{main}(")))
     }
 
     /// The installed programs that its commands start with.

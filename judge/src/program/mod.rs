@@ -8,19 +8,20 @@ mod class_file;
 mod compile;
 mod diagnostics;
 mod encoding;
-mod entry_points;
 mod exception;
 mod gcc;
 pub mod hints;
 pub mod imports;
 mod inputs;
-mod java;
 mod key;
 mod language;
+mod objects;
+mod parts;
 mod prebuilt;
 mod recipe;
 mod scripted;
 mod source;
+mod starts;
 mod stubs;
 mod submission;
 mod template;
@@ -35,12 +36,13 @@ use std::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 pub use bundle::{Bundle, is_passed_over};
-pub use entry_points::{IsCalledByStub, Rank};
 pub use exception::Exception;
 pub use language::{Grader, Language, Languages};
+pub use parts::Part;
 pub use scripted::is_scripted;
-pub use source::{Companion, Source};
-pub use stubs::{Stubs, Style};
+pub use source::{Companion, Source, read_bytes};
+pub use starts::Rank;
+pub use stubs::{Interface, Stubs, Style, Symbols};
 pub use submission::{Reader, Submission};
 
 use crate::fault::{Result, require};
@@ -118,7 +120,7 @@ impl Settings {
 
     /// The language of one file among several. A chosen language takes only its own extensions.
     fn language_of_part(&self, name: &Path) -> Option<&Language> {
-        let name = entry_points::without_txt(name);
+        let name = parts::without_txt(name);
         match &self.language {
             Some(chosen) => self.languages.named(chosen).ok().filter(|language| {
                 name.extension()

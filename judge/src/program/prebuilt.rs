@@ -1,5 +1,4 @@
-//! What many builds share and is slow to make: C++'s big header, the stub that is linked with its
-//! users, and Go's standard library.
+//! What many builds share and is slow to make: C++'s big header, and Go's standard library.
 //!
 //! Only the judge makes these, from its own and the toolchain's sources, and a build can only read
 //! them. If one cannot be had, the build goes without it and is only slower.
@@ -27,7 +26,6 @@ const LIMITS: Limits = Limits { cpu: Duration::from_secs(120), ..COMPILER_LIMITS
 
 const HEADER: &str = "precompiled.h";
 const HEADER_TEXT: &str = include_str!("../../assets/precompiled.h");
-const OBJECT: &str = "stub.o";
 
 /// Flags of the user's that mean the same to a header as to a source.
 const HARMLESS_FLAGS: [&str; 3] = ["-std=", "-O", "-D"];
@@ -39,7 +37,7 @@ const GO_CACHE: &str = ".go-cache";
 /// A compiler's command that uses something prebuilt.
 pub struct FastBuild {
     pub compiler: Spec,
-    _in_use: Vec<Entry>,
+    _in_use: Entry,
 }
 
 /// One thing to make.
@@ -64,35 +62,26 @@ impl Builder {
         let are_harmless = args
             .iter()
             .all(|arg| HARMLESS_FLAGS.iter().any(|flag| arg.to_string_lossy().starts_with(flag)));
-        let mut in_use = Vec::new();
-        match recipe.language.toolchain {
+        let in_use = match recipe.language.toolchain {
             Some(Toolchain::Gcc) if are_harmless && gcc::starts_with_big_header(recipe) => {
                 let Some(header) = self.header(recipe, cancel).await? else { return Ok(None) };
-                // Compiled in the same command, the stub would have to load the header too.
-                if let Some(stub) = &recipe.stubs.standalone
-                    && let Some(word) = fast.args.iter_mut().find(|word| **word == *stub)
-                    && let Some(object) = self.stub_object(recipe, stub, cancel).await?
-                {
-                    *word = object.files().join(OBJECT).into();
-                    in_use.push(object);
-                }
                 fast.args.splice(
                     ..0,
                     ["-fpch-deps".into(), "-include".into(), header.files().join(HEADER).into()],
                 );
-                in_use.push(header);
+                header
             }
             Some(Toolchain::Go) => {
                 let Some(entry) = self.go_library(compiler, cancel).await? else { return Ok(None) };
                 link_all(&entry.files().join(GO_CACHE), &folder.join(GO_CACHE))
                     .or_setup("cannot write in the build cache")?;
                 fast.env.push(("GOCACHE".into(), folder.join(GO_CACHE).into()));
-                in_use.push(entry);
+                entry
             }
             _ => return Ok(None),
-        }
+        };
         if let Some(policy) = &mut fast.sandbox {
-            policy.readable.extend(in_use.iter().map(|entry| entry.files().into()));
+            policy.readable.push(in_use.files().into());
         }
         Ok(Some(FastBuild { compiler: fast, _in_use: in_use }))
     }
@@ -111,27 +100,6 @@ impl Builder {
             (&[(HEADER.into(), HEADER_TEXT.into())], Some(format!("{HEADER}.gch")));
         self.prebuild(
             Job { command, files, output, waits_for_second_use: true },
-            |_, _| Ok(()),
-            cancel,
-        )
-        .await
-    }
-
-    async fn stub_object(
-        &self,
-        wanted_by: &Recipe<'_>,
-        stub: &Path,
-        cancel: &CancellationToken,
-    ) -> Result<Option<Entry>> {
-        let source = Source::new(wanted_by.language.clone(), String::new(), Vec::new());
-        let mut recipe =
-            Recipe { units: vec![stub.into()], ..self.recipe(&source, wanted_by.stubs) };
-        recipe.flags.retain(|flag| flag != stub);
-        recipe.flags.push("-c".into());
-        let Some(command) = self.compiler(&recipe, cancel).await? else { return Ok(None) };
-        let (files, output) = (&wanted_by.stubs.files, Some(OBJECT.into()));
-        self.prebuild(
-            Job { command, files, output, waits_for_second_use: false },
             |_, _| Ok(()),
             cancel,
         )

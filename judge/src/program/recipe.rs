@@ -1,23 +1,26 @@
 //! All that goes into one build: a solution's files, joined with those that its problem adds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::language::SOURCES;
 use super::template::Values;
-use super::{Language, Source, Stubs, imports, java};
+use super::{Language, Source, Stubs, tokens};
 use crate::process::Limits;
 use crate::text::{self, Alias};
 use crate::units::Bytes;
 
-/// The name of what is built.
 pub const EXECUTABLE: &str = "program";
+
+/// For a Java source that has no public class.
+const ANY_CLASS: &str = "Submission";
 
 /// What a runtime with a garbage collector needs besides its heap.
 const RUNTIME_OVERHEAD: Bytes = Bytes::mib(48);
 const LEAST_HEAP: Bytes = Bytes::mib(32);
 
+#[derive(Clone)]
 pub struct Recipe<'a> {
     pub language: &'a Language,
     pub files: BTreeMap<PathBuf, &'a [u8]>,
@@ -27,7 +30,13 @@ pub struct Recipe<'a> {
     pub flags: Vec<OsString>,
     pub stubs: &'a Stubs,
     pub alias: Alias,
-    pub classes: java::Classes,
+    /// Our copy of the solution's entry point.
+    pub own: PathBuf,
+    /// The name of what is built.
+    pub output: String,
+    /// Whether each source becomes an object first.
+    pub links_apart: bool,
+    pub main_class: String,
 }
 
 impl<'a> Recipe<'a> {
@@ -45,7 +54,7 @@ impl<'a> Recipe<'a> {
         let support = language.files.iter().map(|(name, text)| (name.into(), text.as_bytes()));
         let (mut files, mut units) =
             (support.collect::<BTreeMap<PathBuf, _>>(), vec![copy.clone()]);
-        for companion in source.companions.iter().filter(|it| !it.name.starts_with(EXECUTABLE)) {
+        for companion in &source.companions {
             let name = if companion.is_compiled {
                 name_of_copy(language, &companion.name, &companion.bytes)
             } else {
@@ -56,30 +65,61 @@ impl<'a> Recipe<'a> {
         }
         files.insert(copy.clone(), &source.bytes);
         files.extend(stubs.files.iter().map(|(name, bytes)| (name.clone(), &**bytes)));
+        let mut flags = Vec::new();
         // A build script would have told the compiler which folders hold headers.
-        for (name, bytes) in files
-            .clone()
-            .into_iter()
-            .filter(|(name, _)| imports::is_header(name) && !stubs.holds(name))
-        {
-            files.entry(name.file_name().unwrap_or_default().into()).or_insert(bytes);
+        let folders = source.companions.iter().flat_map(|file| file.name.ancestors().skip(1));
+        for folder in folders.filter(|_| language.is_c_family()).collect::<BTreeSet<_>>() {
+            let folder = Path::new(".").join(folder).into_os_string();
+            flags.extend(["-iquote".into(), folder.clone(), "-idirafter".into(), folder]);
         }
+        flags.extend(stubs.flags.iter().cloned());
         let mut units: Vec<_> =
             stubs.entry.iter().chain(&units).chain(&stubs.compiled).cloned().collect();
         let mut seen = std::collections::HashSet::new();
         units.retain(|unit| seen.insert(unit.clone()));
-        let classes = java::classes(&String::from_utf8_lossy(
-            files.get(&units[0]).copied().filter(|_| language.names_classes()).unwrap_or_default(),
-        ));
+        if language.is_c_family() && !language.takes_several_sources() {
+            units.truncate(1);
+        }
+        let links_apart = language.is_c_family() && (stubs.interface.is_some() || units.len() > 1);
         let alias = Alias { ours: text::name(&copy), theirs: source.name.clone() };
-        Self { language, stubs, files, units, flags: stubs.flags.clone(), alias, classes }
+        let main_class = text::name(units[0].file_stem().unwrap_or_default());
+        let (own, output) = (copy, EXECUTABLE.into());
+        let mut recipe = Self {
+            language,
+            stubs,
+            files,
+            units,
+            flags,
+            alias,
+            own,
+            output,
+            links_apart,
+            main_class,
+        };
+        recipe.name_output();
+        recipe
+    }
+
+    /// What is built gives way to a file or a folder of the same name.
+    pub fn name_output(&mut self) {
+        while self.files.keys().any(|name| name.starts_with(&self.output)) {
+            self.output.push('_');
+        }
     }
 
     /// The table's words, for a command that finds the files in `folder`.
     pub fn fill(&self, words: &[String], folder: &Path, limits: Option<Limits>) -> Vec<OsString> {
         let values = self.values(folder, limits);
         let fill = |word: &String| match word.as_str() {
-            SOURCES => self.units.iter().map(|unit| folder.join(unit).into()).collect(),
+            SOURCES => {
+                let mut units: Vec<_> =
+                    self.units.iter().map(|unit| folder.join(unit).into()).collect();
+                // The same classes come out wherever the program starts, so one build serves all.
+                if self.language.names_classes() {
+                    units.sort();
+                }
+                units
+            }
             word => vec![values.fill(word)],
         };
         words.iter().flat_map(fill).collect()
@@ -99,9 +139,9 @@ impl<'a> Recipe<'a> {
         Values(vec![
             ("dir", folder.into()),
             ("source", folder.join(&self.units[0]).into()),
-            ("program", folder.join(EXECUTABLE).into()),
-            ("public_class", self.classes.public.clone().into()),
-            ("main_class", self.classes.main.clone().into()),
+            ("program", folder.join(&self.output).into()),
+            ("public_class", self.units[0].file_stem().unwrap_or_default().into()),
+            ("main_class", self.main_class.clone().into()),
             ("stack_kib", stack.as_kib().to_string().into()),
             ("heap_mib", (heap >> 20).to_string().into()),
         ])
@@ -109,16 +149,16 @@ impl<'a> Recipe<'a> {
 }
 
 /// `name`, changed as the language's tools insist.
-fn name_of_copy(language: &Language, name: &Path, bytes: &[u8]) -> PathBuf {
+pub fn name_of_copy(language: &Language, name: &Path, bytes: &[u8]) -> PathBuf {
     match (&language.source, language.extensions.first()) {
         (Some(template), _) => {
-            let classes = java::classes(&String::from_utf8_lossy(bytes));
-            if language.names_classes() && !classes.has_public && name.extension().is_some() {
+            let text = String::from_utf8_lossy(bytes);
+            let public = tokens::public_class(&text);
+            if language.names_classes() && public.is_none() && name.extension().is_some() {
                 return name.with_extension(Path::new(template).extension().unwrap_or_default());
             }
-            name.with_file_name(
-                Values(vec![("public_class", classes.public.into())]).fill(template),
-            )
+            let public = public.unwrap_or(ANY_CLASS).into();
+            name.with_file_name(Values(vec![("public_class", public)]).fill(template))
         }
         // A C++ compiler takes `.c` too.
         (None, Some(usual))

@@ -12,7 +12,7 @@ use super::bundle::Bundle;
 use super::compile::COMPILER_LIMITS;
 use super::key::Key;
 use super::toolchain::Tool;
-use super::{Builder, Program, diagnostics, submission};
+use super::{Builder, Program, diagnostics, encoding, submission};
 use crate::fault::{Blame, Result, require};
 use crate::process::{Folder, Spec};
 use crate::units::Bytes;
@@ -81,7 +81,13 @@ fn read_all(path: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
             .and_then(|file| files::read(file, room))
             .or_setup(text::name(&file.path))?;
         room.0 -= bytes.len() as u64;
-        all.push((file.name.clone(), bytes));
+        // The kernel would take a CR for a part of the interpreter's name.
+        let is_script = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).starts_with(b"#!");
+        let is_script = is_script && !bytes.contains(&0);
+        all.push((
+            file.name.clone(),
+            if is_script { encoding::prepare(&bytes, None) } else { bytes },
+        ));
     }
     Ok(all)
 }

@@ -40,7 +40,7 @@ pub struct Companion {
 }
 
 impl Companion {
-    /// A file that is not compiled by itself.
+    /// A source or a header that is not compiled by itself.
     pub fn read(path: &Path, name: impl AsRef<Path>) -> Result<Self> {
         let bytes = encoding::prepare(&read_bytes(path, path).map_err(Fault::setup)?, None);
         Ok(Self { name: name.as_ref().to_owned(), bytes, is_compiled: false })
@@ -54,17 +54,16 @@ impl Source {
     }
 
     /// Without a language, the file must have a `#!` line.
-    pub fn read(
-        path: &Path,
+    pub fn parse(
+        raw: &[u8],
         name: String,
         language: Option<&Language>,
         languages: &Languages,
     ) -> Result<Self> {
-        let raw = read_bytes(path, &name)?;
-        let bytes = encoding::prepare(&raw, language);
+        let bytes = encoding::prepare(raw, language);
         match language.filter(|language| !language.obeys_shebang || !bytes.starts_with(b"#!")) {
             Some(language) => Ok(Self::new(language.clone(), name, bytes)),
-            None => Self::script(name, &raw, languages),
+            None => Self::script(name, raw, languages),
         }
     }
 
@@ -85,7 +84,10 @@ impl Source {
             let is_free = beside != companion.name
                 && beside != self.place
                 && self.companions.iter().all(|it| it.name != beside);
-            if is_free && !(companion.is_compiled && self.language.takes_several_sources()) {
+            if is_free
+                && !self.language.is_c_family()
+                && !(companion.is_compiled && self.language.takes_several_sources())
+            {
                 self.companions.push(Companion {
                     name: beside,
                     bytes: companion.bytes.clone(),

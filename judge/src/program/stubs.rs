@@ -1,5 +1,6 @@
 //! What a problem adds to a solution before it is built.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +13,29 @@ pub enum Style {
     Function,
 }
 
+/// A stub in C that is linked with a solution whose symbols show that it was written for it.
+#[derive(Clone, Copy)]
+pub struct Interface {
+    /// The solution's function.
+    pub calls: &'static str,
+    /// The stub's function.
+    pub offers: &'static str,
+    /// Flags to try if a source does not compile as it is. The first of them declares both functions.
+    pub preludes: [&'static [&'static str]; 2],
+    /// The stub's source, and the flags to compile it with.
+    pub source: &'static str,
+    pub flags: &'static [&'static str],
+    pub link_flags: fn(&Symbols) -> Vec<&'static str>,
+}
+
+/// Global names, as the linker spells them.
 #[derive(Default)]
+pub struct Symbols {
+    pub defined: BTreeSet<String>,
+    pub needed: BTreeSet<String>,
+}
+
+#[derive(Clone, Default)]
 pub struct Stubs {
     pub style: Style,
     /// Names and contents. They replace the solution's files of the same names.
@@ -25,10 +48,9 @@ pub struct Stubs {
     pub solution_name: Option<PathBuf>,
     /// For the compiler.
     pub flags: Vec<OsString>,
-    /// A source among the `flags` that reads nothing of the solution, and so can be built once.
-    pub standalone: Option<PathBuf>,
-    /// The function that the stub calls.
-    pub calls: Option<&'static str>,
+    pub interface: Option<Interface>,
+    /// What to try if the source does not build with these.
+    pub otherwise: Option<Box<Stubs>>,
     /// Why a source like this one cannot work, if that is known before it is built.
     pub misfit: Option<String>,
 }

@@ -7,7 +7,8 @@ use std::path::{self, Path, PathBuf};
 use rustix::fs::{Access, access};
 
 use super::bundle::Bundle;
-use super::entry_points::{IsCalledByStub, Parts, Rank, without_txt};
+use super::parts::{self, Part, Parts, without_txt};
+use super::source::read_bytes;
 use super::{Settings, Source, imports};
 use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
@@ -29,14 +30,16 @@ const OTHER_FILES: [(&[&str], &str); 7] = [
 pub enum Submission {
     Executable(PathBuf),
     Source(Box<Source>),
+    /// A folder or a zip, with at least one source.
+    Several(Parts),
 }
 
 /// Reads submissions for one problem.
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
     pub settings: &'a Settings,
-    /// `None` for the problem's own programs, which have no stub.
-    pub is_called_by_stub: Option<IsCalledByStub>,
+    /// If not, it is one of the problem's own programs, which may have any name.
+    pub is_solution: bool,
     /// The problem's own files, by their real paths, which are never part of a solution.
     pub excluded: &'a [PathBuf],
 }
@@ -49,20 +52,15 @@ impl Reader<'_> {
             return self.read_file(path)?.or_setup(name);
         }
         let mut bundle = Bundle::new(self.excluded);
-        let found = bundle.add(path, Path::new("")).and_then(|()| self.programs(&bundle, path));
+        let found = bundle.add(path, Path::new("")).and_then(|()| self.read_bundle(&bundle, path));
         let mut found = found.map_err(|fault| fault.about(&name))?;
-        let rivals: Vec<_> = found
-            .iter()
-            .filter(|(rank, ..)| *rank == found[0].0)
-            .map(|(_, entry, _)| text::name(entry))
-            .collect();
+        let rivals: Vec<_> = found.iter().map(|(file, _)| text::name(file)).collect();
         require!(
             rivals.len() == 1,
-            "{name} holds several programs: {}. Name the one to judge, and add what it needs with {}; or call it `main`",
-            rivals.join(", "),
-            Flag::With
+            "{name} holds several programs: {}. Name the one to judge",
+            rivals.join(", ")
         );
-        Ok(found.swap_remove(0).2)
+        Ok(found.swap_remove(0).1)
     }
 
     /// The inner `Err` says what the file is, if it is no program.
@@ -91,37 +89,36 @@ impl Reader<'_> {
         if language.is_none() && !encoding_rs::UTF_8.decode(&start).0.starts_with("#!") {
             return Ok(Err(self.describe(path)));
         }
-        let read = |language| Source::read(path, name.clone(), language, &settings.languages);
+        let raw = read_bytes(path, &name)?;
+        let read = |language| Source::parse(&raw, name.clone(), language, &settings.languages);
         let mut source = read(language)?;
         source.second_try = second.map(|second| read(Some(second)).map(Box::new)).transpose()?;
         source.each_try(&|source| {
             (source.place, source.path) =
                 (path.file_name().unwrap_or_default().into(), Some(path.to_owned()));
         });
-        self.add_extras(&mut source, files::parent(path))?;
+        let extras = self.extras(files::parent(path))?;
+        source.each_try(&|source| parts::add(source, &extras));
         Ok(Ok(Submission::Source(source.into())))
     }
 
-    /// Every program in the bundle with its entry point, the likeliest first. There is at least one.
-    pub fn programs(
+    /// Its sources as one submission, or else each of its executables with its name.
+    pub fn read_bundle(
         &self,
         bundle: &Bundle,
         folder: &Path,
-    ) -> Result<Vec<(Rank, PathBuf, Submission)>> {
-        let parts = Parts::read(bundle, self.settings, self.is_called_by_stub)?;
-        let mut found = Vec::new();
-        for (rank, entry) in parts.entry_points()? {
-            let mut source = parts.program(entry, folder, self.settings)?;
-            self.add_extras(&mut source, folder)?;
-            found.push((rank, entry.file.name.clone(), Submission::Source(source.into())));
+    ) -> Result<Vec<(PathBuf, Submission)>> {
+        let mut own = Part::read_all(bundle, self.settings, true)?;
+        own.iter_mut().for_each(|part| part.is_aid &= self.is_solution);
+        if own.iter().any(Part::is_source) {
+            let parts = Parts { folder: folder.into(), own, added: self.extras(folder)? };
+            return Ok(vec![(PathBuf::new(), Submission::Several(parts))]);
         }
-        if found.is_empty() {
-            let lasting = bundle.files.iter().filter(|file| !bundle.is_temporary(file));
-            let binaries = lasting.filter(|file| is_binary(&file.path));
-            found.extend(binaries.filter_map(|file| {
-                Some((Rank::HasMain, file.name.clone(), executable(&file.path)?))
-            }));
-        }
+        let lasting = bundle.files.iter().filter(|file| !bundle.is_temporary(file));
+        let binaries = lasting.filter(|file| is_binary(&file.path));
+        let found: Vec<_> = binaries
+            .filter_map(|file| Some((file.name.clone(), executable(&file.path)?)))
+            .collect();
         require!(!bundle.files.is_empty(), "the folder holds no files");
         let described = bundle
             .files
@@ -136,9 +133,9 @@ impl Reader<'_> {
         Ok(found)
     }
 
-    /// Adds the files that the user named beside the solution. Each keeps its place if it lies
-    /// below `folder`.
-    fn add_extras(&self, source: &mut Source, folder: &Path) -> Result<()> {
+    /// The files that the user named beside the solution. Each keeps its place if it lies below
+    /// `folder`.
+    fn extras(&self, folder: &Path) -> Result<Vec<Part>> {
         let mut bundle = Bundle::new(self.excluded);
         for path in &self.settings.extras {
             let (real, root) =
@@ -153,10 +150,17 @@ impl Reader<'_> {
                 .add(path, name.unwrap_or(Path::new("")))
                 .map_err(|fault| fault.about(text::name(path)))?;
         }
-        bundle.files.retain(|file| file.name != source.place);
-        let parts = Parts::read(&bundle, self.settings, self.is_called_by_stub)?;
-        source.each_try(&|source| source.add_companions(parts.companions(&source.language)));
-        Ok(())
+        let parts = Part::read_all(&bundle, self.settings, false)?;
+        for file in bundle.files.iter().filter(|file| self.settings.extras.contains(&file.path)) {
+            require!(
+                parts.iter().any(|part| part.saved_as == file.name),
+                "{} {}: a file that is compiled already, or larger than 1 MiB, cannot be added; {} lets a program read it where it is",
+                Flag::With,
+                text::name(&file.path),
+                Flag::AllowRead
+            );
+        }
+        Ok(parts)
     }
 
     fn describe(&self, path: &Path) -> String {

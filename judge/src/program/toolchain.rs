@@ -83,6 +83,18 @@ pub fn nix_path() -> impl Iterator<Item = PathBuf> {
         .filter(|real| real.starts_with("/nix/store"))
 }
 
+/// Where `pip install --user` puts packages: the variable that tells Python, and their folders.
+pub fn user_packages(language: &Language) -> Option<((String, OsString), Vec<PathBuf>)> {
+    const VARIABLE: &str = "PYTHONUSERBASE";
+    language.toolchain.filter(|&toolchain| toolchain == Toolchain::Python)?;
+    let stated = std::env::var_os(VARIABLE).filter(|base| !base.is_empty()).map(PathBuf::from);
+    let base =
+        path::absolute(stated.or_else(|| Some(std::env::home_dir()?.join(".local")))?).ok()?;
+    let versions = fs::read_dir(base.join("lib")).ok()?.flatten();
+    let folders = versions.map(|version| version.path().join("site-packages"));
+    Some(((VARIABLE.into(), base.into()), folders.filter(|folder| folder.is_dir()).collect()))
+}
+
 /// The tools that this process has located, so that a whole class is built with the same ones.
 #[derive(Default)]
 pub struct Toolchains(Mutex<HashMap<(PathBuf, String), Tool>>);

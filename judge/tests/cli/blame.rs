@@ -1,5 +1,7 @@
 //! A fault of the set-up is never a solution's verdict, and a solution cannot borrow another's.
 
+use std::io::Write;
+
 use crate::support::{Desk, Ran, earns_hint, has, starter};
 
 /// Runs `call` as `run` and as `grade`. Each must name `cause`, and mark nobody.
@@ -31,11 +33,18 @@ fn with_starters() -> (Desk, Vec<&'static str>) {
 
 /// Whether this user can have mounts that no other process sees.
 fn can_mount(desk: &Desk) -> bool {
-    let can = desk.shell("unshare -rm mount -t tmpfs none tmp").code == 0;
-    if !can {
-        eprintln!("skipped: this machine allows no user namespaces");
+    has_namespaces(desk, "unshare -rm mount -t tmpfs none tmp")
+}
+
+/// Whether a command that needs a user namespace works. If not, says why the test is skipped.
+pub fn has_namespaces(desk: &Desk, command: &str) -> bool {
+    let ran = desk.shell(command);
+    if ran.code != 0 {
+        assert!(ran.stderr.starts_with("unshare:") || ran.stderr.starts_with("mount:"), "{ran:?}");
+        // Written directly, since the test harness hides a passing test's `eprintln!`.
+        let _ = write!(std::io::stderr(), "skipped: it needs a user namespace: {}", ran.stderr);
     }
-    can
+    ran.code == 0
 }
 
 #[test]

@@ -4,14 +4,14 @@ use std::fs;
 
 use crate::support::{Desk, earns_hint, has, starter};
 
-/// A compiler that logs its calls, and waits while the file `hold` exists.
+/// A compiler that logs each source that it compiles, and waits while the file `hold` exists.
 fn with_logging_compiler() -> Desk {
     let desk = Desk::new();
     let [log, hold] = ["log", "hold"].map(|name| desk.path(name).display().to_string());
     desk.write(
         "logging-cc",
         format!(
-            "#!/bin/sh\necho >> {log}\nwhile [ -e {hold} ]; do sleep 0.01; done\nexec gcc \"$@\"\n"
+            "#!/bin/sh\ncase $* in *.c\\ *) echo >> {log}; esac\nwhile [ -e {hold} ]; do sleep 0.01; done\nexec gcc \"$@\"\n"
         ),
     );
     desk.make_executable("logging-cc");

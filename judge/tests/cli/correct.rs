@@ -190,10 +190,8 @@ fn a_shim_is_asked_again_and_a_tools_libraries_may_lie_anywhere() {
 fn a_proc_that_shows_only_processes_is_enough() {
     let desk = Desk::with("solve();");
     let mount = "unshare -rmpf bash -c 'mount -t proc -o subset=pid proc /proc &&";
-    if desk.shell(&format!("{mount} true'")).code == 0 {
+    if crate::blame::has_namespaces(&desk, &format!("{mount} true'")) {
         desk.shell(&format!(r#"{mount} "$JUDGE" run jill'"#)).exits(0);
-    } else {
-        eprintln!("skipped: this machine allows no user namespaces");
     }
 }
 
@@ -217,10 +215,7 @@ fn the_precompiled_header_changes_no_verdict_and_no_diagnostic() {
     let source =
         format!("#include \"grader.h\"\n#include <bits/stdc++.h>\nstd::vector<int> used;\n{SOLVE}");
     desk.write("b.cpp", source);
-    desk.shell(r#"RUST_LOG=debug "$JUDGE" run b.cpp --only sample"#)
-        .exits(0)
-        .says("precompiled.h")
-        .says("stub.o");
+    desk.shell(r#"RUST_LOG=debug "$JUDGE" run b.cpp --only sample"#).exits(0).says("precompiled.h");
     let defined =
         format!("#define NDEBUG\n#include <bits/stdc++.h>\nint x = (assert(0), 0);\n{SOLVE}");
     assert_eq!(judge("c.cpp", &defined).0, "AC");

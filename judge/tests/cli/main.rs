@@ -7,6 +7,7 @@ mod blame;
 mod bytes;
 mod cache;
 mod command_line;
+mod compiled_facts;
 mod conventions;
 mod correct;
 mod dialogue;
