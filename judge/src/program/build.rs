@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 use super::compile::Caching;
 use super::recipe::Recipe;
 use super::toolchain::{self, Tool};
-use super::{Builder, Language, Program, Source, Stubs, Style, class_file, diagnostics};
+use super::{Builder, Companion, Language, Program, Source, Stubs, Style, class_file, diagnostics};
 use crate::fault::{Fault, Result, refuse, require};
 use crate::flag::Flag;
 use crate::process::{Child, Exit, Folder, sandbox};
@@ -101,8 +101,17 @@ impl Builder {
         let Some(empty) = language.empty.as_ref().filter(|_| !working().contains(&key)) else {
             return Ok(());
         };
-        let source =
+        let mut source =
             Source::new(language.clone(), "an empty program".into(), empty.as_bytes().into());
+        if language.is_c_family() && caching == Caching::Off {
+            // A second source shows whether the compiler can make objects and link them.
+            source.place = "first".into();
+            source.companions.push(Companion {
+                name: "second".into(),
+                bytes: "int second;".into(),
+                is_compiled: true,
+            });
+        }
         let broken = format!("{} does not work on this machine", language.name);
         let program = match self.build_unchecked(&source, &stubs, caching, cancel).await {
             Err(Fault::Solution(error)) => {

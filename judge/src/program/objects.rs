@@ -100,7 +100,10 @@ impl Builder {
         // An object for link-time optimisation would have no symbols to read.
         recipe.flags.extend(prelude.iter().chain(&["-fno-lto", "-c"]).map(OsString::from));
         let entry = Box::pin(self.compile(&recipe, caching, cancel)).await?;
-        let unreadable = "cannot read the object that the compiler made";
+        let unreadable = &format!(
+            "{} does not work on this machine: its compiler made no object",
+            recipe.language.name
+        );
         let bytes = fs::read(entry.files().join(&recipe.output)).or_setup(unreadable)?;
         let (file, mut symbols) =
             (object::File::parse(&*bytes).or_setup(unreadable)?, Symbols::default());

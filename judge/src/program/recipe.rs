@@ -77,10 +77,11 @@ impl<'a> Recipe<'a> {
             stubs.entry.iter().chain(&units).chain(&stubs.compiled).cloned().collect();
         let mut seen = std::collections::HashSet::new();
         units.retain(|unit| seen.insert(unit.clone()));
+        let links_apart = language.is_c_family() && (stubs.interface.is_some() || units.len() > 1);
         if language.is_c_family() && !language.takes_several_sources() {
             units.truncate(1);
         }
-        let links_apart = language.is_c_family() && (stubs.interface.is_some() || units.len() > 1);
+
         let alias = Alias { ours: text::name(&copy), theirs: source.name.clone() };
         let main_class = text::name(units[0].file_stem().unwrap_or_default());
         let (own, output) = (copy, EXECUTABLE.into());

@@ -249,7 +249,8 @@ impl<S: Fn(&Source) -> Result<Stubs>> Search<'_, S> {
         order.sort_by_key(|&at| {
             (!own[at].is_named_main(), !language.seems_to_start(&own[at].bytes))
         });
-        let mut sound = if language.takes_several_sources() { kin.to_vec() } else { Vec::new() };
+        let all = if language.takes_several_sources() { kin } else { &[] };
+        let mut sound = all.to_vec();
         let (mut findings, mut failed) = (Vec::<Finding>::new(), Vec::new());
         for entry in order {
             let is_covered = |it: &Finding| it.rank.is_some() && it.with.contains(&entry);
@@ -258,9 +259,9 @@ impl<S: Fn(&Source) -> Result<Stubs>> Search<'_, S> {
             }
             let mut finding = Finding { entry, rank: None, builds: false, with: kin.to_vec() };
             for attempt_number in 0..3 {
-                let with = [kin, &sound, &[]][attempt_number].iter();
-                let mut with: Vec<_> = with.filter(|_| !sound.is_empty()).copied().collect();
-                with = kin.iter().copied().filter(|at| *at == entry || with.contains(at)).collect();
+                let others = [all, &sound, &[]][attempt_number];
+                let mut with = kin.to_vec();
+                with.retain(|at| *at == entry || others.contains(at));
                 if failed.contains(&with) {
                     continue;
                 }

@@ -48,6 +48,17 @@ pub fn has_namespaces(desk: &Desk, command: &str) -> bool {
 }
 
 #[test]
+fn a_compiler_that_makes_no_objects_marks_nobody() {
+    let desk = Desk::new();
+    desk.write("jill.c", starter("solution.c"));
+    let script = r#"case $* in *-c) exit 1;; esac; exec gcc "$@""#;
+    let build = format!("['sh', '-c', '{script}', 'cc', '-o', '{{program}}', '{{source}}']");
+    desk.write("table.toml", format!("[c]\nbuild = {build}"));
+    nobody_is_marked(&desk, "CALL jill.c --languages table.toml", "does not work");
+    desk.run("jill.c --only sample --languages table.toml --style stdio").is("AC");
+}
+
+#[test]
 fn a_missing_tmpdir_marks_nobody() {
     let desk = Desk::with("solve();");
     desk.write("right.c", starter("solution.c"));
@@ -131,13 +142,18 @@ fn a_missing_or_broken_compiler_marks_nobody() {
         ("#!/bin/sh\nexec no-such-tool", "no-such-tool"),
         ("#!/bin/sh\nexit 0", "does not work"),
         ("#!/bin/sh\necho damaged > program", "C does not work"),
-        ("#!/bin/sh\nprintf '#!/bin/sh\\nexit 127' > program", "an empty program fails"),
         ("#!/no/such/shell", "cannot run"),
     ] {
         desk.write("bin/gcc", script);
         desk.make_executable("bin/gcc");
         nobody_is_marked(&desk, "PATH=$PWD/bin:$PATH CALL jill.c", cause);
     }
+    desk.write("bin/gcc", "#!/bin/sh\nprintf '#!/bin/sh\\nexit 127' > program");
+    nobody_is_marked(
+        &desk,
+        "PATH=$PWD/bin:$PATH CALL jill.c --style stdio",
+        "an empty program fails",
+    );
 }
 
 #[test]
