@@ -1,9 +1,5 @@
 //! Reads, from a program's stderr, its runtime's report of an exception that nothing caught.
 
-use regex_lite::{Regex, RegexBuilder};
-use serde::de::Error;
-use serde::{Deserialize, Deserializer};
-
 use super::{Language, Languages, Program};
 use crate::process::Stderr;
 use crate::text;
@@ -85,20 +81,4 @@ fn last_report<'a>(stderr: &'a str, marker: &str) -> Option<&'a str> {
     let paragraph = stderr[..last].rfind("\n\n").map_or(0, |at| at + 2);
     let first = paragraph + stderr[paragraph..].find(marker)?;
     Some(&stderr[stderr[..first].rfind('\n').map_or(0, |at| at + 1)..])
-}
-
-/// One text, or a list of them.
-pub fn markers<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<String>, D::Error> {
-    let mut texts: Vec<String> = match toml::Value::deserialize(value)? {
-        toml::Value::String(one) => vec![one],
-        list => list.try_into().map_err(D::Error::custom)?,
-    };
-    texts.retain(|text| !text.is_empty());
-    Ok(texts)
-}
-
-/// Regular expressions, in which `^` and `$` are the ends of a line.
-pub fn kinds<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<Regex>, D::Error> {
-    let compile = |text: &String| RegexBuilder::new(text).multi_line(true).build();
-    markers(value)?.iter().map(compile).collect::<Result<_, _>>().map_err(D::Error::custom)
 }

@@ -5,7 +5,9 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::path::Path;
 
-use serde::Deserialize;
+use regex_lite::{Regex, RegexBuilder};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use toml::{Table, Value};
 
 use crate::fault::{Blame, Fault, Result, refuse, require};
@@ -52,11 +54,11 @@ pub struct Language {
     /// How its runtime says, on stderr, that the heap is full.
     pub out_of_memory: Option<String>,
     /// Texts by which its runtime's report of an uncaught exception is known.
-    #[serde(deserialize_with = "super::exception::markers")]
+    #[serde(deserialize_with = "markers")]
     pub exception: Vec<String>,
     /// The kinds of exception by which a `plain` interactor rejects.
-    #[serde(deserialize_with = "super::exception::kinds")]
-    pub rejects: Vec<regex_lite::Regex>,
+    #[serde(deserialize_with = "kinds")]
+    pub rejects: Vec<Regex>,
     /// Words for `run` that turn a `plain` interactor's assertions on.
     pub assertions: Vec<String>,
     /// How a program flushes its output.
@@ -199,9 +201,11 @@ impl Language {
 
     /// Only for choosing words: the name of its `main` may be in a comment.
     pub fn seems_to_start(&self, source: &[u8]) -> bool {
-        self.main
-            .as_ref()
-            .is_some_and(|main| String::from_utf8_lossy(source).contains(&format!("{main}(")))
+        let text = String::from_utf8_lossy(source);
+        match self.grader {
+            Some(Grader::Pascal) => text.to_lowercase().contains("program "),
+            _ => self.main.as_ref().is_some_and(|main| text.contains(&format!("{main}("))),
+        }
     }
 
     /// The installed programs that its commands start with.
@@ -257,6 +261,22 @@ fn entries(text: &str) -> Result<BTreeMap<String, Table>> {
         }
     }
     Ok(entries)
+}
+
+/// One text, or a list of them.
+fn markers<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<String>, D::Error> {
+    let mut texts: Vec<String> = match Value::deserialize(value)? {
+        Value::String(one) => vec![one],
+        list => list.try_into().map_err(D::Error::custom)?,
+    };
+    texts.retain(|text| !text.is_empty());
+    Ok(texts)
+}
+
+/// Regular expressions, in which `^` and `$` are the ends of a line.
+fn kinds<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<Regex>, D::Error> {
+    let compile = |text: &String| RegexBuilder::new(text).multi_line(true).build();
+    markers(value)?.iter().map(compile).collect::<Result<_, _>>().map_err(D::Error::custom)
 }
 
 #[cfg(test)]
