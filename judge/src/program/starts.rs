@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 use super::compile::Caching;
 use super::key::Key;
 use super::parts::Parts;
-use super::{Builder, Language, Source, Stubs, class_file};
+use super::{Builder, Language, Source, Stubs, class_file, diagnostics};
 use crate::fault::{Blame, Fault, Result, require};
 use crate::flag::Flag;
 use crate::text;
@@ -90,9 +90,17 @@ impl Builder {
         while let Some(&first) = left.first() {
             let family = |at: usize| own[at].language.as_ref().map(Language::family);
             let kin: Vec<_> = left.extract_if(.., |at| family(*at) == family(first)).collect();
+            let has_aid = aids.iter().any(|&at| family(at) == family(first));
             match &own[first].language {
-                Some(language) if sources.len() > 1 => {
-                    found.extend(search.among(language, &kin).await?);
+                Some(language) if sources.len() > 1 || (has_aid && language.main.is_some()) => {
+                    let programs = search.among(language, &kin).await?;
+                    // What is named like a test is the program, if the other sources only serve it.
+                    if !(has_aid
+                        && programs[0].0 == Rank::NoMain
+                        && search.lacks_main(programs[0].1, &kin).await?)
+                    {
+                        found.extend(programs);
+                    }
                 }
                 _ => found.extend(kin.iter().map(|&at| (Rank::Script, at, Vec::new()))),
             }
@@ -168,6 +176,16 @@ impl<S: Fn(&Source) -> Result<Stubs>> Search<'_, S> {
         let chosen = if needs_no_main { sound.or(broken) } else { broken.or(sound) };
         let (rank, entry) = chosen.unwrap_or((Rank::NoMain, kin[0]));
         Ok(vec![(rank, entry, kin.to_vec())])
+    }
+
+    /// For sources that have no `main`: whether no stub brings one either.
+    async fn lacks_main(&self, entry: usize, with: &[usize]) -> Result<bool> {
+        let source = self.source(entry, with)?;
+        let stubs = (self.stubs)(&source)?;
+        Ok(match attempt(self.builder.build_reading(&source, &stubs, self.cancel).await)? {
+            Ok(_) => source.language.names_classes() && stubs.compiled.is_empty(),
+            Err(printed) => diagnostics::lacks(&printed, "main"),
+        })
     }
 
     /// Where the interpreter cannot tell what is imported, every script may be the program.

@@ -111,8 +111,8 @@ pub fn unconditional_calls<'a>(code: &'a [&'a str], function: &str) -> Vec<&'a [
     let code = body(code, function).map_or(&[][..], |body| &body[1..]);
     let call_at = |at: usize| Some(&code[at..=at + bracketed(&code[at + 1..], "(", ")")?.len()]);
     let (mut calls, mut depth, mut is_conditional) = (Vec::new(), 0, false);
-    for at in 0..code.len() {
-        match code[at] {
+    for (at, &token) in code.iter().enumerate() {
+        match token {
             "{" | "(" => depth += 1,
             "}" | ")" => depth -= 1,
             "if" | "else" | "for" | "while" | "?" | "&" | "|" if depth == 0 => {
@@ -121,7 +121,7 @@ pub fn unconditional_calls<'a>(code: &'a [&'a str], function: &str) -> Vec<&'a [
             _ if depth == 0 && !is_conditional => calls.extend(call_at(at)),
             _ => {}
         }
-        is_conditional &= !(depth == 0 && matches!(code[at], ";" | "}"));
+        is_conditional &= !(depth == 0 && matches!(token, ";" | "}"));
     }
     calls
 }

@@ -99,6 +99,18 @@ fn a_main_that_does_not_build_is_not_replaced_in_silence() {
 }
 
 #[test]
+fn a_program_may_be_named_like_a_test() {
+    let main = "int printf(const char *, ...), w(void);\nint main() { printf(\"? 2 3 %d\", w()); }";
+    accept("gcc", &[("w/test.c", main), ("w/w.c", "int w(void) { return 4; }")], "w");
+    let main = "class Test { public static void main(String[] a) { System.out.print(W.T); } }";
+    accept(
+        "javac",
+        &[("w/Test.java", main), ("w/W.java", "class W { static String T = \"? 2 3 4\"; }")],
+        "w",
+    );
+}
+
+#[test]
 fn an_import_in_a_comment_or_a_string_is_no_import() {
     let module = "'''\nimport a\n'''\n# __main__\nT = '? 2 3 4'";
     accept("python3", &[("w/a.py", "import b\nprint(b.T)"), ("w/b.py", module)], "w");
