@@ -114,15 +114,16 @@ fn a_test_gets_the_answer_beside_it_or_an_empty_one() {
     for (name, contents) in [
         ("1.in", "a"),
         ("1.ans", "a"),
-        ("02", "b"),
-        ("02.a", "b"),
-        ("3.txt", "c"),
-        ("3.out", "c"),
+        ("../other/02", "b"),
+        ("../other/02.a", "b"),
+        ("../other/3.txt", "c"),
+        ("../other/3.out", "c"),
         ("4.in", "\x7f"),
     ] {
         desk.write(&format!("tests/{name}"), contents);
     }
-    let report = desk.run(&format!("jill {} --tests tests", jack(&desk, "kattis", body)));
+    let report =
+        desk.run(&format!("jill {} --tests tests --tests other", jack(&desk, "kattis", body)));
     assert_eq!(report.is("AC")["tests"].as_array().unwrap().len(), 4);
 }
 
