@@ -7,7 +7,9 @@ use tokio_util::sync::CancellationToken;
 use super::definition::Definition;
 use crate::fault::{Fault, Result};
 use crate::flag::Flag;
-use crate::program::{Builder, Companion, Part, Program, Reader, Source, Stubs, Submission};
+use crate::program::{
+    Builder, Companion, Part, Program, Reader, Source, Stubs, Submission, imports,
+};
 use crate::text;
 
 pub const TESTLIB: &str = "testlib.h";
@@ -44,7 +46,7 @@ impl ProgramBuilder {
         reader.read(path).map_err(|fault| Fault::Setup(fault.to_string()))
     }
 
-    /// Adds the files beside a source that it includes or imports, and offers it testlib.
+    /// Adds the files beside a source that it includes, imports or opens, and offers it testlib.
     async fn complete(
         &self,
         submission: &mut Submission,
@@ -58,6 +60,7 @@ impl ProgramBuilder {
                 let lacks_it = source.language.is_c_family()
                     && !added.iter().any(|file| file.name.ends_with(TESTLIB));
                 added.extend(testlib.filter(|_| lacks_it));
+                added.extend(imports::data_beside(source, &self.builder.settings.languages)?);
                 source.each_try(&|source| source.add_companions(added.clone()));
             }
             Submission::Several(parts)

@@ -21,7 +21,7 @@ use crate::program::{Languages, Program};
 use crate::trial::convention::{self, Convention, Evidence, Paths};
 use crate::trial::{self, Cause, Finding, Moment, Ruling, Transcript, Verdict};
 use crate::units::seconds;
-use crate::{archive, text};
+use crate::{archive, files, text};
 
 const FEEDBACK_BYTES: u64 = 4096;
 
@@ -82,6 +82,19 @@ impl Workspace {
         };
         let answer = answer.map_or_else(|| made("empty.ans", ""), |path| Ok(path.to_owned()))?;
         Ok(Self { folder, input, answer, seed })
+    }
+
+    /// Copies in the program's data files, so that it can open them by their bare names.
+    fn furnish(&self, program: &Program) -> io::Result<()> {
+        let is_reserved = |name: &Path| convention::FILES.iter().any(|own| name == Path::new(own));
+        for file in program.data_files().filter(|file| !is_reserved(&file.name)) {
+            let path = self.folder.path().join(&file.name);
+            if !path.exists() {
+                fs::create_dir_all(files::parent(&path))?;
+                fs::write(path, &file.bytes)?;
+            }
+        }
+        Ok(())
     }
 
     /// A stranger's program may have put a link or a FIFO in the file's place.
@@ -146,6 +159,10 @@ impl Jury<'_> {
     ) -> Result<Trial> {
         let (convention, uses_fifos) = (self.convention, self.convention == Convention::Cms);
         let wiring = if uses_fifos { workspace.fifos() } else { Wiring::pipes(records) };
+        // Both are furnished before either can put a link in a file's place.
+        for program in [self.interactor].into_iter().chain(self.checker) {
+            workspace.furnish(program).or_setup("cannot write in TMPDIR")?;
+        }
         let mut spec = self.spec(self.interactor, workspace);
         spec.args.extend(workspace.arguments(convention));
         spec.args.extend(test.arguments.iter().map(OsString::from));

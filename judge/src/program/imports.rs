@@ -8,9 +8,13 @@ use tokio_util::sync::CancellationToken;
 use super::compile::Caching;
 use super::language::{SOURCES, Toolchain};
 use super::source::read_bytes;
-use super::{Builder, Companion, Language, Source, Stubs};
+use super::submission::is_binary;
+use super::{Builder, Companion, Language, Languages, Source, Stubs};
 use crate::fault::{Blame, Fault, Result};
+use crate::units::Bytes;
 use crate::{files, text};
+
+const MAX_DATA: Bytes = Bytes::mib(64);
 
 const HEADERS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "ipp"];
 
@@ -51,6 +55,34 @@ pub fn beside(source: &Path) -> Vec<PathBuf> {
         }
     }
     found
+}
+
+/// The files beside `source` that are not code, and whose names it holds. One too many does no harm.
+pub fn data_beside(source: &Source, languages: &Languages) -> Result<Vec<Companion>> {
+    let (Some(own), text) = (&source.path, source.text()) else { return Ok(Vec::new()) };
+    let entries = fs::read_dir(files::parent(own)).into_iter().flatten().flatten();
+    let is_wanted = |path: &PathBuf| {
+        let name = text::name(path.file_name().unwrap_or_default());
+        let is_code = is_header(path) || languages.for_file(path).is_some() || is_binary(path);
+        // A name without a dot could be any word of the source.
+        let is_named =
+            if name.contains('.') { has_word(&text, &name) } else { is_quoted(&text, &name) };
+        is_named && path != own && path.is_file() && !is_code
+    };
+    let mut paths: Vec<_> =
+        entries.map(|it| own.with_file_name(it.file_name())).filter(is_wanted).collect();
+    paths.sort();
+    let read = |path: PathBuf| {
+        let bytes = fs::File::open(&path).and_then(|file| files::read(file, MAX_DATA));
+        let (bytes, name) =
+            (bytes.or_setup(text::name(&path))?, path.file_name().unwrap_or_default().into());
+        Ok(Companion { name, bytes, is_compiled: false })
+    };
+    paths.into_iter().map(read).collect()
+}
+
+fn is_quoted(text: &str, name: &str) -> bool {
+    text.split(['"', '\'', '/']).any(|piece| piece == name)
 }
 
 pub fn has_word(text: &str, word: &str) -> bool {

@@ -73,6 +73,16 @@ impl Program {
         self.built.as_ref().is_some_and(|built| built.headers.contains(header))
     }
 
+    /// The files that came with its source, and are not code.
+    pub fn data_files(&self) -> impl Iterator<Item = &Companion> {
+        self.source.iter().flat_map(|source| {
+            source.companions.iter().filter(|file| {
+                let extension = file.name.extension().unwrap_or_default().to_string_lossy();
+                !imports::is_header(&file.name) && !source.language.claims(&extension)
+            })
+        })
+    }
+
     /// What the program wrote, with the user's own file name in it.
     pub fn restore_names(&self, text: &str) -> String {
         self.spec.alias.restore(text)

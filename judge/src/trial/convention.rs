@@ -52,6 +52,19 @@ pub const CMS_INPUT: &str = "input.txt";
 pub const CMS_FIFOS: [&str; 2] = ["from_solution", "to_solution"];
 pub const CMS_STDOUT: &str = "stdout";
 
+/// Every file of the interactor's folder that a convention gives a meaning to.
+pub const FILES: [&str; 9] = [
+    TESTLIB_OUTPUT,
+    KATTIS_MESSAGE,
+    KATTIS_ERROR,
+    "teammessage.txt",
+    "score.txt",
+    "score_multiplier.txt",
+    "nextpass.in",
+    CMS_INPUT,
+    CMS_STDOUT,
+];
+
 /// What an interactor or a checker left, as printable text.
 pub struct Evidence<'a> {
     /// "interactor" or "checker".

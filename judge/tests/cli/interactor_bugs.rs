@@ -126,7 +126,6 @@ fn an_interactor_that_fails_by_itself_is_je() {
         return;
     }
     let desk = Desk::new();
-    desk.write("words.txt", "a b c");
     let in_a_thread = "import threading\nthreading.Thread(target=lambda: input() + 1).start()";
     // The trace starts in the part of a long stderr that the judge does not keep.
     let long_trace = format!(
@@ -144,11 +143,29 @@ fn an_interactor_that_fails_by_itself_is_je() {
         desk.write("i.py", source);
         assert_je(&saying(&desk, "1", "--interactor i.py"), cause);
     }
+}
 
-    let listed = "import os\nwords = open(os.path.dirname(__file__) + '/words.txt').read().split()
-assert input() in words";
-    desk.write("i.py", listed);
-    assert_je(saying(&desk, "b", "--interactor i.py").has("hint", "words.txt"), "FileNotFound");
+#[test]
+fn an_interactor_gets_the_data_files_beside_it() {
+    if !has("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("words.txt", "b");
+    desk.write("score.txt", "0");
+    let in_c = r#"#include <stdio.h>
+        int main() { FILE *f = fopen("words.txt", "r"); /* score.txt */ return getchar() == (f ? getc(f) : 0) ? 42 : 43; }"#;
+    desk.write("i.c", in_c);
+    saying(&desk, "b", "--interactor i.c --convention kattis --seeds 1").is("AC");
+    for path in ["os.path.dirname(__file__) + '/words.txt'", "'words.txt'", "'words' + '.txt'"] {
+        desk.write("i.py", format!("import os\nassert input() == open({path}).read()"));
+        let report = saying(&desk, "b", "--interactor i.py --seeds 1");
+        if path.contains("' + '") {
+            assert_je(report.has("hint", "words.txt"), "FileNotFound");
+        } else {
+            report.is("AC");
+        }
+    }
     desk.shell("mkdir jury; mv i.py words.txt jury").exits(0);
     saying(&desk, "b", "--interactor jury --seeds 1").is("AC");
 }
