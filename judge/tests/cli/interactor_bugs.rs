@@ -137,6 +137,7 @@ fn an_interactor_that_fails_by_itself_is_je() {
         ("import sys\na, b = sys.argv[1].split()\ninput()", "before it read anything"),
         ("import sys\nsys.exit('usage: i.py IN OUT')", "before it read anything: usage"),
         ("try: int(input() + 'x')\nexcept ValueError: reject()", "NameError"),
+        ("print('{:s}'.format(int(input())))", "Unknown format code"),
         (in_a_thread, "TypeError"),
         (&long_trace, "NameError"),
     ] {
@@ -176,8 +177,10 @@ fn a_solution_cannot_pass_its_words_off_as_a_crash() {
         return;
     }
     let desk = Desk::new();
-    desk.write("i.py", "import sys\nsys.exit(input())");
-    saying(&desk, "Traceback (most recent call last):", "--interactor i.py").is("WA");
+    for rejection in ["exit(input())", "raise ValueError(input())", "a, b = input().split()"] {
+        desk.write("i.py", rejection);
+        saying(&desk, "Traceback (most recent call last):", "--interactor i.py").is("WA");
+    }
 }
 
 #[test]
