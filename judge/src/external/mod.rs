@@ -205,7 +205,10 @@ impl External {
             && trial.moment == Moment::BeforeEnd
             && trial.interactor.exit.is_some();
         match &mut trial.cause {
-            None => self.vet(cancel).await?,
+            None if self.definition.is_convention_assumed => {
+                self.vet(cancel).await?;
+                stand_in::require_no_contradiction(&trial.ruling)?;
+            }
             Some(Cause::Ruling(ruling)) if is_unclear => {
                 let fails_alone = self.stand_ins.fails_alone(jury, test, cancel).await?;
                 if fails_alone && ruling.finding != Finding::Failed {
@@ -214,7 +217,7 @@ impl External {
                     trial.ruling = ruling.clone();
                 }
             }
-            Some(_) => {}
+            _ => {}
         }
         test.worth
             .points(trial.mark())

@@ -13,7 +13,8 @@ use super::trial::{Jury, Trial, Workspace};
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
 use crate::process::{Child, Folder, Limits, Spec};
-use crate::trial::{Finding, Moment, Transcript, Verdict};
+use crate::text;
+use crate::trial::{Finding, Moment, Ruling, Transcript, Verdict};
 use crate::units::Bytes;
 
 /// What each stand-in prints, and the line that it repeats. An interactor that always exits 0 may
@@ -100,7 +101,7 @@ async fn require_rejection(
             }
         }
         refuse!(
-            "the interactor accepts a program that prints {what}, so its exit code may not be its verdict. Make it exit with 1 to reject, or say how it gives its verdict with {}",
+            "the interactor accepts a program that prints {what}, so its exit code may not be its verdict. Make it exit with 1 whenever it rejects, also when its input ends early, or say how it gives its verdict with {}",
             Flag::Convention
         );
     }
@@ -141,8 +142,24 @@ async fn starts_its_arguments(
     cancel: &CancellationToken,
 ) -> Result<bool> {
     let workspace = Workspace::new(test, None)?;
-    let mut spec = Jury { patience: Some(3 * PATIENCE), ..jury }.spec(jury.interactor, &workspace);
-    spec.args.extend(["mkdir", "started"].map(Into::into));
-    Child::run(&spec, cancel).with_subscriber(tracing::Dispatch::none()).await?;
+    let bare = Jury { patience: Some(3 * PATIENCE), ..jury }.spec(jury.interactor, &workspace);
+    // The ICPC's tools take the test before the command.
+    for before in [&[][..], &["-f".into(), workspace.input.clone().into()]] {
+        let args = [&bare.args, before, &["mkdir".into(), "started".into()]].concat();
+        let spec = Spec { args, ..bare.clone() };
+        Child::run(&spec, cancel).with_subscriber(tracing::Dispatch::none()).await?;
+    }
     Ok(workspace.open("started").is_ok())
+}
+
+/// Refuses an acceptance whose own words are a rejection. No stand-in gets past a check of the format.
+pub fn require_no_contradiction(acceptance: &Ruling) -> Result<()> {
+    let words = acceptance.message.to_lowercase();
+    require!(
+        words != "wa" && !words.starts_with("wrong answer"),
+        "the interactor said {}, and yet exited with 0. Make it exit with 1 whenever it rejects, or say how it gives its verdict with {}",
+        text::quote(acceptance.message.as_bytes()),
+        Flag::Convention
+    );
+    Ok(())
 }

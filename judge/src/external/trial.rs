@@ -63,7 +63,7 @@ impl Trial {
 /// The folder in which the interactor and the checker start. The solution cannot read it.
 pub struct Workspace {
     folder: TempDir,
-    input: PathBuf,
+    pub input: PathBuf,
     answer: PathBuf,
     /// The seed, where that is passed in place of a file.
     seed: Option<u64>,

@@ -216,6 +216,8 @@ fn an_interactor_that_accepts_a_program_which_solves_nothing_marks_nobody() {
         }
         desk.run("class/wrong.sh --interactor i.sh --seeds 2 --convention plain").is("AC");
     }
+    desk.write("i.sh", r#"read -r n; [ ${#n} = 2 ] || exit 1; [ "$n" = 42 ] || echo WA >&2"#);
+    desk.judge("run class/wrong.sh --interactor i.sh").exits(2).says("yet exited with 0");
     // The first test asks for nothing, which is no fault.
     desk.write("i.sh", r#"[ "$1" = 1 ] || { read -r n; [ "$n" = 63 ]; }"#);
     desk.run("class/wrong.sh --interactor i.sh --seeds 2").is("AC");
@@ -232,7 +234,8 @@ fn a_testing_tool_is_refused_for_what_it_is() {
 sys.exit(subprocess.run(sys.argv[1:], input=b'21\\n', capture_output=True).stdout != b'42\\n')";
     desk.write("tool.py", tool);
     desk.write("tool.sh", r#"[ "$(echo 21 | "$@" 2>/dev/null)" = 42 ]"#);
-    for tool in ["tool.py", "tool.sh"] {
+    desk.write("icpc.sh", r#"[ "$1" = -f ] && "${@:3}" <"$2""#);
+    for tool in ["tool.py", "tool.sh", "icpc.sh"] {
         desk.judge(&format!("run s.sh --interactor {tool}")).exits(2).says("starts the solution");
     }
 }
