@@ -52,6 +52,7 @@ pub fn main(
     let problem = &External::new(definition, None, programs, Purpose::Verdicts, pool, cancel)?;
     let read = options.languages.iter().chain(&settings.extras).map(PathBuf::as_path);
     let mut claims = Claims::new(read, problem.outline().package.as_deref());
+    outputs::spare_marks(json.as_deref())?;
     outputs::claim(&mut claims, json.as_deref().map(|path| (path, json::KIND)))?;
 
     let checking = Checking {

@@ -14,7 +14,7 @@ use crate::class::Entrant;
 use crate::cluedo::game::{Test, test_file};
 use crate::fault::{Blame, Result, require};
 use crate::output::{self, Claims, Kind};
-use crate::report::{Format, Results};
+use crate::report::{self, Format, Results};
 use crate::text;
 use crate::trial::Transcript;
 
@@ -129,6 +129,12 @@ pub fn claim<'a>(claims: &mut Claims, wanted: impl IntoIterator<Item = Wanted<'a
         wanted.into_iter().partition(|(path, _)| is_stdout(path));
     require!(printed.len() <= 1, "only one output can go to stdout");
     files.into_iter().try_for_each(|(path, kind)| claims.file(path, kind))
+}
+
+/// For a command that judges no class.
+pub fn spare_marks<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    let mut files = paths.into_iter().filter(|path| !is_stdout(path));
+    files.try_for_each(|path| report::OF_ONE_SOLUTION.check(path))
 }
 
 /// For when every claim has been granted.

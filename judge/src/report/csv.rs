@@ -52,6 +52,10 @@ fn has_our_columns(sheet: &str) -> bool {
         || (columns.starts_with(&STUDENT_COLUMNS) && columns.ends_with(&after_subtasks))
 }
 
+pub fn is_of_class(sheet: &str) -> bool {
+    has_our_columns(sheet) && !sheet.contains(&TEST_COLUMNS.join(","))
+}
+
 /// Cells by their columns' names. A column that is left out stays empty.
 type Row<'a> = Vec<(&'a str, String)>;
 

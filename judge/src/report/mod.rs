@@ -11,7 +11,7 @@ use std::io::{self, Write};
 
 use crate::assessment::Report;
 use crate::class::Scoreboard;
-use crate::output::Kind;
+use crate::output::{self, Kind};
 use crate::units::Bytes;
 
 #[derive(Debug, Clone, Copy)]
@@ -32,6 +32,15 @@ impl Format {
         }
     }
 }
+
+/// A class's marks are another kind of output than one solution's report in the same format.
+pub const OF_ONE_SOLUTION: Kind = Kind {
+    name: "report of one solution",
+    recognises: &|file| {
+        let head = output::head(file)?;
+        Ok(!head.contains("\n  \"submissions\": ") && !csv::is_of_class(&head))
+    },
+};
 
 #[derive(Clone, Copy)]
 pub enum Results<'a> {

@@ -100,9 +100,10 @@ fn a_random_jacks_failure_is_cut_to_one_case() {
 #[test]
 fn nothing_is_saved_over_a_file_when_nothing_fails() {
     let desk = Desk::with("solve();");
-    desk.write("bug.in", "1 1 1\n");
+    let saved = "# Cut from test sample\njack first\n1 1 1\n";
+    desk.write("bug.in", saved);
     desk.sample("--save-failure bug.in").is("AC");
-    assert_eq!(desk.read("bug.in"), "1 1 1\n");
+    assert_eq!(desk.read("bug.in"), saved);
 }
 
 #[test]

@@ -259,3 +259,14 @@ fn a_test_file_of_one_huge_line_is_refused_in_flat_memory() {
     let ran = desk.shell(r#"ulimit -d 20000; "$JUDGE" run jill --tests huge.in"#);
     ran.exits(2).says("line 1: expected a secret");
 }
+
+#[test]
+fn one_solutions_report_never_replaces_a_classs_marks() {
+    let desk = Desk::with("solve();");
+    for output in ["--csv marks.csv", "--json marks.json"] {
+        desk.judge(&format!("grade jill --only sample {output}")).exits(0);
+        desk.judge(&format!("run jill --only sample {output}")).exits(2).says("of one solution");
+    }
+    desk.judge("verify jill --json marks.json").exits(2);
+    assert!(desk.read("marks.json").contains("submissions"));
+}
