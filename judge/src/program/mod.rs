@@ -15,6 +15,7 @@ pub mod imports;
 mod inputs;
 mod key;
 mod language;
+mod modules;
 mod objects;
 mod parts;
 mod prebuilt;

@@ -5,6 +5,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::compile::Caching;
 use super::key::Key;
+use super::modules::{self, Module};
 use super::parts::Parts;
 use super::{Builder, Language, Source, Stubs, class_file, diagnostics};
 use crate::fault::{Blame, Fault, Result, require};
@@ -14,6 +15,7 @@ use crate::text;
 const MAX_PROGRAMS: usize = 20;
 /// Each may cost a build.
 const MAX_SOURCES: usize = 200;
+const MAX_COPIES: usize = 4;
 
 /// How likely a program is to be the one that was meant, the likeliest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -31,14 +33,19 @@ pub enum Rank {
 }
 
 /// What became of one source. Files go by their numbers among the parts.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Finding {
     entry: usize,
     /// `None` if no program starts there.
     rank: Option<Rank>,
     builds: bool,
     with: Vec<usize>,
+    /// Those of `with` that it is known to need.
+    needs: Vec<usize>,
 }
+
+/// A program's rank, its entry, the sources to build it with, and those to try if that fails.
+type Found = (Rank, usize, Vec<usize>, Vec<usize>);
 
 struct Search<'a, S> {
     builder: &'a Builder,
@@ -59,7 +66,14 @@ impl Builder {
         let best = found[0].0;
         let is_rival = |rank| rank == best || (rank == Rank::Unknown && best > Rank::NamedMain);
         let rivals = found.iter().filter(|(rank, _)| is_rival(*rank));
-        let rivals: Vec<_> = rivals.map(|(_, source)| text::name(&source.place)).collect();
+        let describe = |(_, source): &(Rank, Source)| {
+            let is_shared = found.iter().filter(|it| it.1.place == source.place).count() > 1;
+            let others = source.companions.iter().filter(|it| it.is_compiled && is_shared);
+            others.fold(text::name(&source.place), |all, it| {
+                format!("{all} + {}", text::name(&it.name))
+            })
+        };
+        let rivals: Vec<_> = rivals.map(describe).collect();
         require!(
             rivals.len() == 1,
             "{} holds several programs: {}. Name the one to judge, and add what it needs with {}; or call it `main`",
@@ -102,10 +116,10 @@ impl Builder {
                         found.extend(programs);
                     }
                 }
-                _ => found.extend(kin.iter().map(|&at| (Rank::Script, at, Vec::new()))),
+                _ => found.extend(kin.iter().map(|&at| (Rank::Script, at, Vec::new(), Vec::new()))),
             }
         }
-        for (rank, entry, _) in &mut found {
+        for (rank, entry, ..) in &mut found {
             if own[*entry].is_named_main()
                 && matches!(rank, Rank::HasMain | Rank::Script | Rank::Unknown)
             {
@@ -115,15 +129,15 @@ impl Builder {
         if found.is_empty() || found.len() + aids.len() <= MAX_PROGRAMS {
             let mut helpers = sources;
             helpers.retain(|at| found.iter().all(|it| it.1 != *at || it.0 == Rank::NoMain));
-            found.extend(aids.into_iter().map(|at| (Rank::Aid, at, helpers.clone())));
+            found.extend(aids.into_iter().map(|at| (Rank::Aid, at, helpers.clone(), Vec::new())));
         }
         require!(found.len() <= MAX_PROGRAMS, "there are more than {MAX_PROGRAMS} programs");
         found.sort();
-        let program = |(rank, entry, with): (Rank, usize, Vec<usize>)| {
+        let program = |(rank, entry, with, needs): Found| {
             let mut source = search.source(entry, &with)?;
-            // A stray draft must not sink a program that stands alone.
-            if source.language.takes_several_sources() && !with.is_empty() {
-                source.second_try = Some(search.source(entry, &[])?.into());
+            // A stray draft must not sink a program that does not need it.
+            if source.language.takes_several_sources() && with != needs {
+                source.second_try = Some(search.source(entry, &needs)?.into());
             }
             Ok((rank, source))
         };
@@ -137,18 +151,19 @@ impl<S: Fn(&Source) -> Result<Stubs>> Search<'_, S> {
     }
 
     /// The programs among the sources of one language: each with its entry and its other sources.
-    async fn among(
-        &self,
-        language: &Language,
-        kin: &[usize],
-    ) -> Result<Vec<(Rank, usize, Vec<usize>)>> {
+    async fn among(&self, language: &Language, kin: &[usize]) -> Result<Vec<Found>> {
         let findings = match &language.main {
             None => self.by_imports(language, kin).await?,
             Some(_) => match self.by_compiler(kin).await {
                 // No source of this language can be built here, so any of them may be the program.
                 Err(Fault::Setup(_)) if kin.len() < self.parts.own.len() => {
                     let entry = kin.iter().find(|&&at| self.parts.own[at].is_named_main());
-                    return Ok(vec![(Rank::Unknown, *entry.unwrap_or(&kin[0]), kin.to_vec())]);
+                    return Ok(vec![(
+                        Rank::Unknown,
+                        *entry.unwrap_or(&kin[0]),
+                        kin.to_vec(),
+                        Vec::new(),
+                    )]);
                 }
                 findings => findings?,
             },
@@ -158,7 +173,7 @@ impl<S: Fn(&Source) -> Result<Stubs>> Search<'_, S> {
             let is_named = !it.builds && self.parts.own[it.entry].is_named_main();
             it.rank.or(is_named.then_some(Rank::NamedMain))
         };
-        let program = |it: &Finding| Some((rank(it)?, it.entry, it.with.clone()));
+        let program = |it: &Finding| Some((rank(it)?, it.entry, it.with.clone(), it.needs.clone()));
         let found: Vec<_> = findings.iter().filter_map(program).collect();
         let mut broken = findings.iter().filter(|it| !it.builds && rank(it).is_none());
         if !found.is_empty() {
@@ -175,7 +190,7 @@ impl<S: Fn(&Source) -> Result<Stubs>> Search<'_, S> {
         let broken = broken.next().map(|it| (Rank::Unknown, it.entry));
         let chosen = if needs_no_main { sound.or(broken) } else { broken.or(sound) };
         let (rank, entry) = chosen.unwrap_or((Rank::NoMain, kin[0]));
-        Ok(vec![(rank, entry, kin.to_vec())])
+        Ok(vec![(rank, entry, kin.to_vec(), Vec::new())])
     }
 
     /// For sources that have no `main`: whether no stub brings one either.
@@ -197,7 +212,13 @@ impl<S: Fn(&Source) -> Result<Stubs>> Search<'_, S> {
         let finding = |(at, &entry): (usize, &usize)| {
             let rank = if imports.contains(&(at, at)) { Rank::HasMain } else { Rank::Script };
             let starts = is_ring || !is_imported(at) || self.parts.own[entry].is_named_main();
-            Finding { entry, rank: starts.then_some(rank), builds: true, with: kin.to_vec() }
+            Finding {
+                entry,
+                rank: starts.then_some(rank),
+                builds: true,
+                with: kin.to_vec(),
+                needs: Vec::new(),
+            }
         };
         Ok(kin.iter().enumerate().map(finding).collect())
     }
@@ -242,25 +263,43 @@ impl<S: Fn(&Source) -> Result<Stubs>> Search<'_, S> {
                 Some(interface) if it.symbols.are_for(interface) => Some(Rank::CalledByStub),
                 _ => it.symbols.defines("main").then_some(Rank::HasMain),
             });
-            findings.push(Finding { entry, rank, builds: object.is_some(), with: Vec::new() });
-            objects.extend(object);
+            findings.push(Finding { entry, rank, builds: object.is_some(), ..Finding::default() });
+            objects.extend(object.map(|object| (entry, object)));
         }
         let is_included =
-            |at: usize| objects.iter().any(|it| it.includes(&self.parts.own[at].name));
+            |at: usize| objects.iter().any(|it| it.1.includes(&self.parts.own[at].name));
         findings.retain(|it| it.rank.is_some() || !is_included(it.entry));
         let ranked = |rank| findings.iter().filter(move |it| it.rank == rank).map(|it| it.entry);
         let (helpers, callee): (Vec<_>, _) =
             (ranked(None).collect(), ranked(Some(Rank::CalledByStub)).next());
-        for finding in &mut findings {
+        let module = |&number: &usize| {
+            let symbols = &objects.iter().find(|it| it.0 == number)?.1.symbols;
+            Some(Module { number, name: &self.parts.own[number].name, symbols })
+        };
+        // One that does not build may be the one that is needed, and then its errors are shown.
+        let broken: Vec<_> = helpers.iter().copied().filter(|at| module(at).is_none()).collect();
+        let mut programs = Vec::new();
+        for finding in findings {
             // A `main` of the solution's own may call what a stub would.
             let callee = callee.filter(|_| finding.rank != Some(Rank::CalledByStub));
-            finding.with = helpers.iter().copied().chain(callee).collect();
+            let with: Vec<_> = helpers.iter().copied().chain(callee).collect();
+            let others: Vec<_> = with.iter().filter_map(module).collect();
+            let sets = match module(&finding.entry).filter(|_| finding.rank.is_some()) {
+                Some(entry) => modules::needed_by(&entry, &others, MAX_PROGRAMS + 1),
+                None => vec![Vec::new()],
+            };
+            for set in &sets {
+                let needs = [&set[..], &broken].concat();
+                // A source that nothing calls may still act, through a constructor.
+                let with = if sets.len() == 1 { with.clone() } else { needs.clone() };
+                programs.push(Finding { with, needs, ..finding.clone() });
+            }
         }
-        Ok(findings)
+        Ok(programs)
     }
 
-    /// A program starts at a source if it builds from there: with all the others, or with those in
-    /// which the compiler found no fault, or alone.
+    /// A program starts at a source if it builds from there: with all the others; or with those in
+    /// which the compiler found no fault, and at most one more, such as a module's copy; or alone.
     async fn by_building(&self, language: &Language, kin: &[usize]) -> Result<Vec<Finding>> {
         let (own, mut order) = (&self.parts.own, kin.to_vec());
         // Where sources are built together, this only chooses the name that the program goes by.
@@ -275,37 +314,69 @@ impl<S: Fn(&Source) -> Result<Stubs>> Search<'_, S> {
             if !language.names_classes() && findings.iter().any(is_covered) {
                 continue;
             }
-            let mut finding = Finding { entry, rank: None, builds: false, with: kin.to_vec() };
-            for attempt_number in 0..3 {
-                let others = [all, &sound, &[]][attempt_number];
-                let mut with = kin.to_vec();
-                with.retain(|at| *at == entry || others.contains(at));
-                if failed.contains(&with) {
-                    continue;
-                }
-                let source = self.source(entry, &with)?;
-                let stubs = (self.stubs)(&source)?;
-                let copy = self.builder.recipe(&source, &stubs).own;
-                match attempt(self.builder.build_reading(&source, &stubs, self.cancel).await)? {
-                    Ok(program) => {
-                        let files = program.built.as_ref().map(|built| built.files());
-                        let starts = !language.names_classes()
-                            || files.is_some_and(|files| class_file::has_main(&files, &copy));
-                        let rank = starts.then_some(Rank::HasMain);
-                        finding = Finding { entry, rank, builds: true, with };
-                        break;
+            let known = findings.len();
+            for attempt_number in 0..4 {
+                let suspects = all.iter().filter(|at| !sound.contains(at) && **at != entry);
+                let choices = match attempt_number {
+                    0 => vec![all.to_vec()],
+                    1 => vec![sound.clone()],
+                    2 => {
+                        suspects.take(MAX_COPIES).map(|&at| [&sound[..], &[at]].concat()).collect()
                     }
-                    Err(printed) if attempt_number == 0 => {
-                        sound.retain(|&at| !own[at].is_named_in(&printed, language));
+                    _ => vec![Vec::new()],
+                };
+                for others in choices {
+                    let mut with = kin.to_vec();
+                    with.retain(|at| *at == entry || others.contains(at));
+                    if failed.contains(&with) {
+                        continue;
                     }
-                    Err(_) => {}
+                    let source = self.source(entry, &with)?;
+                    let stubs = (self.stubs)(&source)?;
+                    match self.rank_by_building(&source, &stubs).await? {
+                        Ok(rank) => {
+                            findings.push(Finding {
+                                entry,
+                                rank,
+                                builds: true,
+                                with,
+                                needs: Vec::new(),
+                            });
+                            continue;
+                        }
+                        Err(printed) if attempt_number == 0 => {
+                            sound.retain(|&at| !own[at].is_named_in(&printed, language));
+                        }
+                        Err(_) => {}
+                    }
+                    // A stub takes the entry under a name of its own, so each entry is a new build.
+                    failed.extend(stubs.solution_name.is_none().then_some(with));
                 }
-                // A stub takes the entry under a name of its own, so each entry is a new build.
-                failed.extend(stubs.solution_name.is_none().then_some(with));
+                if findings.len() > known {
+                    break;
+                }
             }
-            findings.push(finding);
+            if findings.len() == known {
+                findings.push(Finding { entry, with: kin.to_vec(), ..Finding::default() });
+            }
         }
         Ok(findings)
+    }
+
+    /// The inner `Err` is what the compiler printed.
+    async fn rank_by_building(
+        &self,
+        source: &Source,
+        stubs: &Stubs,
+    ) -> Result<Result<Option<Rank>, String>> {
+        let copy = self.builder.recipe(source, stubs).own;
+        let built = attempt(self.builder.build_reading(source, stubs, self.cancel).await)?;
+        Ok(built.map(|program| {
+            let files = program.built.as_ref().map(|built| built.files());
+            let starts = !source.language.names_classes()
+                || files.is_some_and(|files| class_file::has_main(&files, &copy));
+            starts.then_some(Rank::HasMain)
+        }))
     }
 }
 
