@@ -2,23 +2,26 @@
 //! can change another's result.
 
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
 use super::by_student::Item;
-use super::{Entrant, Scoreboard, Work, as_subfolder};
+use super::{Entrant, Handout, Scoreboard, Work, as_subfolder};
 use crate::assessment::pool::Pool;
-use crate::assessment::{Assessment, Problem, Report, Student};
-use crate::fault::{Fault, Result};
+use crate::assessment::{Assessment, Explanation, Problem, Report, Student};
+use crate::fault::{Fault, Result, refuse};
 use crate::program::{Builder, Bundle, Rank, Submission};
 use crate::text;
 use crate::trial::Verdict;
 
+const ONLY_HANDOUT: &str = "the only program is an unchanged copy of the handout";
+
 pub struct Grading<'a, P> {
     pub problem: &'a P,
     pub builder: &'a Builder,
+    pub handout: &'a Handout,
     pub pool: Pool,
     pub keep_going: bool,
     pub transcripts: Option<&'a Path>,
@@ -67,6 +70,9 @@ impl<P: Problem> Grading<'_, P> {
         let read = self.problem.outline().reader(&self.builder.settings).read_file(path);
         let mut submission = match read {
             Ok(Err(reason)) => return Ok(Err(reason)),
+            Ok(Ok(submission)) if self.handout.is_all_of(&submission) => {
+                return Ok(Err("an unchanged copy of the handout".into()));
+            }
             Ok(Ok(submission)) => Ok(submission),
             Err(fault) => Err(fault),
         };
@@ -83,26 +89,13 @@ impl<P: Problem> Grading<'_, P> {
         items: &[Item],
         cancel: &CancellationToken,
     ) -> Result<Report> {
-        let reader = self.problem.outline().reader(&self.builder.settings);
-        let mut bundle = Bundle::new(reader.excluded);
+        let mut bundle = Bundle::new(&self.problem.outline().own_files);
         items.iter().try_for_each(|item| item.add_to(&mut bundle))?;
-        let mut found = Vec::new();
-        for (file, submission) in reader.read_bundle(&bundle, Path::new(""))? {
-            let Submission::Several(parts) = &submission else {
-                found.push((Rank::HasMain, file, submission));
-                continue;
-            };
-            let stubs = |source: &_| self.problem.stubs(source);
-            for (rank, source) in self.builder.programs(parts, &stubs, cancel).await? {
-                let file = parts
-                    .own
-                    .iter()
-                    .find(|part| part.name == source.place)
-                    .map_or(file.clone(), |part| part.saved_as.clone());
-                found.push((rank, file, Submission::Source(source.into())));
-            }
-        }
-        let has_solution = found[0].0 != Rank::Aid;
+        let mut found = self.programs(&bundle, cancel).await?;
+        found.retain(|(.., submission)| !self.handout.is_all_of(submission));
+        // Where scores are equal the first counts, and that should be the student's own.
+        found.sort_by_key(|(.., submission)| self.handout.share_of(submission).is_some());
+        let has_solution = found.iter().any(|(rank, ..)| *rank != Rank::Aid);
         let programs =
             found.iter().filter(|(rank, ..)| *rank != Rank::Aid || !has_solution).count();
         let (mut best, mut doubt) = (None::<Report>, None);
@@ -110,33 +103,91 @@ impl<P: Problem> Grading<'_, P> {
             // What looks like a test or a grader may be the solution, but counts only if it scores.
             let is_aid = rank == Rank::Aid && has_solution;
             let path = items.iter().find_map(|item| item.path_of(&file)).unwrap_or(file.clone());
+            let Some(judged) = self.judge_own_work(submission, &path, cancel).await.transpose()
+            else {
+                continue;
+            };
             let student = Some(Student {
                 programs: programs + usize::from(is_aid),
                 file: text::name(&file),
                 ..student.clone()
             });
-            match self
-                .judge(Ok(submission), &path, cancel)
-                .await
-                .map(|report| Report { student, ..report })
-            {
+            match judged.map(|report| Report { student, ..report }) {
                 Ok(report) if report.verdict() == Verdict::Ac => return Ok(report),
                 Err(Fault::Interrupted) => return Err(Fault::Interrupted),
-                judged
-                    if is_aid
-                        && !judged.as_ref().is_ok_and(|report| report.score.points.0 > 0.0) => {}
+                judged if is_aid && !judged.as_ref().is_ok_and(|report| points(report) > 0.0) => {}
                 Ok(report) if report.verdict() != Verdict::Je => {
-                    let merit =
-                        |report: &Report| (report.score.points.0, report.verdict() != Verdict::Ce);
+                    let merit = |report: &Report| (points(report), report.verdict() != Verdict::Ce);
                     best = best.filter(|best| merit(best) >= merit(&report)).or(Some(report));
                 }
                 failed => doubt = doubt.or(Some(failed)),
             }
         }
-        doubt.or(best.map(Ok)).unwrap_or(Err(Fault::Interrupted))
+        doubt.or(best.map(Ok)).unwrap_or(Err(Fault::setup(ONLY_HANDOUT)))
     }
 
+    /// Each with the student's own name for its file, the likeliest first.
+    async fn programs(
+        &self,
+        bundle: &Bundle<'_>,
+        cancel: &CancellationToken,
+    ) -> Result<Vec<(Rank, PathBuf, Submission)>> {
+        let reader = self.problem.outline().reader(&self.builder.settings);
+        let mut found = Vec::new();
+        for (file, submission) in reader.read_bundle(bundle, Path::new(""))? {
+            let Submission::Several(parts) = &submission else {
+                found.push((Rank::HasMain, file, submission));
+                continue;
+            };
+            let stubs = |source: &_| self.problem.stubs(source);
+            for (rank, source) in self.builder.programs(parts, &stubs, cancel).await? {
+                let entry = parts.own.iter().find(|part| part.name == source.place);
+                let file = entry.map_or(file.clone(), |part| part.saved_as.clone());
+                found.push((rank, file, Submission::Source(source.into())));
+            }
+        }
+        Ok(found)
+    }
+
+    /// `None` if the handout earns as many points by itself. One of its files may well be the main
+    /// program that calls the student's module.
+    async fn judge_own_work(
+        &self,
+        submission: Submission,
+        path: &Path,
+        cancel: &CancellationToken,
+    ) -> Result<Option<Report>> {
+        let share = self.handout.share_of(&submission);
+        let report = self.judge(Ok(submission), path, cancel).await?;
+        let Some(share) = share.filter(|_| points(&report) > 0.0) else { return Ok(Some(report)) };
+        let unrecorded = Grading { transcripts: None, ..*self };
+        let alone = unrecorded.assess(Ok(Submission::Source(share.into())), path, cancel).await?;
+        Ok((points(&alone) < points(&report)).then_some(report))
+    }
+
+    /// Marks nobody for a module that this machine lacks, unless a hint knows a better cause.
     async fn judge(
+        &self,
+        submission: Result<Submission>,
+        path: &Path,
+        cancel: &CancellationToken,
+    ) -> Result<Report> {
+        let report = self.assess(submission, path, cancel).await?;
+        let Explanation { detail, diagnostics, hint, .. } = &report.explanation;
+        let languages = self.builder.settings.languages.all();
+        let language = languages.iter().find(|it| Some(&it.name) == report.language.as_ref());
+        let mut errors = diagnostics.iter().chain(detail).filter(|_| hint.is_none());
+        match errors.find_map(|error| language?.module_missed_in(error)) {
+            Some(module) => refuse!(
+                "{} needs {}, which was not handed in and is not installed here",
+                text::name(path.file_name().unwrap_or_default()),
+                text::quote(module.as_bytes())
+            ),
+            None => Ok(report),
+        }
+    }
+
+    async fn assess(
         &self,
         submission: Result<Submission>,
         path: &Path,
@@ -153,4 +204,8 @@ impl<P: Problem> Grading<'_, P> {
         };
         judging.instrument(assessment.span()).await.or_else(|fault| assessment.report_fault(fault))
     }
+}
+
+fn points(report: &Report) -> f64 {
+    report.score.points.0
 }

@@ -4,6 +4,7 @@ mod by_file;
 mod by_student;
 mod download;
 mod grading;
+mod handout;
 
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use tempfile::TempDir;
 pub use by_file::list_files;
 pub use by_student::list_students;
 pub use grading::Grading;
+pub use handout::Handout;
 
 use crate::assessment::{Report, Student};
 use crate::text;

@@ -11,7 +11,7 @@ use super::problem::AnyProblem;
 use super::repeat::{Repeat, Target};
 use super::{Status, feedback, outputs};
 use crate::assessment::{Outline, Report};
-use crate::class::{self, Entrant, Grading, Scoreboard};
+use crate::class::{self, Entrant, Grading, Handout, Scoreboard};
 use crate::fault::{Fault, Result, refuse, require};
 use crate::output::{self, Claims};
 use crate::process::signals::Interrupt;
@@ -28,6 +28,9 @@ pub struct Arguments {
     /// What gets one mark
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     by: By,
+    /// A file, folder or zip that the class was given; an unchanged copy earns nothing. May be repeated
+    #[arg(long, value_name = "PATH")]
+    handout: Vec<PathBuf>,
     #[command(flatten)]
     judging: Judging,
     /// With --by student, write a page for each student in this folder
@@ -45,7 +48,7 @@ enum By {
 }
 
 pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -> Result<Status> {
-    let Arguments { paths, by, judging, feedback } = &arguments;
+    let Arguments { paths, by, judging, feedback, .. } = &arguments;
     require!(feedback.is_none() || *by == By::Student, "--feedback needs --by student");
     let mut console =
         Console::open(judging.verbosity, judging.reports.paths().any(outputs::is_stdout));
@@ -59,6 +62,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
     let entrants = &list(&arguments, problem.outline(), &mut board)?;
     judging.reports.claim_class_transcripts(&mut claims, entrants, &problem.outline().tests)?;
     feedback.iter().try_for_each(|folder| feedback::claim(folder, paths, entrants, &mut claims))?;
+    let handout = &Handout::read(&arguments.handout)?;
     problem.vet(cancel)?;
     feedback
         .iter()
@@ -75,10 +79,12 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
     };
     match &problem {
         AnyProblem::Cluedo(problem) => {
-            grading(problem, &builder, judging).grade(entrants, &mut board, cancel, finish)?;
+            grading(problem, &builder, handout, judging)
+                .grade(entrants, &mut board, cancel, finish)?;
         }
         AnyProblem::External(problem) => {
-            grading(&**problem, &builder, judging).grade(entrants, &mut board, cancel, finish)?;
+            grading(&**problem, &builder, handout, judging)
+                .grade(entrants, &mut board, cancel, finish)?;
         }
     }
 
@@ -100,7 +106,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
 }
 
 fn list(
-    Arguments { paths, judging, feedback, .. }: &Arguments,
+    Arguments { paths, judging, feedback, handout, .. }: &Arguments,
     outline: &Outline,
     board: &mut Scoreboard,
 ) -> Result<Vec<Entrant>> {
@@ -108,7 +114,10 @@ fn list(
         return class::list_files(paths, &outline.own_files, &mut board.skipped);
     }
     let partial = judging.reports.partial();
-    let others = judging.others().chain(partial.paths()).chain(feedback.as_deref());
+    let others = judging
+        .others()
+        .chain(partial.paths())
+        .chain(feedback.iter().chain(handout).map(PathBuf::as_path));
     let excluded: Vec<_> = others.map(files::resolve).chain(outline.own_files.clone()).collect();
     class::list_students(paths, &excluded, &mut board.skipped)
 }
@@ -129,10 +138,16 @@ fn write_partial(
     Ok(())
 }
 
-fn grading<'a, P>(problem: &'a P, builder: &'a Builder, judging: &'a Judging) -> Grading<'a, P> {
+fn grading<'a, P>(
+    problem: &'a P,
+    builder: &'a Builder,
+    handout: &'a Handout,
+    judging: &'a Judging,
+) -> Grading<'a, P> {
     Grading {
         problem,
         builder,
+        handout,
         pool: judging.options.pool(judging.verbosity.verbose),
         keep_going: judging.selection.keep_going,
         transcripts: judging.reports.transcript.as_deref(),

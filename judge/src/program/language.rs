@@ -59,6 +59,9 @@ pub struct Language {
     /// The kinds of exception by which a `plain` interactor rejects.
     #[serde(deserialize_with = "kinds")]
     pub rejects: Vec<Regex>,
+    /// How its compiler or its runtime names a module that it cannot find.
+    #[serde(deserialize_with = "kinds")]
+    pub missing_module: Vec<Regex>,
     /// Words for `run` that turn a `plain` interactor's assertions on.
     pub assertions: Vec<String>,
     /// How a program flushes its output.
@@ -222,6 +225,11 @@ impl Language {
             .filter(|(text, _)| source.contains(*text))
             .map(|(_, word)| word.into())
             .collect()
+    }
+
+    /// The module that an error says is missing.
+    pub fn module_missed_in<'a>(&self, error: &'a str) -> Option<&'a str> {
+        self.missing_module.iter().find_map(|kind| Some(kind.captures(error)?.get(1)?.as_str()))
     }
 
     pub fn is_c_family(&self) -> bool {
