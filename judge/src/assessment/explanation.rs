@@ -20,6 +20,8 @@ pub struct Explanation {
     /// The compiler's, where a test failed.
     pub warnings: Option<String>,
     pub failure: Option<Failure>,
+    /// What a contestant may be told, if the rest could give away a test or the jury's words.
+    pub public: Option<Box<Explanation>>,
 }
 
 /// The test that decided the verdict.
@@ -77,6 +79,10 @@ pub struct Log {
 }
 
 impl Explanation {
+    pub fn for_contestant(&self) -> &Self {
+        self.public.as_deref().unwrap_or(self)
+    }
+
     /// The headline and the detail as one sentence.
     pub fn message(&self) -> String {
         match &self.detail {

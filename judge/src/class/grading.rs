@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
 use super::by_student::Item;
-use super::{Entrant, Handout, Scoreboard, Work, as_subfolder};
+use super::{Entrant, Handout, IN_A_TEST, Scoreboard, Work, as_subfolder};
 use crate::assessment::pool::Pool;
 use crate::assessment::{Assessment, Explanation, Problem, Report, Student};
 use crate::fault::{Fault, Result, refuse};
@@ -200,7 +200,7 @@ impl<P: Problem> Grading<'_, P> {
             Assessment { problem, builder, name, keep_going, transcripts: transcripts.as_deref() };
         let judging = async {
             let program = assessment.build(&submission?, cancel).await?;
-            Ok(assessment.in_sequence(&program, cancel).await?.0)
+            Ok(assessment.in_sequence(&program, cancel).await.map_err(|it| it.about(IN_A_TEST))?.0)
         };
         judging.instrument(assessment.span()).await.or_else(|fault| assessment.report_fault(fault))
     }

@@ -20,6 +20,9 @@ use crate::assessment::{Report, Student};
 use crate::text;
 use by_student::Item;
 
+/// Opens the reason for a fault that came up while a program was played.
+const IN_A_TEST: &str = "a test could not be played";
+
 #[derive(Default)]
 pub struct Scoreboard {
     pub is_by_student: bool,
@@ -53,6 +56,11 @@ impl LeftOut {
     fn new(path: &Path, reason: impl ToString) -> Self {
         let reason = text::printable_lines(reason.to_string().as_bytes());
         Self { path: text::name(path), student: None, reason }
+    }
+
+    /// The reason, less what could quote a test or the interactor.
+    pub fn public_reason(&self) -> &str {
+        if self.reason.starts_with(IN_A_TEST) { IN_A_TEST } else { &self.reason }
     }
 
     /// Its name on a scoreboard.

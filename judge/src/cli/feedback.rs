@@ -40,7 +40,7 @@ pub fn write(folder: &Path, board: &Scoreboard, is_cut_short: bool) -> Result<()
         .iter()
         .map(|report| (&report.student, report.mark().map(|_| report).ok_or(JUDGE_FAILED)));
     let unjudged = board.unjudged.iter().filter(|_| !is_cut_short);
-    let unjudged = unjudged.map(|work| (&work.student, Err(&*work.reason)));
+    let unjudged = unjudged.map(|work| (&work.student, Err(work.public_reason())));
     let write_page = |(student, judged): (&Option<_>, _)| {
         let Some(student @ Student { page, .. }) = student else { return Ok(()) };
         let page = folder.join(page);

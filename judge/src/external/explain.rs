@@ -8,15 +8,50 @@ use crate::process::{Exit, Idleness};
 use crate::program::Program;
 use crate::program::hints::{self, Evidence};
 use crate::text;
+use crate::trial::convention::{Convention, KATTIS_TEAM_MESSAGE};
 use crate::trial::{Cause, Finding, Moment, Side, Verdict};
 
 const MESSAGE_CHARACTERS: usize = 300;
 
 /// What happened, for a test that did not get full marks.
 pub fn message(trial: &Trial) -> String {
+    message_quoting(trial, &trial.ruling.message)
+}
+
+/// The interactor's words that its host would show to the contestant.
+fn public_words<'a>(jury: &Jury, trial: &'a Trial) -> &'a str {
+    let team_message = trial.feedback.iter().find(|(name, _)| *name == KATTIS_TEAM_MESSAGE);
+    match jury.convention {
+        Convention::Kattis => team_message.map_or("", |(_, text)| text.trim()),
+        Convention::Cms => &trial.ruling.message,
+        _ if trial.cause.is_some() && trial.checker.is_none() => &trial.ruling.message,
+        _ => "",
+    }
+}
+
+/// It has neither the dialogue nor the solution's stderr, since both can repeat the test.
+fn public(jury: &Jury, program: &Program, test: &Test, trial: &Trial) -> Explanation {
+    let exception = program.uncaught_exception(solution_stderr(program, trial));
+    let kind = exception.and_then(|line| {
+        let is_kind = |word: &&str| word.ends_with("Error") || word.ends_with("Exception");
+        line.split(": ").next()?.split(' ').rfind(is_kind).map(String::from)
+    });
+    Explanation {
+        headline: format!(
+            "test {}: {}",
+            test.name,
+            message_quoting(trial, public_words(jury, trial))
+        ),
+        detail: kind.map(|kind| format!("nothing caught `{kind}`")),
+        hint: hint(jury, program, trial),
+        ..Explanation::default()
+    }
+}
+
+fn message_quoting(trial: &Trial, words: &str) -> String {
     let said = |verb: &str| {
         let role = if trial.checker.is_some() { "checker" } else { "interactor" };
-        let words: String = trial.ruling.message.chars().take(MESSAGE_CHARACTERS).collect();
+        let words: String = words.chars().take(MESSAGE_CHARACTERS).collect();
         format!("the {role} {verb}{}{words}", if words.is_empty() { "" } else { ": " })
     };
     match &trial.cause {
@@ -55,6 +90,7 @@ pub fn explain(jury: &Jury, program: &Program, test: &Test, trial: &Trial) -> Ex
         headline: format!("test {}: {}", test.name, message(trial)),
         detail: hints::exception(program, solution_stderr(program, trial)),
         hint: hint(jury, program, trial),
+        public: Some(public(jury, program, test, trial).into()),
         failure: Some(Failure {
             dialogue: trial
                 .recording
@@ -124,6 +160,9 @@ pub fn without_trial(test: &Test, message: &str) -> Explanation {
     Explanation {
         headline: format!("test {}: {message}", test.name),
         failure: Some(Failure::of(&test.name, &test.origin)),
+        public: Some(
+            Explanation { headline: format!("test {}", test.name), ..<_>::default() }.into(),
+        ),
         ..Explanation::default()
     }
 }

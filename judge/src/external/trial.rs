@@ -199,10 +199,14 @@ impl Jury<'_> {
             solution: ending,
             interactor,
             checker: None,
-            feedback: [convention::KATTIS_MESSAGE, convention::KATTIS_ERROR]
-                .into_iter()
-                .filter_map(|name| Some((name, workspace.read(name)?)))
-                .collect(),
+            feedback: [
+                convention::KATTIS_MESSAGE,
+                convention::KATTIS_TEAM_MESSAGE,
+                convention::KATTIS_ERROR,
+            ]
+            .into_iter()
+            .filter_map(|name| Some((name, workspace.read(name)?)))
+            .collect(),
             were_writing: pair.were_writing,
             recording: (records || uses_fifos).then_some(pair.recording),
         };

@@ -47,6 +47,7 @@ pub struct Paths<'a> {
 /// In the interactor's folder.
 pub const TESTLIB_OUTPUT: &str = "tout";
 pub const KATTIS_MESSAGE: &str = "judgemessage.txt";
+pub const KATTIS_TEAM_MESSAGE: &str = "teammessage.txt";
 pub const KATTIS_ERROR: &str = "judgeerror.txt";
 pub const CMS_INPUT: &str = "input.txt";
 pub const CMS_FIFOS: [&str; 2] = ["from_solution", "to_solution"];
@@ -57,7 +58,7 @@ pub const FILES: [&str; 9] = [
     TESTLIB_OUTPUT,
     KATTIS_MESSAGE,
     KATTIS_ERROR,
-    "teammessage.txt",
+    KATTIS_TEAM_MESSAGE,
     "score.txt",
     "score_multiplier.txt",
     "nextpass.in",
