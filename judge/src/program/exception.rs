@@ -80,5 +80,7 @@ fn last_report<'a>(stderr: &'a str, marker: &str) -> Option<&'a str> {
     let last = stderr.rfind(marker)?;
     let paragraph = stderr[..last].rfind("\n\n").map_or(0, |at| at + 2);
     let first = paragraph + stderr[paragraph..].find(marker)?;
-    Some(&stderr[stderr[..first].rfind('\n').map_or(0, |at| at + 1)..])
+    // A marker that starts a line is one of the trace, and the exception may be named well above it.
+    let line = stderr[..first].rfind('\n').map_or(0, |at| at + 1);
+    Some(&stderr[if marker.starts_with('\n') && paragraph > 0 { paragraph } else { line }..])
 }
