@@ -96,22 +96,21 @@ impl<P: Problem> Grading<'_, P> {
         // Where scores are equal the first counts, and that should be the student's own.
         found.sort_by_key(|(.., submission)| self.handout.share_of(submission).is_some());
         let has_solution = found.iter().any(|(rank, ..)| *rank != Rank::Aid);
-        let programs =
-            found.iter().filter(|(rank, ..)| *rank != Rank::Aid || !has_solution).count();
+        let is_counted = |rank, submission: &_| {
+            (rank != Rank::Aid || !has_solution) && self.handout.share_of(submission).is_none()
+        };
+        let counted = found.iter().filter(|it| is_counted(it.0, &it.2)).count();
         let (mut best, mut doubt) = (None::<Report>, None);
         for (rank, file, submission) in found {
             // What looks like a test or a grader may be the solution, but counts only if it scores.
             let is_aid = rank == Rank::Aid && has_solution;
+            let programs = counted + usize::from(!is_counted(rank, &submission));
             let path = items.iter().find_map(|item| item.path_of(&file)).unwrap_or(file.clone());
             let Some(judged) = self.judge_own_work(submission, &path, cancel).await.transpose()
             else {
                 continue;
             };
-            let student = Some(Student {
-                programs: programs + usize::from(is_aid),
-                file: text::name(&file),
-                ..student.clone()
-            });
+            let student = Some(Student { programs, file: text::name(&file), ..student.clone() });
             match judged.map(|report| Report { student, ..report }) {
                 Ok(report) if report.verdict() == Verdict::Ac => return Ok(report),
                 Err(Fault::Interrupted) => return Err(Fault::Interrupted),
