@@ -7,6 +7,7 @@ pub enum Flag {
     BuildArg,
     By,
     Checker,
+    Column,
     Convention,
     Force,
     Interactor,

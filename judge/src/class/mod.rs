@@ -5,6 +5,7 @@ mod by_student;
 mod download;
 mod grading;
 mod handout;
+pub mod sheet;
 
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{ArgMatches, Args, ValueEnum};
 
 use super::console::Console;
+use super::gradebook::SheetOptions;
 use super::judging::Judging;
 use super::outputs::Reports;
 use super::problem::AnyProblem;
@@ -36,6 +37,8 @@ pub struct Arguments {
     /// With --by student, write a page for each student in this folder
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     feedback: Option<PathBuf>,
+    #[command(flatten)]
+    sheet: SheetOptions,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -48,18 +51,26 @@ enum By {
 }
 
 pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -> Result<Status> {
-    let Arguments { paths, by, judging, feedback, .. } = &arguments;
+    let Arguments { paths, by, judging, feedback, sheet, .. } = &arguments;
     require!(feedback.is_none() || *by == By::Student, "--feedback needs --by student");
-    let mut console =
-        Console::open(judging.verbosity, judging.reports.paths().any(outputs::is_stdout));
+    require!(sheet.input().is_none() || *by == By::Student, "--sheet needs --by student");
+    let has_printed_report = judging.reports.paths().any(outputs::is_stdout);
+    require!(!(has_printed_report && sheet.is_on_stdout()), "only one output can go to stdout");
+    let mut console = Console::open(judging.verbosity, has_printed_report || sheet.is_on_stdout());
     let cancel = interrupt.listen()?;
-    let (problem, builder, mut claims) =
-        judging.prepare(true, paths.iter().map(PathBuf::as_path), None, matches, cancel)?;
+    let (problem, builder, mut claims) = judging.prepare(
+        true,
+        paths.iter().map(PathBuf::as_path).chain(sheet.input()),
+        None,
+        matches,
+        cancel,
+    )?;
     if let Some(gap) = builder.settings.sandbox.iter().flat_map(|layers| layers.gaps()).next() {
         refuse!("{gap}; to grade unconfined all the same, add --sandbox off");
     }
     let mut board = Scoreboard { is_by_student: *by == By::Student, ..Scoreboard::default() };
     let entrants = &list(&arguments, problem.outline(), &mut board)?;
+    let gradebook = sheet.open(entrants, problem.outline().coverage, &mut claims)?;
     judging.reports.claim_class_transcripts(&mut claims, entrants, &problem.outline().tests)?;
     feedback.iter().try_for_each(|folder| feedback::claim(folder, paths, entrants, &mut claims))?;
     let handout = &Handout::read(&arguments.handout)?;
@@ -96,8 +107,9 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
     };
     let handed_back =
         feedback.iter().try_for_each(|folder| feedback::write(folder, &board, is_cut_short));
+    let filled = gradebook.map_or(Ok(()), |book| book.write(&board, is_cut_short, &console));
     console.conclude(&terminal::scoreboard(&board));
-    let written = written.and(handed_back);
+    let written = written.and(handed_back).and(filled);
     if is_cut_short && let Err(fault) = &written {
         // The judge is about to end by its signal, with no word of its own.
         tracing::warn!("{fault}");
@@ -106,7 +118,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
 }
 
 fn list(
-    Arguments { paths, judging, feedback, handout, .. }: &Arguments,
+    Arguments { paths, judging, feedback, handout, sheet, .. }: &Arguments,
     outline: &Outline,
     board: &mut Scoreboard,
 ) -> Result<Vec<Entrant>> {
@@ -118,7 +130,8 @@ fn list(
         .others()
         .chain(partial.paths())
         .chain(feedback.iter().chain(handout).map(PathBuf::as_path));
-    let excluded: Vec<_> = others.map(files::resolve).chain(outline.own_files.clone()).collect();
+    let others = others.map(files::resolve).chain(sheet.paths().map(|path| files::resolve(&path)));
+    let excluded: Vec<_> = others.chain(outline.own_files.clone()).collect();
     class::list_students(paths, &excluded, &mut board.skipped)
 }
 

@@ -7,6 +7,7 @@ mod examples;
 mod export;
 mod feedback;
 mod grade;
+mod gradebook;
 mod interactor;
 mod judging;
 mod logging;

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use crate::support::{Desk, repository, starter};
 
 /// The flags that take a path only to read it.
-const READERS: [&str; 9] = [
+const READERS: [&str; 10] = [
     "--allow-read",
     "--checker",
     "--interactor",
     "--languages",
     "--problem",
+    "--sheet",
     "--statement",
     "--testlib",
     "--tests",
@@ -18,7 +19,7 @@ const READERS: [&str; 9] = [
 ];
 
 /// A subcommand and its flag, the flag's value, and a file that it then writes.
-const WRITERS: [(&str, &str, &str); 17] = [
+const WRITERS: [(&str, &str, &str); 18] = [
     ("run --json", "out", "out"),
     ("run --csv", "out", "out"),
     ("run --html", "out", "out"),
@@ -31,6 +32,7 @@ const WRITERS: [(&str, &str, &str); 17] = [
     ("grade --junit", "out", "out"),
     ("grade --transcript", "out", "out/class/ada.sh/sample.interaction"),
     ("grade --feedback", "out", "out/ada.sh.html"),
+    ("grade --sheet-output", "out", "out"),
     ("verify --json", "out", "out"),
     ("verify --save-failure", "out", "out"),
     ("check --json", "out", "out"),
@@ -56,6 +58,8 @@ pub fn add_package(desk: &Desk, folder: &str) {
 fn classroom() -> Desk {
     let desk = Desk::new();
     desk.write("class/ada.sh", "read -r; echo '? 9 9 9'; read -r\n");
+    desk.write("canvas/ada_7_1_a.sh", "read -r; echo '? 9 9 9'; read -r\n");
+    desk.write("sheet.csv", "Student,ID,Section,Lab (1)\nPoints Possible,,,10\nAda,7,A,\n");
     add_package(&desk, "pkg");
     desk
 }
@@ -64,6 +68,7 @@ fn classroom() -> Desk {
 fn call(writer: &str, value: &str) -> (String, i32) {
     let (rest, code) = match writer.split(' ').next().unwrap() {
         "run" => ("class/ada.sh --only sample", 1),
+        _ if writer.ends_with("--sheet-output") => ("canvas --by student --sheet sheet.csv", 0),
         "grade" => ("class --by student --only sample", 0),
         "verify" => ("class/ada.sh", 1),
         "check" => ("pkg", 0),

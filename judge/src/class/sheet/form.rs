@@ -1,0 +1,59 @@
+//! What a course system's sheet says, in terms that are the same for all of them.
+
+use super::table::{self, Row, Table};
+use crate::fault::{Result, refuse, require};
+use crate::text;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum System {
+    Moodle,
+    Canvas,
+}
+
+pub struct Form {
+    pub system: System,
+    /// Where the marks go.
+    pub column: usize,
+    pub people: Vec<Person>,
+    /// What may keep the system from importing the sheet as it was saved.
+    pub warning: Option<&'static str>,
+}
+
+pub struct Person {
+    /// Among the table's rows.
+    pub row: usize,
+    pub id: String,
+    pub name: String,
+    /// The assignment's maximum, as it is written.
+    pub maximum: String,
+    /// Why the cell must stay as it is.
+    pub is_closed: Option<&'static str>,
+}
+
+impl Person {
+    pub fn maximum(&self) -> Result<f64> {
+        let cell = &self.maximum;
+        let shown = text::quote(cell.as_bytes());
+        let Some(maximum) = table::number(cell).filter(|value| value.is_normal() && *value > 0.0)
+        else {
+            refuse!("the maximum is {shown}; give the assignment some points, and download it again");
+        };
+        let parts: Vec<_> = cell.split(['.', ',']).map(str::len).collect();
+        require!(
+            !matches!(parts[..], [1..=3, 3]),
+            "the maximum {shown} may have thousands or decimals; write it with two decimals, or none"
+        );
+        Ok(maximum)
+    }
+}
+
+/// Such as `"Lab 1 (12)", "Lab 2 (13)"`.
+pub fn headings(table: &Table, columns: impl IntoIterator<Item = usize>) -> String {
+    let quoted = columns.into_iter().map(|column| text::quote(table.header.cell(column).as_bytes()));
+    quoted.collect::<Vec<_>>().join(", ")
+}
+
+pub fn refuse_id<T>(row: &Row, column: usize) -> Result<T> {
+    let shown = text::quote(row.cell(column).as_bytes());
+    refuse!("row {} has {shown} in place of a student's id; download the sheet again", row.number)
+}

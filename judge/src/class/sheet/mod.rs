@@ -1,0 +1,116 @@
+//! A course system's own sheet, with the marks filled in. Bytes and marks go in, and bytes come out.
+
+mod canvas;
+mod form;
+mod moodle;
+mod roll;
+mod table;
+
+use std::collections::HashMap;
+
+use crate::assessment::Student;
+use crate::fault::{Result, refuse, require};
+use crate::text;
+use crate::units::Points;
+use form::{Form, Person, System};
+use table::Table;
+
+pub struct Sheet {
+    table: Table,
+    form: Form,
+}
+
+/// Points and their maximum, or why there are none.
+pub type Mark = Result<(Points, Points), &'static str>;
+
+pub struct Filled {
+    pub bytes: Vec<u8>,
+    pub count: usize,
+    /// A line for each person who got no mark, on either side.
+    pub left_out: Vec<String>,
+}
+
+impl Sheet {
+    /// `column` names the one that takes the marks.
+    pub fn read(file: &[u8], column: Option<&str>) -> Result<Self> {
+        let (table, column) = (Table::read(file)?, column.map(str::trim));
+        let form = match (canvas::ids(&table), moodle::ids(&table)) {
+            (Some(ids), _) => canvas::read(&table, ids, column)?,
+            (_, Some(ids)) => moodle::read(&table, ids, column)?,
+            _ => refuse!("it is neither Moodle's grading worksheet nor Canvas's gradebook export"),
+        };
+        require!(!form.people.is_empty(), "it lists no students");
+        let mut seen = HashMap::new();
+        for person in &form.people {
+            let row = &table.rows[person.row];
+            if let Some(first) = seen.insert(&person.id, row.number) {
+                refuse!("rows {first} and {} are both for the id {}", row.number, person.id);
+            }
+            require!(
+                row.width() > form.column && row.filled().all(|at| at < table.header.width()),
+                "row {} has {}, and the headings have {}",
+                row.number,
+                text::count(row.width(), "cell"),
+                table.header.width()
+            );
+            person.maximum()?;
+        }
+        Ok(Self { table, form })
+    }
+
+    /// Refuses a sheet that is not for this class.
+    pub fn check(&self, students: &[&Student]) -> Result<()> {
+        roll::call(&self.table, &self.form, students).map(drop)
+    }
+
+    pub fn fill(&self, marks: &[(&Student, Mark)]) -> Result<Filled> {
+        let students: Vec<_> = marks.iter().map(|(student, _)| *student).collect();
+        let works = roll::call(&self.table, &self.form, &students)?;
+        let (mut cells, mut left_out) = (Vec::new(), Vec::new());
+        let mut is_listed = vec![false; students.len()];
+        for (person, work) in self.form.people.iter().zip(works) {
+            work.inspect(|&work| is_listed[work] = true);
+            let mark = work.map_or(Err("not in the download"), |work| marks[work].1);
+            match self.cell(person, mark, person.maximum()?) {
+                Ok(cell) => cells.push((person.row, cell)),
+                Err(why) => {
+                    let name = text::printable(person.name.as_bytes());
+                    left_out.push(format!("{name} ({}): {why}", person.id));
+                }
+            }
+        }
+        let strangers = students.iter().zip(is_listed).filter(|(_, is_listed)| !is_listed);
+        left_out.extend(strangers.map(|(each, _)| format!("{}: not in the sheet", each.label())));
+        let bytes = self.table.with(self.form.column, &cells);
+        Ok(Filled { bytes, count: cells.len(), left_out })
+    }
+
+    fn cell(&self, person: &Person, mark: Mark, maximum: f64) -> Result<String, &'static str> {
+        let (points, out_of) = person.is_closed.map_or(mark, Err)?;
+        if out_of.0 <= 0.0 || !out_of.0.is_finite() {
+            return Err("the score has no maximum to scale it by");
+        }
+        let share = points.rounded() / out_of.rounded();
+        if self.form.system == System::Moodle && !(0.0..=1.0).contains(&share) {
+            return Err("Moodle takes no mark below 0 or above the maximum");
+        }
+        // Both systems read a point in every language.
+        let sign = table::decimal_sign(&person.maximum).unwrap_or('.');
+        let hundredths = Points(share * maximum * 100.0).rounded().round() + 0.0;
+        Ok(format!("{:.2}", hundredths / 100.0).replace('.', &sign.to_string()))
+    }
+
+    /// Whether the file is this sheet, with any marks.
+    pub fn is_source_of(&self, file: &[u8]) -> bool {
+        Table::read(file).is_ok_and(|other| self.table.is_same_but_for(self.form.column, &other))
+    }
+
+    /// That of the marks' column, in quotes.
+    pub fn heading(&self) -> String {
+        form::headings(&self.table, [self.form.column])
+    }
+
+    pub fn warning(&self) -> Option<&'static str> {
+        self.form.warning
+    }
+}

@@ -1,0 +1,77 @@
+//! Whose work counts for each person of a sheet.
+
+use std::collections::{HashMap, HashSet};
+
+use super::form::{Form, Person, System};
+use super::moodle;
+use super::table::Table;
+use crate::assessment::Student;
+use crate::fault::{Result, refuse, require};
+use crate::text;
+
+/// For each person, the place of their work among `students`.
+pub fn call(table: &Table, form: &Form, students: &[&Student]) -> Result<Vec<Option<usize>>> {
+    let groups = group_column(table, form, students);
+    let mut by_key = HashMap::new();
+    for (index, student) in students.iter().enumerate() {
+        let key = if groups.is_some() { as_file_name(&student.name) } else { student.id.clone() };
+        if let Some(other) = by_key.insert(key.clone(), index).filter(|_| !key.is_empty()) {
+            let (one, other) = (students[other].label(), student.label());
+            refuse!("it cannot tell {one} from {other}; grade one download at a time");
+        }
+    }
+    by_key.remove("");
+    let work = |person: &Person| match groups {
+        Some(column) => by_key.get(&as_file_name(table.rows[person.row].cell(column))).copied(),
+        None => by_key.get(&person.id).copied(),
+    };
+    let works: Vec<_> = form.people.iter().map(work).collect();
+    require!(
+        !by_key.is_empty(),
+        "the download gives no ids to match it by; grade the zip as {:?} made it",
+        form.system
+    );
+    let pairs: Vec<_> = form.people.iter().zip(&works).filter_map(|(a, b)| Some((a, students[(*b)?]))).collect();
+    require!(
+        !pairs.is_empty(),
+        "none of the download's ids is in it, so it is for another assignment or course, or the download is anonymous"
+    );
+    // Moodle numbers its groups and its participants apart, so that ids can agree by chance.
+    if form.system == System::Moodle && groups.is_none() {
+        let differ: Vec<_> = pairs.iter().filter(|(a, b)| !is_named(table, a, b)).collect();
+        if let Some((person, student)) = differ.first().filter(|_| differ.len() * 2 > pairs.len()) {
+            let (here, there) = (text::quote(person.name.as_bytes()), student.label());
+            refuse!("it is for another assignment: it has {here} where the download has {there}");
+        }
+    }
+    Ok(works)
+}
+
+/// Moodle names a team's work after the group, with the group's id, which the sheet does not have.
+/// The sheet has each member's group, between the status and the grade.
+fn group_column(table: &Table, form: &Form, students: &[&Student]) -> Option<usize> {
+    let ids = moodle::ids(table).filter(|_| form.system == System::Moodle)?;
+    let names: HashSet<_> = students.iter().map(|each| as_file_name(&each.name)).collect();
+    (ids + 2..form.column).rfind(|&column| {
+        let found = table.rows.iter().map(|row| as_file_name(row.cell(column)));
+        let found: HashSet<_> = found.filter(|name| names.contains(name)).collect();
+        // One student's name may be like their login, but not the names of most.
+        found.len() * 2 > names.len() || (!found.is_empty() && table.header.find("Group") == Some(column))
+    })
+}
+
+/// What is left of a name in Moodle's download.
+fn as_file_name(name: &str) -> String {
+    let kept = name.replace('_', " ").replace(['&', '<', '>', '"', '`', '|', '\'', ':', '\\', '/'], "");
+    kept.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Only ASCII is compared, since a code page or a zip may have spoilt the rest.
+fn is_named(table: &Table, person: &Person, student: &Student) -> bool {
+    let plain = |name: &str| -> String { name.chars().filter(char::is_ascii_alphanumeric).collect() };
+    let anonymous = moodle::ids(table)
+        .and_then(|ids| moodle::identifier(table.rows[person.row].cell(ids)))
+        .map(|(word, _)| plain(word));
+    let name = plain(&student.name);
+    name.contains(&plain(&person.name)) || anonymous.is_some_and(|word| name.ends_with(&word) && name.is_empty() == word.is_empty())
+}
