@@ -93,9 +93,15 @@ pub fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(columns.iter().map(|name| cell(name)))?;
     for row in rows {
-        let value =
-            |column| row.iter().find(|(name, _)| name == column).map(|(_, value)| cell(value));
-        writer.write_record(columns.iter().map(|column| value(column).unwrap_or_default()))?;
+        writer.write_record(columns.iter().map(|&column| {
+            let value = row.iter().find(|(name, _)| *name == column).map_or("", |(_, value)| value);
+            match column {
+                "score" | "max_score" => value.to_owned(),
+                "student" | "id" => name_cell(value),
+                _ if subtasks.iter().any(|subtask| subtask == column) => value.to_owned(),
+                _ => cell(value),
+            }
+        }))?;
     }
     writer.flush()
 }
@@ -187,8 +193,28 @@ fn cell(text: &str) -> String {
     text.split_inclusive(';').map(guard).collect()
 }
 
+/// Also keeps it from becoming a number or a date that is spelled otherwise, as `007` and `3-1` would.
+fn name_cell(name: &str) -> String {
+    // A spreadsheet shows a longer number with an exponent.
+    let stays =
+        name.len() <= 11 && name.parse::<u64>().is_ok_and(|value| value.to_string() == name);
+    let is_numeric = name.starts_with(|first: char| first.is_ascii_digit() || first == '.')
+        && name.chars().all(|each| each.is_ascii_digit() || ".,-/:%eE ".contains(each));
+    if is_numeric && !stays { format!("'{name}") } else { cell(name) }
+}
+
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_name_that_a_spreadsheet_would_change_is_marked_as_text() {
+        for name in ["007", "3-1", "1e5", "2.10", "202600010001", "-12"] {
+            assert_eq!(super::name_cell(name), format!("'{name}"));
+        }
+        for name in ["", "101", "Ada", "e", "3b"] {
+            assert_eq!(super::name_cell(name), name);
+        }
+    }
+
     #[test]
     fn formulas_are_defused() {
         assert_eq!(
