@@ -17,6 +17,7 @@ mod export_options;
 mod function_style;
 mod game;
 mod grade;
+mod gradebook;
 mod handing_in;
 mod hangs;
 mod hints;

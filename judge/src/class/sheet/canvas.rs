@@ -19,7 +19,8 @@ pub fn ids(table: &Table) -> Option<usize> {
 }
 
 pub fn read(table: &Table, ids: usize, wanted: Option<&str>) -> Result<Form> {
-    let Some(points) = table.rows.iter().position(|row| row.find("Points Possible").is_some()) else {
+    let Some(points) = table.rows.iter().position(|row| row.find("Points Possible").is_some())
+    else {
         refuse!("it has no row of Points Possible; export the gradebook again");
     };
     let column = assignment(table, wanted)?;
@@ -28,7 +29,8 @@ pub fn read(table: &Table, ids: usize, wanted: Option<&str>) -> Result<Form> {
         if id.parse::<u64>().is_err() {
             return form::refuse_id(row, ids);
         }
-        let names: Vec<_> = row.filled().take_while(|&at| at < ids).map(|at| row.cell(at)).collect();
+        let names: Vec<_> =
+            row.filled().take_while(|&at| at < ids).map(|at| row.cell(at)).collect();
         let is_closed = match &*row.cell(column).to_uppercase() {
             "EX" => Some("excused"),
             "N/A" => Some("not assigned, or still anonymous"),
@@ -38,10 +40,18 @@ pub fn read(table: &Table, ids: usize, wanted: Option<&str>) -> Result<Form> {
         Ok(Person { row: index, id: id.into(), name: names.join(", "), maximum, is_closed })
     };
     // The row that says how marks are posted has neither a name nor an id.
-    let is_person = |&(index, row): &(usize, &Row)| index != points && row.filled().any(|at| at <= ids);
-    let people = table.rows.iter().enumerate().filter(is_person).map(person).collect::<Result<_>>()?;
-    let is_readable = table.encoding == UTF_8 && table.delimiter != b'\t' && table.header.number == 1;
-    Ok(Form { system: System::Canvas, column, people, warning: (!is_readable).then_some(UNREADABLE) })
+    let is_person =
+        |&(index, row): &(usize, &Row)| index != points && row.filled().any(|at| at <= ids);
+    let people =
+        table.rows.iter().enumerate().filter(is_person).map(person).collect::<Result<_>>()?;
+    let is_readable =
+        table.encoding == UTF_8 && table.delimiter != b'\t' && table.header.number == 1;
+    Ok(Form {
+        system: System::Canvas,
+        column,
+        people,
+        warning: (!is_readable).then_some(UNREADABLE),
+    })
 }
 
 /// It is named by its heading or its title, or else by its id.
@@ -51,7 +61,9 @@ fn assignment(table: &Table, wanted: Option<&str>) -> Result<usize> {
         let (title, id) = heading.strip_suffix(')')?.rsplit_once('(')?;
         // A total ends with its grading period, which may be called by its year.
         let is_total = ["Current", "Final", "Override"].iter().any(|stage| {
-            ["Score", "Points", "Grade"].iter().any(|what| title.contains(&format!("{stage} {what}")))
+            ["Score", "Points", "Grade"]
+                .iter()
+                .any(|what| title.contains(&format!("{stage} {what}")))
         });
         (id.parse::<u64>().is_ok() && !is_total).then_some([heading, title.trim_end(), id])
     };
@@ -70,6 +82,8 @@ fn assignment(table: &Table, wanted: Option<&str>) -> Result<usize> {
             Flag::Column,
             form::headings(table, all)
         ),
-        _ => refuse!("choose the assignment with {}: {}", Flag::Column, form::headings(table, found)),
+        _ => {
+            refuse!("choose the assignment with {}: {}", Flag::Column, form::headings(table, found))
+        }
     }
 }

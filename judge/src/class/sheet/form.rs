@@ -36,7 +36,9 @@ impl Person {
         let shown = text::quote(cell.as_bytes());
         let Some(maximum) = table::number(cell).filter(|value| value.is_normal() && *value > 0.0)
         else {
-            refuse!("the maximum is {shown}; give the assignment some points, and download it again");
+            refuse!(
+                "the maximum is {shown}; give the assignment some points, and download it again"
+            );
         };
         let parts: Vec<_> = cell.split(['.', ',']).map(str::len).collect();
         require!(
@@ -49,7 +51,8 @@ impl Person {
 
 /// Such as `"Lab 1 (12)", "Lab 2 (13)"`.
 pub fn headings(table: &Table, columns: impl IntoIterator<Item = usize>) -> String {
-    let quoted = columns.into_iter().map(|column| text::quote(table.header.cell(column).as_bytes()));
+    let quoted =
+        columns.into_iter().map(|column| text::quote(table.header.cell(column).as_bytes()));
     quoted.collect::<Vec<_>>().join(", ")
 }
 

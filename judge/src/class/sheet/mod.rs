@@ -5,6 +5,8 @@ mod form;
 mod moodle;
 mod roll;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 

@@ -28,7 +28,8 @@ pub fn read(table: &Table, ids: usize, wanted: Option<&str>) -> Result<Form> {
     let maxima = header.find("Maximum grade").unwrap_or(column + 1);
     let is_english = header.find("Identifier").is_some() && header.find("Grade").is_some();
     require!(
-        header.find("Scale").is_none() && !table.rows.iter().any(|row| row.cell(maxima).contains('\n')),
+        header.find("Scale").is_none()
+            && !table.rows.iter().any(|row| row.cell(maxima).contains('\n')),
         "the assignment is graded on a scale; set its type of grade to Point, and download the sheet again"
     );
     for needed in ["Maximum grade", "Last modified (grade)"] {
@@ -82,7 +83,10 @@ fn grades(table: &Table, ids: usize, wanted: Option<&str>) -> Result<usize> {
             "the grades go in one of {}; choose it with {}{}",
             form::headings(table, found),
             Flag::Column,
-            wanted.map_or(String::new(), |name| format!(", and not {}", text::quote(name.as_bytes())))
+            wanted.map_or(String::new(), |name| format!(
+                ", and not {}",
+                text::quote(name.as_bytes())
+            ))
         ),
     }
 }

@@ -31,7 +31,8 @@ pub fn call(table: &Table, form: &Form, students: &[&Student]) -> Result<Vec<Opt
         "the download gives no ids to match it by; grade the zip as {:?} made it",
         form.system
     );
-    let pairs: Vec<_> = form.people.iter().zip(&works).filter_map(|(a, b)| Some((a, students[(*b)?]))).collect();
+    let pairs: Vec<_> =
+        form.people.iter().zip(&works).filter_map(|(a, b)| Some((a, students[(*b)?]))).collect();
     require!(
         !pairs.is_empty(),
         "none of the download's ids is in it, so it is for another assignment or course, or the download is anonymous"
@@ -56,22 +57,26 @@ fn group_column(table: &Table, form: &Form, students: &[&Student]) -> Option<usi
         let found = table.rows.iter().map(|row| as_file_name(row.cell(column)));
         let found: HashSet<_> = found.filter(|name| names.contains(name)).collect();
         // One student's name may be like their login, but not the names of most.
-        found.len() * 2 > names.len() || (!found.is_empty() && table.header.find("Group") == Some(column))
+        found.len() * 2 > names.len()
+            || (!found.is_empty() && table.header.find("Group") == Some(column))
     })
 }
 
 /// What is left of a name in Moodle's download.
 fn as_file_name(name: &str) -> String {
-    let kept = name.replace('_', " ").replace(['&', '<', '>', '"', '`', '|', '\'', ':', '\\', '/'], "");
+    let kept =
+        name.replace('_', " ").replace(['&', '<', '>', '"', '`', '|', '\'', ':', '\\', '/'], "");
     kept.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Only ASCII is compared, since a code page or a zip may have spoilt the rest.
 fn is_named(table: &Table, person: &Person, student: &Student) -> bool {
-    let plain = |name: &str| -> String { name.chars().filter(char::is_ascii_alphanumeric).collect() };
+    let plain =
+        |name: &str| -> String { name.chars().filter(char::is_ascii_alphanumeric).collect() };
     let anonymous = moodle::ids(table)
         .and_then(|ids| moodle::identifier(table.rows[person.row].cell(ids)))
         .map(|(word, _)| plain(word));
     let name = plain(&student.name);
-    name.contains(&plain(&person.name)) || anonymous.is_some_and(|word| name.ends_with(&word) && name.is_empty() == word.is_empty())
+    name.contains(&plain(&person.name))
+        || anonymous.is_some_and(|word| name.ends_with(&word) && name.is_empty() == word.is_empty())
 }
