@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use crate::support::{Desk, repository, starter};
 
 /// The flags that take a path only to read it.
-const READERS: [&str; 10] = [
+const READERS: [&str; 11] = [
     "--allow-read",
     "--checker",
+    "--handout",
     "--interactor",
     "--languages",
     "--problem",
