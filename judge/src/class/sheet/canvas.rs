@@ -9,13 +9,15 @@ use crate::fault::{Result, refuse};
 use crate::flag::Flag;
 use crate::text;
 
-const UNREADABLE: &str =
-    "Canvas imports only UTF-8 with commas or semicolons, and with the headings in the first row";
+const UNREADABLE: &str = "Canvas imports only UTF-8 with commas or semicolons, and only a sheet that starts with its own headings";
 
 /// The column of ids, if the sheet is Canvas's.
 pub fn ids(table: &Table) -> Option<usize> {
-    let names = table.header.find("Student").or(table.header.find("FirstName"))?;
-    table.header.find("ID").filter(|&ids| ids > names)
+    table.header.find("ID").filter(|_| name_columns(table).next().is_some())
+}
+
+fn name_columns(table: &Table) -> impl Iterator<Item = usize> {
+    ["Student", "LastName", "FirstName"].into_iter().filter_map(|name| table.header.find(name))
 }
 
 pub fn read(table: &Table, ids: usize, wanted: Option<&str>) -> Result<Form> {
@@ -29,23 +31,25 @@ pub fn read(table: &Table, ids: usize, wanted: Option<&str>) -> Result<Form> {
         if id.parse::<u64>().is_err() {
             return form::refuse_id(row, ids);
         }
-        let names: Vec<_> =
-            row.filled().take_while(|&at| at < ids).map(|at| row.cell(at)).collect();
+        let names: Vec<_> = name_columns(table).map(|at| row.cell(at)).collect();
         let is_closed = match &*row.cell(column).to_uppercase() {
             "EX" => Some("excused"),
             "N/A" => Some("not assigned, or still anonymous"),
             _ => None,
         };
         let maximum = table.rows[points].cell(column).into();
-        Ok(Person { row: index, id: id.into(), name: names.join(", "), maximum, is_closed })
+        Ok(Person { row: index, id: id.into(), name: Some(names.join(", ")), maximum, is_closed })
     };
     // The row that says how marks are posted has neither a name nor an id.
-    let is_person =
-        |&(index, row): &(usize, &Row)| index != points && row.filled().any(|at| at <= ids);
+    let is_person = |&(index, row): &(usize, &Row)| {
+        index != points && name_columns(table).chain([ids]).any(|at| !row.cell(at).is_empty())
+    };
     let people =
         table.rows.iter().enumerate().filter(is_person).map(person).collect::<Result<_>>()?;
-    let is_readable =
-        table.encoding == UTF_8 && table.delimiter != b'\t' && table.header.number == 1;
+    let is_readable = table.encoding == UTF_8
+        && table.delimiter != b'\t'
+        && table.header.number == 1
+        && name_columns(table).next() == Some(0);
     Ok(Form {
         system: System::Canvas,
         column,

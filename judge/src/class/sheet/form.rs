@@ -23,7 +23,8 @@ pub struct Person {
     /// Among the table's rows.
     pub row: usize,
     pub id: String,
-    pub name: String,
+    /// None under anonymous marking.
+    pub name: Option<String>,
     /// The assignment's maximum, as it is written.
     pub maximum: String,
     /// Why the cell must stay as it is.
@@ -31,6 +32,11 @@ pub struct Person {
 }
 
 impl Person {
+    pub fn label(&self) -> String {
+        let name = self.name.as_deref().unwrap_or("participant");
+        format!("{} ({})", text::printable(name.as_bytes()), self.id)
+    }
+
     pub fn maximum(&self) -> Result<f64> {
         let cell = &self.maximum;
         let shown = text::quote(cell.as_bytes());

@@ -75,10 +75,7 @@ impl Sheet {
             let mark = work.map_or(Err("not in the download"), |work| marks[work].1);
             match self.cell(person, mark, person.maximum()?) {
                 Ok(cell) => cells.push((person.row, cell)),
-                Err(why) => {
-                    let name = text::printable(person.name.as_bytes());
-                    left_out.push(format!("{name} ({}): {why}", person.id));
-                }
+                Err(why) => left_out.push(format!("{}: {why}", person.label())),
             }
         }
         let strangers = students.iter().zip(is_listed).filter(|(_, is_listed)| !is_listed);

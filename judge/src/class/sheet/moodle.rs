@@ -39,15 +39,16 @@ pub fn read(table: &Table, ids: usize, wanted: Option<&str>) -> Result<Form> {
         );
     }
     let changeable = header.find("Grade can be changed");
-    // Under anonymous marking there is no name, and the status follows the identifier.
-    let has_names = header.find("Status") != Some(ids + 1);
+    // An anonymous sheet has no names, so its grades follow the status, or else the group.
+    let names =
+        if is_english { header.find("Full name") } else { (column > ids + 2).then_some(ids + 1) };
     let person = |(index, row): (usize, &Row)| {
-        let Some((word, id)) = identifier(row.cell(ids)) else { return form::refuse_id(row, ids) };
+        let Some((_, id)) = identifier(row.cell(ids)) else { return form::refuse_id(row, ids) };
         let is_locked = changeable.is_some_and(|at| row.cell(at).eq_ignore_ascii_case("No"));
         Ok(Person {
             row: index,
             id: id.into(),
-            name: if has_names { row.cell(ids + 1) } else { word }.into(),
+            name: names.map(|at| row.cell(at).into()),
             maximum: row.cell(maxima).into(),
             is_closed: is_locked.then_some("the grade is locked"),
         })

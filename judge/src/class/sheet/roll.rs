@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use encoding_rs::WINDOWS_1252;
+
 use super::form::{Form, Person, System};
 use super::moodle;
 use super::table::Table;
 use crate::assessment::Student;
 use crate::fault::{Result, refuse, require};
-use crate::text;
 
 /// For each person, the place of their work among `students`.
 pub fn call(table: &Table, form: &Form, students: &[&Student]) -> Result<Vec<Option<usize>>> {
@@ -41,7 +42,7 @@ pub fn call(table: &Table, form: &Form, students: &[&Student]) -> Result<Vec<Opt
     if form.system == System::Moodle && groups.is_none() {
         let differ: Vec<_> = pairs.iter().filter(|(a, b)| !is_named(table, a, b)).collect();
         if let Some((person, student)) = differ.first().filter(|_| differ.len() * 2 > pairs.len()) {
-            let (here, there) = (text::quote(person.name.as_bytes()), student.label());
+            let (here, there) = (person.label(), student.label());
             refuse!("it is for another assignment: it has {here} where the download has {there}");
         }
     }
@@ -69,14 +70,23 @@ fn as_file_name(name: &str) -> String {
     kept.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Only ASCII is compared, since a code page or a zip may have spoilt the rest.
+/// Whether the two names can be one person's. Accents do not count, since a code page or a zip may
+/// have spoilt them.
 fn is_named(table: &Table, person: &Person, student: &Student) -> bool {
-    let plain =
-        |name: &str| -> String { name.chars().filter(char::is_ascii_alphanumeric).collect() };
-    let anonymous = moodle::ids(table)
+    // An anonymous download calls everyone by the word of their identifier.
+    let word = moodle::ids(table)
         .and_then(|ids| moodle::identifier(table.rows[person.row].cell(ids)))
-        .map(|(word, _)| plain(word));
-    let name = plain(&student.name);
-    name.contains(&plain(&person.name))
-        || anonymous.is_some_and(|word| name.ends_with(&word) && name.is_empty() == word.is_empty())
+        .map(|(word, _)| word.replace('/', ""));
+    if word.is_some_and(|word| student.name.ends_with(&word)) {
+        return true;
+    }
+    let Some(listed) = &person.name else { return table.header.find("Group").is_none() };
+    let is_spoilt = table.encoding == WINDOWS_1252 || listed.contains('?');
+    let is_latin = is_spoilt || listed.contains(|each: char| each.is_ascii_alphabetic());
+    let letters = |name: &str| -> String {
+        let counts = |each: &char| each.is_alphanumeric() && (each.is_ascii() || !is_latin);
+        name.to_lowercase().chars().filter(counts).collect()
+    };
+    let (given, listed) = (letters(&student.name), letters(listed));
+    given.contains(&listed) && given.is_empty() == listed.is_empty()
 }

@@ -164,7 +164,34 @@ Participant 3,Di O,Submitted,R&D_1,{ada},10.00,Yes,-
         assert_eq!(text_of(&filled), with(&sheet, "5.00", "10.00"));
     }
     let renamed = with(sheet, "", "").replace("Blue", "Red").replace("R&D", "Green");
-    assert!(fill(renamed.as_bytes(), None, &marks).is_err());
+    for sheet in [renamed.replace("Full name", "Notes"), renamed] {
+        assert!(fill(sheet.as_bytes(), None, &marks).is_err());
+    }
+}
+
+#[test]
+fn an_id_that_agrees_by_chance_gives_no_mark_in_any_script() {
+    let sheet = "Код,Имя,Статус,Оценка,Максимум,Изменяема\nУчастник 1,Иван Петров,Сдано,,10,Да\n";
+    let names = ["Иван Петров", "petrov Иван Петров", "Участник", "Анна Орлова", "Team 1"];
+    let counts = |name| fill(sheet.as_bytes(), None, &[(name, "1", score(50.0))]).is_ok();
+    assert_eq!(names.map(counts), [true, true, true, false, false]);
+    let saved = encoding_rs::WINDOWS_1251.encode(sheet).0;
+    assert_eq!(fill(&saved, None, &[(names[0], "1", score(50.0))]).unwrap().count, 1);
+}
+
+#[test]
+fn english_columns_may_be_in_any_order() {
+    let reversed = |sheet: String| {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for row in records(sheet.as_bytes()) {
+            writer.write_record(row.iter().rev()).unwrap();
+        }
+        writer.into_inner().unwrap()
+    };
+    for sheet in [MOODLE, CANVAS] {
+        let filled = grade(&reversed(with(sheet, "", ""))).unwrap();
+        assert_eq!(filled.bytes, reversed(with(sheet, "7.50", "15.00")));
+    }
 }
 
 #[test]
