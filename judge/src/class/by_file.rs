@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Entrant, LeftOut, Work, download};
+use super::{Entrant, LeftOut, Work, layout};
 use crate::fault::{Blame, Result};
 use crate::flag::Flag;
 use crate::{archive, files, text};
@@ -55,11 +55,11 @@ pub fn list_files(
     Ok(found)
 }
 
-/// Whether the file is named as Moodle or Canvas name one, or lies in a repository of its own.
+/// Whether the file is named as a course system names one, or lies in a repository of its own.
 fn is_of_a_student(folder: &Path, file: &Path) -> bool {
     let is_named = |place: &Path| {
-        download::label(&place.file_name().unwrap_or_default().to_string_lossy(), place != file)
-            .is_some()
+        let text = place.file_name().unwrap_or_default().to_string_lossy().into();
+        layout::is_named(&layout::Name { text, is_folder: place != file, may_be_work: true })
     };
     let mut places = file.ancestors().filter(|place| place.file_name().is_some());
     places.any(|place| is_named(place) || folder.join(place).join(".git").exists())

@@ -1,130 +1,197 @@
-//! A class in which each student has one submission. Nothing is unpacked until that student's turn,
-//! so one student's zip cannot spoil another's mark.
+//! A class in which each student has one submission: the latest, of the last download that has one.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::ffi::{OsStr, OsString};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::download::{self, Label};
-use super::{Entrant, LeftOut, Work};
-use crate::archive::{self, Entry, Zip};
+use super::depth::{self, Search};
+use super::item::Item;
+use super::layout::{self, Label, Layout};
+use super::{Entrant, LeftOut, Scoreboard, Work};
 use crate::assessment::Student;
-use crate::fault::{Fault, Result, require};
-use crate::program::Bundle;
+use crate::fault::{Blame, Result, require};
+use crate::flag::Flag;
 use crate::{files, text};
-
-/// What file managers leave beside the students' work, besides names that start with a dot.
-const LITTER: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
 
 /// Leaves room for a number and an extension in a file's name.
 const MAX_PAGE_NAME_BYTES: usize = 230;
 
-/// A file or a folder at the top of a download.
-pub struct Item {
-    /// As the coach knows it.
-    pub path: PathBuf,
-    is_folder: bool,
-    /// Its name within the solution. Empty for a folder.
-    name: PathBuf,
-    /// Named from the item down, if it is in a zip.
-    packed: Option<(Arc<Zip>, Vec<Entry>)>,
-}
+/// One student's entries.
+type Handed = Vec<(Item, Label)>;
 
-impl Item {
-    pub fn add_to(&self, bundle: &mut Bundle) -> Result<()> {
-        let Some((zip, entries)) = &self.packed else {
-            // It could lead to another student's work, or to any file of the coach's.
-            require!(!self.path.is_symlink(), "{} is a symbolic link", text::name(self.own_name()));
-            return bundle.add(&self.path, &self.name);
-        };
-        let mut entries = entries.clone();
-        for entry in &mut entries {
-            entry.name = self.name.iter().chain(&entry.name).collect();
-        }
-        bundle.add_entries(zip, &entries)
-    }
-
-    /// Whether `run` takes it as it is.
-    pub fn can_be_run(&self) -> bool {
-        self.packed.is_none() && !files::has_extension(&self.path, &["txt"])
-    }
-
-    /// The coach's name for one of its files.
-    pub fn path_of(&self, file: &Path) -> Option<PathBuf> {
-        Some(self.path.iter().chain(file.strip_prefix(&self.name).ok()?).collect())
-    }
-
-    fn own_name(&self) -> &OsStr {
-        self.path.file_name().unwrap_or_default()
-    }
-
-    fn label(&self) -> Option<Label> {
-        download::label(&self.own_name().to_string_lossy(), self.is_folder)
-    }
-}
-
-/// Every student once, in a fixed order. `excluded` has the real paths of what is nobody's work.
+/// Every student once, in a fixed order. The board gets the layouts, and what is nobody's work.
 pub fn list_students(
     paths: &[PathBuf],
-    excluded: &[PathBuf],
-    skipped: &mut Vec<LeftOut>,
+    search: &Search,
+    board: &mut Scoreboard,
 ) -> Result<Vec<Entrant>> {
-    let (mut entrants, mut seen, mut pages) = (Vec::new(), HashSet::new(), HashSet::new());
-    for path in paths.iter().filter(|path| seen.insert(files::resolve(path))) {
-        let mut works: Vec<(Student, Vec<Item>)> = Vec::new();
-        let mut places = HashMap::new();
-        for item in items(path).map_err(|fault| fault.about(text::name(path)))? {
-            if excluded.contains(&files::resolve(&item.path)) {
-                skipped.push(LeftOut::new(&item.path, "part of the problem, or an output"));
-                continue;
-            }
-            let label = item.label().unwrap_or_else(|| by_hand(&item));
-            let place =
-                *places.entry((label.student.clone(), label.id.clone())).or_insert(works.len());
-            if place == works.len() {
-                let page = unique_page(&label.page, &mut pages);
-                works.push((
-                    Student {
-                        name: text::name(&label.student),
-                        id: label.id,
-                        page,
-                        ..Student::default()
-                    },
-                    Vec::new(),
-                ));
-            }
-            works[place].0.is_late |= label.is_late;
-            works[place].1.push(item);
+    let (mut works, mut places) = (Vec::<Handed>::new(), HashMap::new());
+    for (path, entries) in downloads(paths, search, &mut board.skipped)? {
+        let (layout, students) = students(entries, search, &mut board.skipped)
+            .map_err(|fault| fault.about(text::name(path)))?;
+        if !board.layouts.contains(&layout) {
+            board.layouts.push(layout);
         }
-        entrants.extend(works.into_iter().map(|(student, mut items)| {
-            restore_names(&mut items);
-            Entrant { name: items[0].path.clone(), work: Work::Student(student, items) }
-        }));
+        let is_alone = students.len() == 1;
+        for work in students {
+            let key = (layout, work[0].1.key.clone());
+            let (place, was_alone) = *places.entry(key).or_insert((works.len(), is_alone));
+            if place == works.len() {
+                works.push(work);
+            } else {
+                // With `class/*`, each student's folder is a download, and their files are namesakes.
+                let item = &work[0].0;
+                require!(
+                    layout != Layout::Plain
+                        || item.is_container()
+                        || !(was_alone || depth::is_main(&item.path)),
+                    "{} and {} may be two students' work; if each path is a student, name the \
+                     folder that holds them",
+                    text::name(&works[place][0].0.path),
+                    text::name(&item.path)
+                );
+                let reason = format!("replaced by {}", text::name(&work[0].0.path));
+                let earlier = std::mem::replace(&mut works[place], work);
+                board.skipped.push(LeftOut::new(&earlier[0].0.path, reason));
+            }
+        }
     }
-    Ok(entrants)
+    let mut pages = HashSet::new();
+    let entrant = |work: Handed| {
+        let (first, label) = &work[0];
+        let student = Student {
+            name: text::name(&label.student),
+            id: text::name(&label.id),
+            is_late: work.iter().any(|(_, label)| label.is_late),
+            page: unique_page(&label.page, &mut pages),
+            ..Student::default()
+        };
+        Entrant { name: first.path.clone(), work: Work::Student(student, restore_names(work)) }
+    };
+    Ok(works.into_iter().map(entrant).collect())
 }
 
-fn by_hand(item: &Item) -> Label {
-    let name = item.own_name();
-    let page = format!("{}.html", name.to_string_lossy());
-    Label { student: name.to_string_lossy().into(), page, ..Label::default() }
+/// Each download's entries. Those that were named one by one, as by `class/*`, are one download.
+fn downloads<'a>(
+    paths: &'a [PathBuf],
+    search: &Search,
+    skipped: &mut Vec<LeftOut>,
+) -> Result<Vec<(&'a Path, Vec<Item>)>> {
+    let (mut found, mut places, mut seen) = (Vec::new(), HashMap::new(), HashSet::new());
+    let has_files = paths.iter().any(|path| !Item::on_disk(path.clone()).is_container());
+    for path in paths.iter().filter(|path| seen.insert(files::resolve(path))) {
+        path.metadata().or_setup(text::name(path))?;
+        let item = Item::on_disk(path.clone());
+        if item.is_container() && !(item.is_named() && (item.is_folder || has_files)) {
+            let entries = search.entries(&item, skipped);
+            found.push((&**path, entries.map_err(|fault| fault.about(text::name(path)))?));
+            continue;
+        }
+        let folder = files::parent(path);
+        let place = *places.entry(folder).or_insert(found.len());
+        if place == found.len() {
+            found.push((folder, Vec::new()));
+        }
+        found[place].1.extend(search.sift(vec![item], skipped));
+    }
+    Ok(found)
+}
+
+/// The students of one download.
+fn students(
+    mut entries: Vec<Item>,
+    search: &Search,
+    skipped: &mut Vec<LeftOut>,
+) -> Result<(Layout, Vec<Handed>)> {
+    let names = search.names(&entries);
+    let (layout, labels) = layout::choose(&names, search.layout)?;
+    if layout == Layout::Plain && search.layout.is_none() {
+        doubt_loose_modules(&mut entries);
+    }
+    let mut namesakes = HashMap::<_, usize>::new();
+    names.iter().for_each(|name| *namesakes.entry(&name.text).or_default() += 1);
+    let (mut works, mut places) = (Vec::<Handed>::new(), HashMap::new());
+    for ((mut item, label), name) in entries.into_iter().zip(labels).zip(&names) {
+        let label = match label {
+            Some(label) => label,
+            None if layout != Layout::Plain && !name.may_be_work => {
+                let reason = format!("not named as {} names a student's work", layout.name());
+                skipped.push(LeftOut::new(&item.path, reason));
+                continue;
+            }
+            None => {
+                item.doubt = item.doubt.take().or_else(|| search.download_within(&item));
+                by_hand(&item, namesakes[&name.text] > 1)
+            }
+        };
+        let place = *places.entry(label.key.clone()).or_insert(works.len());
+        if place == works.len() {
+            works.push(Vec::new());
+        }
+        works[place].push((item, label));
+    }
+    works.iter_mut().for_each(|work| keep_last_attempt(work, skipped));
+    Ok((layout, works))
+}
+
+/// Namesakes in two sections are told apart by their paths.
+fn by_hand(item: &Item, has_namesake: bool) -> Label {
+    let name = if has_namesake { item.path.as_os_str() } else { item.own_name() };
+    Label {
+        key: name.as_encoded_bytes().escape_ascii().to_string(),
+        student: name.to_string_lossy().into(),
+        page: format!("{}.html", item.own_name().to_string_lossy()),
+        ..Label::default()
+    }
+}
+
+/// `Ada - main.py` and `Ada - jill.py` may be one program, whose halves would each score nothing.
+fn doubt_loose_modules(entries: &mut [Item]) {
+    let mut owners = HashMap::<String, (bool, Vec<&mut Item>)>::new();
+    for item in entries.iter_mut().filter(|item| !item.is_container()) {
+        let name = item.own_name().to_string_lossy().into_owned();
+        let Some((owner, file)) = name.split_once(" - ") else { continue };
+        let (has_main, items) = owners.entry(owner.into()).or_default();
+        *has_main |= depth::is_main(file.as_ref());
+        items.push(item);
+    }
+    for (owner, (has_main, items)) in owners {
+        let doubt = (has_main && items.len() > 1).then(|| {
+            format!(
+                "the files of {} may be one program; put them in one folder, or add {} plain",
+                text::name(owner),
+                Flag::Layout
+            )
+        });
+        items.into_iter().for_each(|item| item.doubt.clone_from(&doubt));
+    }
+}
+
+fn keep_last_attempt(work: &mut Handed, skipped: &mut Vec<LeftOut>) {
+    let (first, label) = &work[0];
+    let is_unordered = work.iter().any(|(_, other)| other.attempt != label.attempt)
+        && work.iter().any(|(_, label)| label.time.is_empty());
+    if is_unordered || work.iter().any(|(item, _)| item.path.parent() != first.path.parent()) {
+        let doubt = "the names do not say which attempt is the last; remove the earlier ones";
+        work[0].0.doubt = Some(doubt.into());
+        return;
+    }
+    let last = work.iter().map(|(_, label)| label.time.clone()).max().unwrap_or_default();
+    let earlier = work.extract_if(.., |(_, label)| label.time < last);
+    skipped.extend(earlier.map(|(item, _)| LeftOut::new(&item.path, "an earlier attempt")));
 }
 
 /// Gives each file the name that the student gave it, unless another has that name.
-fn restore_names(items: &mut [Item]) {
-    let labels: Vec<_> = items.iter().map(Item::label).collect();
-    let mut taken: HashSet<_> = labels.iter().flatten().map(|label| label.file.clone()).collect();
+fn restore_names(mut work: Handed) -> Vec<Item> {
+    let mut taken: HashSet<_> = work.iter().map(|(_, label)| label.file.clone()).collect();
     let mut used = HashSet::new();
     // From the last upload, which is the one that the student's other files mean.
-    for (item, label) in items.iter_mut().zip(labels).rev().filter(|(item, _)| !item.is_folder) {
-        let name = label.map(|label| {
-            label.first_name.filter(|name| taken.insert(name.clone())).unwrap_or(label.file)
-        });
-        let is_usable =
-            |name: &String| Path::new(name).file_name().is_some() && used.insert(name.clone());
-        item.name = name.filter(is_usable).map_or(item.own_name().into(), PathBuf::from);
+    for (item, label) in work.iter_mut().rev().filter(|(item, _)| !item.is_folder) {
+        let first = label.first_name.as_ref().filter(|&name| taken.insert(name.clone()));
+        let name = first.unwrap_or(&label.file);
+        let is_usable = Path::new(name).file_name().is_some() && used.insert(name.clone());
+        item.name = if is_usable { name.into() } else { item.own_name().into() };
     }
+    work.into_iter().map(|(item, _)| item).collect()
 }
 
 /// Unique even on a disk that ignores letter case, and never the name of another's partial page.
@@ -146,69 +213,4 @@ fn unique_page(wanted: &str, taken: &mut HashSet<String>) -> PathBuf {
         .filter(|page| !page.to_string_lossy().to_lowercase().ends_with(".partial.html"))
         .find(|page| taken.insert(page.to_string_lossy().to_lowercase()))
         .unwrap_or_default()
-}
-
-fn items(path: &Path) -> Result<Vec<Item>> {
-    let is_folder = path.metadata().map_err(Fault::setup)?.is_dir();
-    let alone = on_disk(path.to_owned(), is_folder);
-    if alone.label().is_some() && (is_folder || !archive::is_zip(path)) {
-        return Ok(vec![alone]);
-    }
-    if archive::is_zip(path) {
-        let zip = Arc::new(Zip::open(path)?);
-        return Ok(in_zip(path, &zip, zip.entries.clone()));
-    }
-    if !is_folder {
-        return Ok(vec![alone]);
-    }
-    let mut found = Vec::new();
-    for entry in path.read_dir().map_err(Fault::setup)? {
-        let entry = entry.map_err(Fault::setup)?;
-        found.push(on_disk(entry.path(), entry.path().is_dir()));
-    }
-    found.retain(is_work);
-    found.sort_by(|a, b| a.path.cmp(&b.path));
-    // Unpacking often puts the download in one more folder.
-    if let [only] = &*found
-        && only.is_folder
-        && !only.path.is_symlink()
-        && let Ok(inner) = items(&only.path)
-        && inner.iter().any(|item| item.label().is_some())
-    {
-        return Ok(inner);
-    }
-    Ok(found)
-}
-
-fn on_disk(path: PathBuf, is_folder: bool) -> Item {
-    Item { path, is_folder, name: PathBuf::new(), packed: None }
-}
-
-fn in_zip(path: &Path, zip: &Arc<Zip>, entries: Vec<Entry>) -> Vec<Item> {
-    let mut tops = BTreeMap::<OsString, Vec<Entry>>::new();
-    for mut entry in entries {
-        let Some(top) = entry.name.iter().next().map(OsString::from) else { continue };
-        entry.name = entry.name.iter().skip(1).collect();
-        tops.entry(top).or_default().push(entry);
-    }
-    let item = |(top, entries): (OsString, Vec<Entry>)| {
-        let is_folder = entries.iter().any(|entry| entry.is_folder || entry.name != Path::new(""));
-        Item { packed: Some((zip.clone(), entries)), ..on_disk(path.join(top), is_folder) }
-    };
-    let found: Vec<_> = tops.into_iter().map(item).filter(is_work).collect();
-    match &*found {
-        // The zip of a folder holds that folder.
-        [only @ Item { is_folder: true, packed: Some((_, entries)), .. }]
-            if only.label().is_none() && archive::is_zip(path) =>
-        {
-            in_zip(&only.path, zip, entries.clone())
-        }
-        _ => found,
-    }
-}
-
-fn is_work(item: &Item) -> bool {
-    let name = item.own_name().to_string_lossy();
-    let is_hidden = name.starts_with("._") || (name.starts_with('.') && item.label().is_none());
-    !is_hidden && !LITTER.contains(&&*name)
 }

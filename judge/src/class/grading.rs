@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-use super::by_student::Item;
+use super::item::Item;
 use super::{Entrant, Handout, IN_A_TEST, Scoreboard, Work, as_subfolder};
 use crate::assessment::pool::Pool;
 use crate::assessment::{Assessment, Explanation, Problem, Report, Student};

@@ -2,9 +2,13 @@
 
 mod by_file;
 mod by_student;
-mod download;
+mod depth;
 mod grading;
 mod handout;
+mod item;
+mod layout;
+#[cfg(test)]
+mod made_up;
 pub mod sheet;
 
 use std::path::{Component, Path, PathBuf};
@@ -14,12 +18,14 @@ use tempfile::TempDir;
 
 pub use by_file::list_files;
 pub use by_student::list_students;
+pub use depth::Search;
 pub use grading::Grading;
 pub use handout::Handout;
+pub use layout::Layout;
 
 use crate::assessment::{Report, Student};
 use crate::text;
-use by_student::Item;
+use item::Item;
 
 /// Opens the reason for a fault that came up while a program was played.
 const IN_A_TEST: &str = "a test could not be played";
@@ -27,6 +33,8 @@ const IN_A_TEST: &str = "a test could not be played";
 #[derive(Default)]
 pub struct Scoreboard {
     pub is_by_student: bool,
+    /// Of the downloads, each once. Empty unless it is by student.
+    pub layouts: Vec<Layout>,
     pub submissions: Vec<Report>,
     /// Files that are no submissions.
     pub skipped: Vec<LeftOut>,
@@ -51,6 +59,14 @@ enum Work {
     /// With the folder that holds it, if it was unpacked.
     File(PathBuf, Option<Arc<TempDir>>),
     Student(Student, Vec<Item>),
+}
+
+impl Scoreboard {
+    /// Such as `moodle`, or `moodle, plain` for two downloads that differ.
+    pub fn layout(&self) -> Option<String> {
+        let names: Vec<_> = self.layouts.iter().map(|layout| layout.name()).collect();
+        (!names.is_empty()).then(|| names.join(", "))
+    }
 }
 
 impl LeftOut {

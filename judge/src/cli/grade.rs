@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{ArgMatches, Args, ValueEnum};
 
 use super::console::Console;
+use super::download::Download;
 use super::gradebook::SheetOptions;
 use super::judging::Judging;
 use super::outputs::Reports;
@@ -29,6 +30,8 @@ pub struct Arguments {
     /// What gets one mark
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     by: By,
+    #[command(flatten)]
+    download: Download,
     /// A file, folder or zip that the class was given; an unchanged copy earns nothing. May be repeated
     #[arg(long, value_name = "PATH")]
     handout: Vec<PathBuf>,
@@ -46,7 +49,7 @@ enum By {
     /// Each file, at any depth
     #[default]
     File,
-    /// Each student of a Moodle or Canvas download, or each folder or file directly under PATH
+    /// Each student of a course system's download, or each folder or file directly under PATH
     Student,
 }
 
@@ -54,6 +57,10 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
     let Arguments { paths, by, judging, feedback, sheet, .. } = &arguments;
     require!(feedback.is_none() || *by == By::Student, "--feedback needs --by student");
     require!(sheet.input().is_none() || *by == By::Student, "--sheet needs --by student");
+    require!(
+        !arguments.download.is_described() || *by == By::Student,
+        "--layout and --depth need --by student"
+    );
     let has_printed_report = judging.reports.paths().any(outputs::is_stdout);
     require!(!(has_printed_report && sheet.is_on_stdout()), "only one output can go to stdout");
     let mut console = Console::open(judging.verbosity, has_printed_report || sheet.is_on_stdout());
@@ -69,7 +76,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
         refuse!("{gap}; to grade unconfined all the same, add --sandbox off");
     }
     let mut board = Scoreboard { is_by_student: *by == By::Student, ..Scoreboard::default() };
-    let entrants = &list(&arguments, problem.outline(), &mut board)?;
+    let entrants = &list(&arguments, problem.outline(), &builder, &mut board)?;
     let gradebook = sheet.open(entrants, problem.outline().coverage, &mut claims)?;
     judging.reports.claim_class_transcripts(&mut claims, entrants, &problem.outline().tests)?;
     feedback.iter().try_for_each(|folder| feedback::claim(folder, paths, entrants, &mut claims))?;
@@ -118,8 +125,9 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
 }
 
 fn list(
-    Arguments { paths, judging, feedback, handout, sheet, .. }: &Arguments,
+    Arguments { paths, download, judging, feedback, handout, sheet, .. }: &Arguments,
     outline: &Outline,
+    builder: &Builder,
     board: &mut Scoreboard,
 ) -> Result<Vec<Entrant>> {
     if !board.is_by_student {
@@ -132,7 +140,7 @@ fn list(
         .chain(feedback.iter().chain(handout).map(PathBuf::as_path));
     let others = others.map(files::resolve).chain(sheet.paths().map(|path| files::resolve(&path)));
     let excluded: Vec<_> = others.chain(outline.own_files.clone()).collect();
-    class::list_students(paths, &excluded, &mut board.skipped)
+    download.list(paths, &excluded, &builder.settings.languages, board)
 }
 
 fn write_partial(

@@ -3,6 +3,7 @@
 mod check;
 mod console;
 mod doctor;
+mod download;
 mod examples;
 mod export;
 mod feedback;

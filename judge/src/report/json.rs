@@ -108,6 +108,8 @@ struct Grade<'a> {
     submissions: Vec<Run<'a>>,
     skipped: Vec<NotJudged<'a>>,
     unjudged: Vec<NotJudged<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layout: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -151,6 +153,7 @@ pub fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
                 submissions: board.submissions.iter().map(run).collect(),
                 skipped: board.skipped.iter().map(not_judged).collect(),
                 unjudged: board.unjudged.iter().map(not_judged).collect(),
+                layout: board.layout(),
             };
             print(&grade, out)
         }

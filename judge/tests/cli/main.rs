@@ -11,6 +11,7 @@ mod compiled_facts;
 mod conventions;
 mod correct;
 mod dialogue;
+mod downloads;
 mod endings;
 mod export;
 mod export_options;

@@ -150,7 +150,7 @@ fn files_get_back_their_names_and_an_environment_is_no_work() {
     desk.write("c/bob/env/pyvenv.cfg", "");
     desk.write("c/bob/env/lib/right.py", starter("solution.py"));
     desk.write("c/bob/a.sh", GIVES_UP);
-    let report = desk.json("grade", &format!("c {OPTIONS}"));
+    let report = desk.json("grade", &format!("c {OPTIONS} --layout canvas"));
     let row = |n: usize| {
         ["student", "id", "late", "score"]
             .map(|key| report["submissions"][n][key].to_string())
@@ -179,7 +179,9 @@ fn a_program_that_cannot_be_judged_here_leaves_the_mark_open() {
     desk.write("t.toml", "[python]\nrun = ['no-such-python', '{source}']");
     desk.write("c/ada/a.py", starter("solution.py"));
     desk.write("c/ada/b.c", "int main() {}");
-    desk.judge(&format!("grade c {OPTIONS} --languages t.toml")).exits(2).says("not judged ada");
+    desk.judge(&format!("grade c {OPTIONS} --depth 1 --languages t.toml"))
+        .exits(2)
+        .says("not judged ada");
 }
 
 #[test]

@@ -20,8 +20,11 @@ pub fn scoreboard(board: &Scoreboard) -> String {
     } else {
         ""
     };
-    let mut text =
-        paint(DIM, format!("rank  {who:width$}  {:>digits$}  verdict{worst}  why", "score")) + "\n";
+    let students = count(board.submissions.len() + board.unjudged.len(), "student");
+    let opening = board.layout().map(|layout| format!("{students}, in the {layout} layout\n\n"));
+    let mut text = opening.unwrap_or_default()
+        + &paint(DIM, format!("rank  {who:width$}  {:>digits$}  verdict{worst}  why", "score"))
+        + "\n";
     for (rank, report) in Results::Grade(board).ranked() {
         let score =
             paint(standing(report), format!("{:>digits$}  {:7}", score(report), report.verdict()));

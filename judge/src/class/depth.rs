@@ -1,0 +1,205 @@
+//! Finds how many folders down a download's students are. One folder too many would give a whole
+//! class the mark of its best student, so doubt is a refusal.
+
+use std::path::{Path, PathBuf};
+
+use super::LeftOut;
+use super::item::Item;
+use super::layout::{self, Layout, Name};
+use crate::fault::{Fault, Result};
+use crate::flag::Flag;
+use crate::program::Languages;
+use crate::{files, text};
+
+/// What course systems write beside the students' work.
+const INDEXES: [&str; 2] = ["index.html", "submission_metadata.yml"];
+/// A file of these kinds, beside a lone folder, is about that folder.
+const NOTES: [&str; 6] = ["xlsx", "xls", "ods", "csv", "md", "yml"];
+/// Folders of these names are parts of one person's project.
+const PARTS: [&str; 9] =
+    ["src", "source", "lib", "include", "test", "tests", "old", "build", "docs"];
+
+/// What the coach has said about a class, and what this machine knows.
+pub struct Search<'a> {
+    pub layout: Option<Layout>,
+    /// 1 is directly under the path.
+    pub depth: Option<usize>,
+    pub languages: &'a Languages,
+    /// The real paths of what is nobody's work.
+    pub excluded: &'a [PathBuf],
+    /// Whether the judge wrote this file.
+    pub is_output: &'a dyn Fn(&Path) -> bool,
+}
+
+impl Search<'_> {
+    /// The entries of a folder or a zip that are at the depth of its students.
+    pub fn entries(&self, root: &Item, skipped: &mut Vec<LeftOut>) -> Result<Vec<Item>> {
+        let mut level = self.sift(root.children()?, skipped);
+        let Some(depth) = self.depth else { return self.unwrap(root, level, skipped) };
+        for _ in 1..depth {
+            for item in std::mem::take(&mut level) {
+                match open(&item) {
+                    Some(inner) => level.extend(self.sift(inner, skipped)),
+                    None if self.has_program(&item) => level.push(item),
+                    None => skipped.push(LeftOut::new(&item.path, "above the students' folders")),
+                }
+            }
+        }
+        Ok(level)
+    }
+
+    /// Leaves out what is known to be nobody's work.
+    pub fn sift(&self, mut items: Vec<Item>, skipped: &mut Vec<LeftOut>) -> Vec<Item> {
+        items.retain(|item| {
+            let is_ours = || {
+                let mut files = item.files().peekable();
+                files.peek().is_some()
+                    && files.all(|file| {
+                        self.languages.for_file(&file).is_none() && (self.is_output)(&file)
+                    })
+            };
+            let reason = if self.excluded.contains(&files::resolve(&item.path)) {
+                "part of the problem, or an output"
+            } else if INDEXES.iter().any(|index| item.own_name() == *index) {
+                "the download's own index"
+            } else if is_ours() && !item.is_named() {
+                "an earlier output of the judge"
+            } else {
+                return true;
+            };
+            skipped.push(LeftOut::new(&item.path, reason));
+            false
+        });
+        items
+    }
+
+    pub fn names(&self, items: &[Item]) -> Vec<Name> {
+        items.iter().map(|item| item.listed(item.is_folder || self.has_program(item))).collect()
+    }
+
+    fn has_program(&self, item: &Item) -> bool {
+        item.has_program(self.languages)
+    }
+
+    /// Looks into lone folders and zips, if a class is in there.
+    fn unwrap(&self, root: &Item, top: Vec<Item>, skipped: &mut Vec<LeftOut>) -> Result<Vec<Item>> {
+        let (mut levels, mut passed) = (vec![top], Vec::new());
+        while let [.., level] = &levels[..]
+            && let Some(lone) = lone(level)
+        {
+            let Some(inner) = open(lone) else {
+                if lone.is_packed() && !lone.is_named() {
+                    return Err(Fault::setup(format!(
+                        "{} may be a student's work or a whole class; add {} {} for a student, or \
+                         unpack the outer zip",
+                        text::name(lone.own_name()),
+                        Flag::Depth,
+                        levels.len()
+                    )));
+                }
+                break;
+            };
+            // A download's own zip may be named like a student's, by a date.
+            let reading = layout::likeliest(&self.names(&inner));
+            if lone.is_named() && reading.is_none_or(|(_, reading)| reading.students() < 2) {
+                break;
+            }
+            let notes = level.iter().filter(|item| item.path != lone.path);
+            let mut left: Vec<_> =
+                notes.map(|note| LeftOut::new(&note.path, "above the students' folders")).collect();
+            levels.push(self.sift(inner, &mut left));
+            passed.push(left);
+        }
+        // The zip of a folder holds that folder.
+        let is_zipped_folder = !root.is_folder && lone(&levels[0]).is_some_and(|it| it.is_folder);
+        let (last, first) = (levels.len() - 1, usize::from(is_zipped_folder).min(levels.len() - 1));
+        let level = &levels[last];
+        let (folders, loose) = self.programs(level);
+        let is_project = folders.iter().any(|folder| is_part(folder))
+            || loose.len() > 1 && loose.iter().any(|file| is_main(&file.path));
+        let has_several = level.iter().filter(|item| item.is_container()).count() > 1;
+        let is_class = !is_project && (last == first || loose.is_empty() && has_several);
+        let is_download = level.iter().any(Item::is_named);
+        let depth = if last == 0 || is_download || is_class {
+            last
+        } else if folders.is_empty() && loose.len() < 2 {
+            first
+        } else {
+            let folder = files::parent(&level[0].path);
+            return Err(ambiguous(folder, first.min(last - 1) + 1, last + 1));
+        };
+        skipped.extend(passed.into_iter().take(depth).flatten());
+        let level = levels.swap_remove(depth);
+        self.check_sections(&level, depth + 1)?;
+        Ok(level)
+    }
+
+    /// Refuses if the folders look like sections, which hold the students' own folders.
+    fn check_sections(&self, level: &[Item], depth: usize) -> Result<()> {
+        let (folders, loose) = self.programs(level);
+        if folders.len() < loose.len() || folders.iter().any(|folder| folder.is_named()) {
+            return Ok(());
+        }
+        let mut section = None;
+        for folder in folders {
+            let inner = open(folder).unwrap_or_default();
+            let (mut folders, loose) = self.programs(&inner);
+            folders.retain(|folder| !is_part(folder));
+            if folders.len() < loose.len().max(1) {
+                return Ok(());
+            }
+            section = section.or((folders.len() > 1).then_some(folder));
+        }
+        section.map_or(Ok(()), |folder| Err(ambiguous(&folder.path, depth, depth + 1)))
+    }
+
+    /// The folders and zips that hold programs, and the files that are programs.
+    fn programs<'a>(&self, items: &'a [Item]) -> (Vec<&'a Item>, Vec<&'a Item>) {
+        items.iter().filter(|item| self.has_program(item)).partition(|item| item.is_container())
+    }
+
+    /// Why an entry that no system has named cannot be one student, if it holds a download.
+    pub fn download_within(&self, item: &Item) -> Option<String> {
+        let names: Vec<_> = open(item)?.iter().map(|item| item.listed(true)).collect();
+        let (layout, reading) = layout::likeliest(&names)?;
+        let students = reading.students();
+        (students > 1).then(|| {
+            format!(
+                "it holds the work of {students} students, from {}; give it as a path of its own, \
+                 or say with {} N how many folders down the students are",
+                layout.name(),
+                Flag::Depth
+            )
+        })
+    }
+}
+
+/// What cannot be opened is left for its student's turn, which will say why.
+fn open(item: &Item) -> Option<Vec<Item>> {
+    (item.is_container() && !item.path.is_symlink()).then(|| item.children().ok())?
+}
+
+fn lone(level: &[Item]) -> Option<&Item> {
+    let is_note = |item: &&Item| {
+        !item.is_folder && files::has_extension(&item.path, &NOTES) && !item.is_named()
+    };
+    let mut others = level.iter().filter(|item| !is_note(item));
+    others.next().filter(|item| item.is_container() && others.next().is_none())
+}
+
+fn is_part(folder: &Item) -> bool {
+    PARTS.iter().any(|part| folder.own_name().eq_ignore_ascii_case(part))
+}
+
+pub fn is_main(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
+}
+
+fn ambiguous(folder: &Path, one: usize, many: usize) -> Fault {
+    let (name, depth) = (text::name(folder.file_name().unwrap_or_default()), Flag::Depth);
+    Fault::setup(format!(
+        "{name} may hold one student's programs, or several students; add {depth} {one} for one, \
+         or {depth} {many} for several, and {} if a course system named them",
+        Flag::Layout
+    ))
+}

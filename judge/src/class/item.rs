@@ -1,0 +1,158 @@
+//! A file or a folder of a download, on disk or in a zip. Nothing is unpacked until its student's
+//! turn, so one student's zip cannot spoil another's mark.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use super::layout::{self, Name};
+use crate::archive::{self, Entry, Zip};
+use crate::fault::{Fault, Result, refuse, require};
+use crate::program::{Bundle, Languages, is_passed_over};
+use crate::{files, text};
+
+/// What file managers leave beside the students' work, besides names that start with a dot.
+const LITTER: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
+
+#[derive(Clone)]
+pub struct Item {
+    /// As the coach knows it.
+    pub path: PathBuf,
+    pub is_folder: bool,
+    /// Its name within the solution. Empty for a folder.
+    pub name: PathBuf,
+    /// Why no mark can rest on it.
+    pub doubt: Option<String>,
+    /// Named from the item down, if it is in a zip.
+    packed: Option<(Arc<Zip>, Arc<[Entry]>)>,
+}
+
+impl Item {
+    pub fn on_disk(path: PathBuf) -> Self {
+        Self { is_folder: path.is_dir(), path, name: PathBuf::new(), doubt: None, packed: None }
+    }
+
+    pub fn add_to(&self, bundle: &mut Bundle) -> Result<()> {
+        if let Some(doubt) = &self.doubt {
+            refuse!("{doubt}");
+        }
+        let Some((zip, entries)) = &self.packed else {
+            // It could lead to another student's work, or to any file of the coach's.
+            require!(!self.path.is_symlink(), "{} is a symbolic link", text::name(self.own_name()));
+            return bundle.add(&self.path, &self.name);
+        };
+        let mut entries = entries.to_vec();
+        for entry in &mut entries {
+            entry.name = self.name.iter().chain(&entry.name).collect();
+        }
+        bundle.add_entries(zip, &entries)
+    }
+
+    /// Whether `run` takes it as it is.
+    pub fn can_be_run(&self) -> bool {
+        !self.is_packed() && !files::has_extension(&self.path, &["txt"])
+    }
+
+    /// The coach's name for one of its files.
+    pub fn path_of(&self, file: &Path) -> Option<PathBuf> {
+        Some(self.path.iter().chain(file.strip_prefix(&self.name).ok()?).collect())
+    }
+
+    pub fn own_name(&self) -> &OsStr {
+        self.path.file_name().unwrap_or_default()
+    }
+
+    pub fn listed(&self, may_be_work: bool) -> Name {
+        let text = self.own_name().to_string_lossy().into();
+        Name { text, is_folder: self.is_folder, may_be_work }
+    }
+
+    /// Whether a course system could have named it.
+    pub fn is_named(&self) -> bool {
+        layout::is_named(&self.listed(true))
+    }
+
+    pub fn is_packed(&self) -> bool {
+        self.packed.is_some()
+    }
+
+    /// Whether it is a folder or a zip.
+    pub fn is_container(&self) -> bool {
+        self.is_folder || files::has_extension(&self.path, &["zip"])
+    }
+
+    /// Whether it is, or holds, a source, an executable or a zip.
+    pub fn has_program(&self, languages: &Languages) -> bool {
+        let is_source = |path: &Path| {
+            let is_text = files::has_extension(path, &["txt"]);
+            let name = if is_text { path.with_extension("") } else { path.to_owned() };
+            languages.for_file(&name).is_some() || files::has_extension(path, &["zip"])
+        };
+        if let Some((_, entries)) = &self.packed {
+            let mut names = entries.iter().map(|entry| &entry.name);
+            return !self.is_folder && is_source(&self.path)
+                || names.any(|name| is_source(name) && !name.iter().any(is_passed_over));
+        }
+        let is_executable = |path: &Path| {
+            path.extension().is_none()
+                && path.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
+        };
+        self.files().any(|path| is_source(&path) || is_executable(&path))
+    }
+
+    /// Its files on disk, found only as they are asked for.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let walk = WalkDir::new(&self.path).follow_root_links(false).into_iter();
+        let walk =
+            walk.filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry.file_name()));
+        walk.flatten().filter(|entry| !entry.file_type().is_dir()).map(|entry| entry.into_path())
+    }
+
+    /// What a folder or a zip holds, in a fixed order.
+    pub fn children(&self) -> Result<Vec<Self>> {
+        let mut found = match &self.packed {
+            Some((zip, entries)) if self.is_folder => self.in_zip(zip, entries),
+            Some(_) => refuse!("it is a zip within a zip; unpack the outer one"),
+            None if archive::is_zip(&self.path) => {
+                let zip = Arc::new(Zip::open(&self.path)?);
+                self.in_zip(&zip, &zip.entries)
+            }
+            None => {
+                let entries = self.path.read_dir().map_err(Fault::setup)?;
+                let items = entries.map(|entry| entry.map(|entry| Self::on_disk(entry.path())));
+                items.collect::<Result<_, _>>().map_err(Fault::setup)?
+            }
+        };
+        found.retain(|item| !item.is_litter());
+        found.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(found)
+    }
+
+    fn in_zip(&self, zip: &Arc<Zip>, entries: &[Entry]) -> Vec<Self> {
+        let mut tops = BTreeMap::<OsString, Vec<Entry>>::new();
+        for mut entry in entries.iter().cloned() {
+            let Some(top) = entry.name.iter().next().map(OsString::from) else { continue };
+            entry.name = entry.name.iter().skip(1).collect();
+            tops.entry(top).or_default().push(entry);
+        }
+        let item = |(top, entries): (OsString, Vec<Entry>)| Self {
+            path: self.path.join(top),
+            is_folder: entries.iter().any(|entry| entry.is_folder || entry.name != Path::new("")),
+            name: PathBuf::new(),
+            doubt: None,
+            packed: Some((zip.clone(), entries.into())),
+        };
+        tops.into_iter().map(item).collect()
+    }
+
+    fn is_litter(&self) -> bool {
+        let name = self.own_name().to_string_lossy();
+        name.starts_with("._")
+            || name.starts_with('.') && !self.is_named()
+            || LITTER.contains(&&*name)
+    }
+}

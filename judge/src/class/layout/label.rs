@@ -1,0 +1,93 @@
+//! What every layout is given, and what it answers.
+
+use regex_lite::Regex;
+
+/// An entry of a download, at the depth of its students.
+pub struct Name {
+    pub text: String,
+    pub is_folder: bool,
+    /// False for a file that can hold no program, such as the coach's notes.
+    pub may_be_work: bool,
+}
+
+/// What an entry's name says.
+#[derive(Debug, Default, Clone)]
+pub struct Label {
+    /// The same for all of one student's entries, and for nobody else's.
+    pub key: String,
+    pub student: String,
+    /// The system's own.
+    pub id: String,
+    pub is_late: bool,
+    /// The same for all that was handed in together.
+    pub attempt: String,
+    /// From the year down. Empty if the name gives none that we can read.
+    pub time: Vec<u32>,
+    /// The file's name as it was handed in. Empty for a folder.
+    pub file: String,
+    /// The same without what the system adds to a name that was used before.
+    pub first_name: Option<String>,
+    /// Where feedback must lie for the system to take it.
+    pub page: String,
+}
+
+pub struct Reading {
+    /// One for each name, or `None` where the system would not have given that name.
+    pub labels: Vec<Option<Label>>,
+    pub fit: Fit,
+}
+
+/// Whether the labels, taken together, are the system's work.
+#[derive(PartialEq)]
+pub enum Fit {
+    Yes,
+    Perhaps,
+    No,
+}
+
+impl Label {
+    pub fn new(student: &str, id: &str, file: &str) -> Self {
+        Self {
+            key: format!("{student}/{id}"),
+            student: student.into(),
+            id: id.into(),
+            file: file.into(),
+            page: format!("{student}_{id}.html"),
+            ..Self::default()
+        }
+    }
+}
+
+impl Reading {
+    pub fn of(names: &[Name], label: impl Fn(&Name) -> Option<Label>) -> Self {
+        Self { labels: names.iter().map(label).collect(), fit: Fit::Yes }
+    }
+}
+
+pub fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the patterns are ours")
+}
+
+/// A folder's name ends in a slash.
+#[cfg(test)]
+pub fn names(listing: &[&str]) -> Vec<Name> {
+    let name = |text: &&str| Name {
+        text: text.trim_end_matches('/').into(),
+        is_folder: text.ends_with('/'),
+        may_be_work: true,
+    };
+    listing.iter().map(name).collect()
+}
+
+/// Reads the names as one listing. Each comes with `student|id|file`, or with nothing.
+#[cfg(test)]
+#[track_caller]
+pub fn assert_read(read: fn(&[Name]) -> Reading, rows: &[(&str, &str)]) {
+    let (listing, expected): (Vec<_>, Vec<_>) = rows.iter().copied().unzip();
+    let spell = |Label { student, id, file, first_name, .. }| {
+        format!("{student}|{id}|{}", first_name.unwrap_or(file))
+    };
+    let labels = read(&names(&listing)).labels.into_iter();
+    let found: Vec<_> = labels.map(|label| label.map(spell).unwrap_or_default()).collect();
+    assert_eq!(found, expected);
+}
