@@ -77,7 +77,8 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
     }
     let mut board = Scoreboard { is_by_student: *by == By::Student, ..Scoreboard::default() };
     let entrants = &list(&arguments, problem.outline(), &builder, &mut board)?;
-    let gradebook = sheet.open(entrants, problem.outline().coverage, &mut claims)?;
+    let gradebook =
+        sheet.open(entrants, &board.layouts, problem.outline().coverage, &mut claims)?;
     judging.reports.claim_class_transcripts(&mut claims, entrants, &problem.outline().tests)?;
     feedback.iter().try_for_each(|folder| feedback::claim(folder, paths, entrants, &mut claims))?;
     let handout = &Handout::read(&arguments.handout)?;

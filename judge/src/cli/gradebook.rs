@@ -11,7 +11,7 @@ use super::console::Console;
 use super::outputs;
 use crate::assessment::{Coverage, Report};
 use crate::class::sheet::Sheet;
-use crate::class::{Entrant, Scoreboard};
+use crate::class::{Entrant, Layout, Scoreboard};
 use crate::fault::{Blame, Result, refuse, require};
 use crate::output::{self, Claims, Kind};
 use crate::trial::Verdict;
@@ -60,6 +60,7 @@ impl SheetOptions {
     pub fn open(
         &self,
         entrants: &[Entrant],
+        layouts: &[Layout],
         coverage: Option<Coverage>,
         claims: &mut Claims,
     ) -> Result<Option<Gradebook<'_>>> {
@@ -75,7 +76,7 @@ impl SheetOptions {
         let students: Vec<_> = entrants.iter().filter_map(Entrant::student).collect();
         require!(!students.is_empty(), "no submissions were found");
         let sheet = Sheet::read(&bytes, self.column.as_deref())
-            .and_then(|sheet| sheet.check(&students).map(|()| sheet))
+            .and_then(|sheet| sheet.check(layouts, &students).map(|()| sheet))
             .map_err(|fault| fault.about(name))?;
         let book = Gradebook { sheet, input, output, coverage };
         book.with_kind(

@@ -49,8 +49,10 @@ fn a_wrong_sheet_or_call_is_refused_before_anyone_is_judged() {
     let desk = classroom();
     let sheet = desk.read("class/sheet.csv");
     desk.write("other.csv", sheet.replace("Participant ", "Participant 9"));
+    desk.write("canvas.csv", "Student,ID,Section,Lab (1)\nPoints Possible,,,10\nEve,1,A,\n");
     desk.shell("ln class/sheet.csv hard.csv; ln -s class/sheet.csv soft.csv").exits(0);
     for (words, cause) in [
+        ("--sheet canvas.csv --sheet-output class/filled.csv", "the download is Moodle's"),
         ("--sheet other.csv --sheet-output class/filled.csv", "another assignment"),
         ("--sheet class/sheet.csv --sheet-output soft.csv", "is an input"),
         ("--sheet class/sheet.csv --sheet-output hard.csv", "no earlier filled copy"),

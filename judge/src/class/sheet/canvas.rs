@@ -3,8 +3,9 @@
 
 use encoding_rs::UTF_8;
 
-use super::form::{self, Form, Person, System};
+use super::form::{self, Form, Person};
 use super::table::{Row, Table};
+use crate::class::Layout;
 use crate::fault::{Result, refuse};
 use crate::flag::Flag;
 use crate::text;
@@ -51,7 +52,7 @@ pub fn read(table: &Table, ids: usize, wanted: Option<&str>) -> Result<Form> {
         && table.header.number == 1
         && name_columns(table).next() == Some(0);
     Ok(Form {
-        system: System::Canvas,
+        system: Layout::Canvas,
         column,
         people,
         warning: (!is_readable).then_some(UNREADABLE),

@@ -1,17 +1,12 @@
 //! What a course system's sheet says, in terms that are the same for all of them.
 
 use super::table::{self, Row, Table};
+use crate::class::Layout;
 use crate::fault::{Result, refuse, require};
 use crate::text;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum System {
-    Moodle,
-    Canvas,
-}
-
 pub struct Form {
-    pub system: System,
+    pub system: Layout,
     /// Where the marks go.
     pub column: usize,
     pub people: Vec<Person>,

@@ -10,11 +10,12 @@ mod tests;
 
 use std::collections::HashMap;
 
+use super::Layout;
 use crate::assessment::Student;
 use crate::fault::{Result, refuse, require};
 use crate::text;
 use crate::units::Points;
-use form::{Form, Person, System};
+use form::{Form, Person};
 use table::Table;
 
 pub struct Sheet {
@@ -61,7 +62,13 @@ impl Sheet {
     }
 
     /// Refuses a sheet that is not for this class.
-    pub fn check(&self, students: &[&Student]) -> Result<()> {
+    pub fn check(&self, layouts: &[Layout], students: &[&Student]) -> Result<()> {
+        let own = self.form.system;
+        if let Some(other) = layouts.iter().find(|layout| ![own, Layout::Plain].contains(layout)) {
+            refuse!(
+                "it is {own:?}'s, and the download is {other:?}'s, whose ids mean other people"
+            );
+        }
         roll::call(&self.table, &self.form, students).map(drop)
     }
 
@@ -90,7 +97,7 @@ impl Sheet {
             return Err("the score has no maximum to scale it by");
         }
         let share = points.rounded() / out_of.rounded();
-        if self.form.system == System::Moodle && !(0.0..=1.0).contains(&share) {
+        if self.form.system == Layout::Moodle && !(0.0..=1.0).contains(&share) {
             return Err("Moodle takes no mark below 0 or above the maximum");
         }
         // Both systems read a point in every language.

@@ -1,8 +1,9 @@
 //! Moodle's offline grading worksheet. Its words follow the site's language, but its columns keep
 //! their order: identifier, name, status, group, grade, maximum, whether the grade can be changed.
 
-use super::form::{self, Form, Person, System};
+use super::form::{self, Form, Person};
 use super::table::{self, Row, Table};
+use crate::class::Layout;
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
 use crate::text;
@@ -56,7 +57,7 @@ pub fn read(table: &Table, ids: usize, wanted: Option<&str>) -> Result<Form> {
     let people: Vec<_> = table.rows.iter().enumerate().map(person).collect::<Result<_>>()?;
     let has_comma = people.iter().any(|each| table::decimal_sign(&each.maximum) == Some(','));
     let warning = (is_english && has_comma).then_some(FOREIGN_COMMA);
-    Ok(Form { system: System::Moodle, column, people, warning })
+    Ok(Form { system: Layout::Moodle, column, people, warning })
 }
 
 /// In another language, it is the one column of numbers or blanks that comes before a number that

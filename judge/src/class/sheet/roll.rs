@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use encoding_rs::WINDOWS_1252;
 
-use super::form::{Form, Person, System};
+use super::form::{Form, Person};
 use super::moodle;
 use super::table::Table;
 use crate::assessment::Student;
+use crate::class::Layout;
 use crate::fault::{Result, refuse, require};
 
 /// For each person, the place of their work among `students`.
@@ -39,7 +40,7 @@ pub fn call(table: &Table, form: &Form, students: &[&Student]) -> Result<Vec<Opt
         "none of the download's ids is in it, so it is for another assignment or course, or the download is anonymous"
     );
     // Moodle numbers its groups and its participants apart, so that ids can agree by chance.
-    if form.system == System::Moodle && groups.is_none() {
+    if form.system == Layout::Moodle && groups.is_none() {
         let differ: Vec<_> = pairs.iter().filter(|(a, b)| !is_named(table, a, b)).collect();
         if let Some((person, student)) = differ.first().filter(|_| differ.len() * 2 > pairs.len()) {
             let (here, there) = (person.label(), student.label());
@@ -52,7 +53,7 @@ pub fn call(table: &Table, form: &Form, students: &[&Student]) -> Result<Vec<Opt
 /// Moodle names a team's work after the group, with the group's id, which the sheet does not have.
 /// The sheet has each member's group, between the status and the grade.
 fn group_column(table: &Table, form: &Form, students: &[&Student]) -> Option<usize> {
-    let ids = moodle::ids(table).filter(|_| form.system == System::Moodle)?;
+    let ids = moodle::ids(table).filter(|_| form.system == Layout::Moodle)?;
     let names: HashSet<_> = students.iter().map(|each| as_file_name(&each.name)).collect();
     (ids + 2..form.column).rfind(|&column| {
         let found = table.rows.iter().map(|row| as_file_name(row.cell(column)));
