@@ -210,11 +210,14 @@ fn what_the_release_wrote_is_replaced() {
     desk.shell(&format!("cp -r {expected:?}/. .; cp first/stored.interaction sample.interaction"))
         .exits(0);
     let all = |name| format!("--json {name}.json --csv {name}.csv --junit {name}.xml");
-    let reports = ["first/class", "first/right", "second/moodle", "second/package-only"].map(all);
+    let reports = ["first/right", "second/package-only"].map(all);
     let others = [
         "--json first/verify.json --save-failure first/saved.in",
         "--json second/check.json --transcript .",
     ];
+    for flags in ["first/class", "second/moodle"].map(all) {
+        desk.judge(&format!("grade class/ada.sh --only sample {flags}")).exits(0);
+    }
     for flags in reports.iter().map(String::as_str).chain(others) {
         desk.judge(&format!("run class/ada.sh --only sample {flags}")).exits(1);
     }
@@ -252,6 +255,7 @@ fn a_score_on_part_of_the_suite_says_so_everywhere() {
             desk.judge(&format!("{command} jill -q {options} {reports}")).exits(0).says(note);
             for name in ["r.json", "r.csv", "r.xml", "r.html"] {
                 assert!(desk.read(name).contains(note), "{command} {options}: {name}");
+                std::fs::remove_file(desk.path(name)).unwrap();
             }
         }
     }
