@@ -1,6 +1,7 @@
 //! A class in which each student has one submission: the latest, of the last download that has one.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::depth::{self, Search};
@@ -45,9 +46,10 @@ pub fn list_students(
                         || item.is_container()
                         || !(was_alone || depth::is_main(&item.path)),
                     "{} and {} may be two students' work; if each path is a student, name the \
-                     folder that holds them",
+                     folder that holds them, and if each path holds students, add {} 1",
                     text::name(&works[place][0].0.path),
-                    text::name(&item.path)
+                    text::name(&item.path),
+                    Flag::Depth
                 );
                 let reason = format!("replaced by {}", text::name(&work[0].0.path));
                 let earlier = std::mem::replace(&mut works[place], work);
@@ -76,13 +78,22 @@ fn downloads<'a>(
     search: &Search,
     skipped: &mut Vec<LeftOut>,
 ) -> Result<Vec<(&'a Path, Vec<Item>)>> {
-    let (mut found, mut places, mut seen) = (Vec::new(), HashMap::new(), HashSet::new());
+    let mut found = Vec::<(&Path, Vec<Item>)>::new();
+    let (mut places, mut seen) = (HashMap::new(), HashSet::new());
     let has_files = paths.iter().any(|path| !Item::on_disk(path.clone()).is_container());
     for path in paths.iter().filter(|path| seen.insert(files::resolve(path))) {
         path.metadata().or_setup(text::name(path))?;
         let item = Item::on_disk(path.clone());
         if item.is_container() && !(item.is_named() && (item.is_folder || has_files)) {
-            let entries = search.entries(&item, skipped);
+            // A late zip of one student's folder looks like a class in its wrapping.
+            let is_known = |own: &Item| {
+                found.iter().flat_map(|it| &it.1).any(|other| folder_name(other) == own.own_name())
+            };
+            let may_be_late = search.depth.is_none() && !found.is_empty();
+            let entries = match may_be_late.then(|| item.children()) {
+                Some(Ok(own)) if own.len() == 1 && is_known(&own[0]) => Ok(own),
+                _ => search.entries(&item, skipped),
+            };
             found.push((&**path, entries.map_err(|fault| fault.about(text::name(path)))?));
             continue;
         }
@@ -119,7 +130,7 @@ fn students(
                 continue;
             }
             None => {
-                item.doubt = item.doubt.take().or_else(|| search.download_within(&item));
+                item.doubt = item.doubt.take().or_else(|| search.doubt_about(&item));
                 by_hand(&item, namesakes[&name.text] > 1)
             }
         };
@@ -133,11 +144,18 @@ fn students(
     Ok((layout, works))
 }
 
+/// `bo.zip` is the same student as `bo`.
+fn folder_name(item: &Item) -> &OsStr {
+    let is_zip = item.is_container() && !item.is_folder;
+    item.path.file_stem().filter(|_| is_zip).unwrap_or(item.own_name())
+}
+
 /// Namesakes in two sections are told apart by their paths.
 fn by_hand(item: &Item, has_namesake: bool) -> Label {
     let name = if has_namesake { item.path.as_os_str() } else { item.own_name() };
+    let key = if has_namesake { name } else { folder_name(item) };
     Label {
-        key: name.as_encoded_bytes().escape_ascii().to_string(),
+        key: key.as_encoded_bytes().escape_ascii().to_string(),
         student: name.to_string_lossy().into(),
         page: format!("{}.html", item.own_name().to_string_lossy()),
         ..Label::default()

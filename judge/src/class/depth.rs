@@ -18,6 +18,7 @@ const NOTES: [&str; 6] = ["xlsx", "xls", "ods", "csv", "md", "yml"];
 /// Folders of these names are parts of one person's project.
 const PARTS: [&str; 9] =
     ["src", "source", "lib", "include", "test", "tests", "old", "build", "docs"];
+const VERSIONS: [&str; 8] = ["v", "version", "try", "attempt", "draft", "backup", "new", "final"];
 
 /// What the coach has said about a class, and what this machine knows.
 pub struct Search<'a> {
@@ -158,8 +159,26 @@ impl Search<'_> {
         items.iter().filter(|item| self.has_program(item)).partition(|item| item.is_container())
     }
 
-    /// Why an entry that no system has named cannot be one student, if it holds a download.
-    pub fn download_within(&self, item: &Item) -> Option<String> {
+    /// Why an entry that no system has named may not be one student.
+    pub fn doubt_about(&self, item: &Item) -> Option<String> {
+        self.download_within(item).or_else(|| self.students_within(item))
+    }
+
+    /// A folder such as `late`, among the students' own.
+    fn students_within(&self, item: &Item) -> Option<String> {
+        let inner = open(item).filter(|_| self.depth.is_none())?;
+        let (mut folders, loose) = self.programs(&inner);
+        folders.retain(|folder| !is_part(folder) && !is_version(folder));
+        (loose.is_empty() && folders.len() > 1).then(|| {
+            format!(
+                "it holds only folders of programs, which may be several students'; move it out and \
+                 give it as a path of its own, or add {} N if it is one student's",
+                Flag::Depth
+            )
+        })
+    }
+
+    fn download_within(&self, item: &Item) -> Option<String> {
         let names: Vec<_> = open(item)?.iter().map(|item| item.listed(true)).collect();
         let (layout, reading) = layout::likeliest(&names)?;
         let students = reading.students();
@@ -191,6 +210,13 @@ fn is_part(folder: &Item) -> bool {
     PARTS.iter().any(|part| folder.own_name().eq_ignore_ascii_case(part))
 }
 
+/// Such as `v2` or `final`.
+fn is_version(folder: &Item) -> bool {
+    let name = folder.own_name().to_string_lossy().to_lowercase();
+    let word = name.trim_end_matches(|c: char| !c.is_alphabetic());
+    name.len() - word.len() < 4 && VERSIONS.contains(&word)
+}
+
 pub fn is_main(file: &Path) -> bool {
     file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
 }
@@ -199,7 +225,8 @@ fn ambiguous(folder: &Path, one: usize, many: usize) -> Fault {
     let (name, depth) = (text::name(folder.file_name().unwrap_or_default()), Flag::Depth);
     Fault::setup(format!(
         "{name} may hold one student's programs, or several students; add {depth} {one} for one, \
-         or {depth} {many} for several, and {} if a course system named them",
+         or {depth} {many} for several, and {} if a course system named them. If it holds \
+         several downloads, give each as a path",
         Flag::Layout
     ))
 }

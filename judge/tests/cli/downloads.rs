@@ -294,3 +294,16 @@ fn windows_s_deflate64_is_unpacked() {
     desk.write("c/ada.zip", bytes);
     assert_rows(&desk, "c", "plain", &["ada.zip||90"]);
 }
+
+#[test]
+fn late_work_collected_by_hand_is_neither_merged_nor_missed() {
+    let files =
+        [("ann/a.sh", HALF), ("bo/a.sh", BAD), ("late/cy/a.sh", GOOD), ("late/di/a.sh", BAD)];
+    let desk = assert_class(&files, "plain", &["ann||50", "bo||10", "late||"]);
+    desk.shell("mv c/late .").exits(0);
+    assert_rows(&desk, "c late", "plain", &["ann||50", "bo||10", "cy||90", "di||10"]);
+    desk.write("one.zip", zip(&[("bo/a.sh", GOOD)]));
+    assert_rows(&desk, "c one.zip", "plain", &["ann||50", "bo||90"]);
+    desk.write("mail/bo.zip", zip(&[("a.sh", GOOD)]));
+    assert_rows(&desk, "c mail", "plain", &["ann||50", "bo.zip||90"]);
+}
