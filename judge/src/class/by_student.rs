@@ -11,6 +11,7 @@ use super::{Entrant, LeftOut, Scoreboard, Work};
 use crate::assessment::Student;
 use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
+use crate::program::imports;
 use crate::{files, text};
 
 /// Leaves room for a number and an extension in a file's name.
@@ -201,15 +202,21 @@ fn keep_last_attempt(work: &mut Handed, skipped: &mut Vec<LeftOut>) {
 /// Gives each file the name that the student gave it, unless another has that name.
 fn restore_names(mut work: Handed) -> Vec<Item> {
     let mut taken: HashSet<_> = work.iter().map(|(_, label)| label.file.clone()).collect();
-    let mut used = HashSet::new();
+    let (mut used, mut copies) = (HashSet::new(), Vec::new());
     // From the last upload, which is the one that the student's other files mean.
     for (item, label) in work.iter_mut().rev().filter(|(item, _)| !item.is_folder) {
         let first = label.first_name.as_ref().filter(|&name| taken.insert(name.clone()));
         let name = first.unwrap_or(&label.file);
         let is_usable = Path::new(name).file_name().is_some() && used.insert(name.clone());
         item.name = if is_usable { name.into() } else { item.own_name().into() };
+        // The number may be the student's own, and a spare header does no harm.
+        if first.is_some() && imports::is_header(&item.name) && used.insert(label.file.clone()) {
+            let mut copy = item.clone();
+            copy.name = label.file.clone().into();
+            copies.push(copy);
+        }
     }
-    work.into_iter().map(|(item, _)| item).collect()
+    work.into_iter().map(|(item, _)| item).chain(copies).collect()
 }
 
 /// Unique even on a disk that ignores letter case, and never the name of another's partial page.

@@ -307,3 +307,13 @@ fn late_work_collected_by_hand_is_neither_merged_nor_missed() {
     desk.write("mail/bo.zip", zip(&[("a.sh", GOOD)]));
     assert_rows(&desk, "c mail", "plain", &["ann||50", "bo.zip||90"]);
 }
+
+#[test]
+fn a_header_whose_own_name_ends_in_a_number_is_found() {
+    let files = [
+        ("ada_101_9001_main.c", "#include \"u-2.h\"\nint puts(); int main() { puts(SHARE); }"),
+        ("ada_101_9002_u-2.h", "#define SHARE \"9\""),
+        ("bo_102_9003_a.sh", HALF),
+    ];
+    assert_class(&files, "canvas", &["ada|101|90", "bo|102|50"]);
+}
