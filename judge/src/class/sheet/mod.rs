@@ -21,6 +21,8 @@ use table::Table;
 pub struct Sheet {
     table: Table,
     form: Form,
+    /// For a mark whose maximum is a whole number.
+    decimal_sign: char,
 }
 
 /// Points and their maximum, or why there are none.
@@ -58,7 +60,11 @@ impl Sheet {
             );
             person.maximum()?;
         }
-        Ok(Self { table, form })
+        let has_comma = table.delimiter != b','
+            && (table.rows.iter().flat_map(|row| row.filled().map(|at| row.cell(at))))
+                .any(|cell| cell.contains(',') && table::number(cell).is_some());
+        // Both systems read a point in every language.
+        Ok(Self { decimal_sign: if has_comma { ',' } else { '.' }, table, form })
     }
 
     /// Refuses a sheet that is not for this class.
@@ -86,7 +92,11 @@ impl Sheet {
             }
         }
         let strangers = students.iter().zip(is_listed).filter(|(_, is_listed)| !is_listed);
-        left_out.extend(strangers.map(|(each, _)| format!("{}: not in the sheet", each.label())));
+        for (stranger, _) in strangers {
+            let why =
+                if stranger.id.is_empty() { "their work has no id" } else { "not in the sheet" };
+            left_out.push(format!("{}: {why}", stranger.label()));
+        }
         let bytes = self.table.with(self.form.column, &cells);
         Ok(Filled { bytes, count: cells.len(), left_out })
     }
@@ -100,8 +110,7 @@ impl Sheet {
         if self.form.system == Layout::Moodle && !(0.0..=1.0).contains(&share) {
             return Err("Moodle takes no mark below 0 or above the maximum");
         }
-        // Both systems read a point in every language.
-        let sign = table::decimal_sign(&person.maximum).unwrap_or('.');
+        let sign = table::decimal_sign(&person.maximum).unwrap_or(self.decimal_sign);
         let hundredths = Points(share * maximum * 100.0).rounded().round() + 0.0;
         Ok(format!("{:.2}", hundredths / 100.0).replace('.', &sign.to_string()))
     }

@@ -264,3 +264,13 @@ fn only_a_copy_with_other_marks_is_an_earlier_output() {
     assert!(!sheet.is_source_of(filled.replace("9.00", "8.00").as_bytes()));
     assert!(!sheet.is_source_of(with(MOODLE, "", "").as_bytes()));
 }
+
+#[test]
+fn a_decimal_comma_in_any_column_is_the_sheets_spelling() {
+    let file = "Student;ID;Section;A (1);B (2)\nPoints Possible;;;15;10\nLee;11;x;;3,5\n";
+    let lee = Student { id: "11".into(), ..Student::default() };
+    let filled = Sheet::read(file.as_bytes(), Some("A"))
+        .unwrap()
+        .fill(&[(&lee, Ok((Points(1.0), Points(2.0))))]);
+    assert_eq!(filled.unwrap().bytes, file.replace("x;;", "x;7,50;").as_bytes());
+}
