@@ -92,6 +92,10 @@ impl<P: Problem> Grading<'_, P> {
         let mut bundle = Bundle::new(&self.problem.outline().own_files);
         items.iter().try_for_each(|item| item.add_to(&mut bundle))?;
         let mut found = self.programs(&bundle, cancel).await?;
+        if self.handout.complete(&mut bundle) {
+            let completed = self.programs(&bundle, cancel).await?.into_iter();
+            found.extend(completed.filter(|it| self.handout.share_of(&it.2).is_some()));
+        }
         found.retain(|(.., submission)| !self.handout.is_all_of(submission));
         // Where scores are equal the first counts, and that should be the student's own.
         found.sort_by_key(|(.., submission)| self.handout.share_of(submission).is_some());

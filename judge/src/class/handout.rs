@@ -2,35 +2,66 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use crate::fault::{Blame, Fault, Result};
-use crate::program::{Bundle, Source, Submission, read_bytes};
-use crate::text;
+use crate::program::{Bundle, File, Source, Submission, read_bytes};
+use crate::{archive, text};
 
-/// The lines of each file, so that neither a new name nor an editor's line ends count as a change.
-#[derive(Default)]
-pub struct Handout(HashSet<Vec<String>>);
+static COPY_NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r" ?\(\d+\)(\.\w+)$").expect("a valid pattern"));
+
+pub struct Handout {
+    bundle: Bundle<'static>,
+    /// The lines of each file, so that neither a new name nor an editor's line ends count as a change.
+    texts: HashSet<Vec<String>>,
+}
 
 impl Handout {
     /// Each path is a file, a folder or a zip.
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
-        let mut handout = Self::default();
+        let (mut bundle, mut texts) = (Bundle::new(&[]), HashSet::new());
         for path in paths {
-            let mut bundle = Bundle::new(&[]);
-            let added = path
-                .metadata()
-                .or_setup("cannot read it")
-                .and_then(|_| bundle.add(path, Path::new("")));
-            added.map_err(|fault| fault.about(text::name(path)))?;
-            for file in &bundle.files {
-                match read_bytes(&file.path, &file.path) {
-                    // It is too large to be a source.
-                    Err(Fault::Solution(_)) => {}
-                    bytes => _ = handout.0.insert(lines(&bytes?)),
-                }
+            let is_file =
+                path.metadata().or_setup(text::name(path))?.is_file() && !archive::is_zip(path);
+            let name = Path::new(path.file_name().filter(|_| is_file).unwrap_or_default());
+            bundle.add(path, name).map_err(|fault| fault.about(text::name(path)))?;
+        }
+        for file in &bundle.files {
+            match read_bytes(&file.path, &file.path) {
+                // It is too large to be a source.
+                Err(Fault::Solution(_)) => {}
+                bytes => _ = texts.insert(lines(&bytes?)),
             }
         }
-        Ok(handout)
+        Ok(Self { bundle, texts })
+    }
+
+    /// Puts the student's files into a copy of the handout, in the places of their namesakes. Returns
+    /// whether that made another set of files: they may have handed in only the module they wrote.
+    pub fn complete(&self, own: &mut Bundle) -> bool {
+        let mut completed = self.bundle.files.clone();
+        let mut files = own.files.clone();
+        // A browser's `sol (1).py` is later than `sol.py`.
+        files.sort_by_key(|file| file.name.as_os_str().len());
+        let mut has_namesake = false;
+        for file in files {
+            let name = text::name(file.name.file_name().unwrap_or_default());
+            let first_name = COPY_NUMBER.replace(&name, "$1");
+            match completed[..self.bundle.files.len()]
+                .iter_mut()
+                .find(|it| it.name.ends_with(&*first_name))
+            {
+                Some(given) => (given.path, has_namesake) = (file.path, true),
+                None => completed.push(file),
+            }
+        }
+        let paths = |files: &[File]| files.iter().map(|it| it.path.clone()).collect::<HashSet<_>>();
+        let is_new = has_namesake && paths(&completed) != paths(&own.files);
+        own.files = completed;
+        is_new
     }
 
     /// If the program starts at a file of the handout: the same program, less the student's own files.
@@ -48,7 +79,7 @@ impl Handout {
     }
 
     fn holds(&self, bytes: &[u8]) -> bool {
-        !self.0.is_empty() && self.0.contains(&lines(bytes))
+        !self.texts.is_empty() && self.texts.contains(&lines(bytes))
     }
 }
 

@@ -36,7 +36,7 @@ use std::sync::Mutex;
 
 use tokio_util::sync::CancellationToken;
 
-pub use bundle::{Bundle, is_passed_over};
+pub use bundle::{Bundle, File, is_passed_over};
 pub use exception::Exception;
 pub use language::{Grader, Language, Languages};
 pub use parts::Part;

@@ -78,6 +78,9 @@ fn an_unchanged_copy_of_the_handout_earns_nothing() {
     desk.judge("grade class/idle class/edited --only sample --handout kit/starter.sh")
         .exits(0)
         .says("an unchanged copy");
+    let module = ("class/alone/jill (1).h", files[8].1);
+    desk.write("class/alone/scratch.c", "");
+    assert_eq!(marks(&desk, &[module], "--handout kit")[0], "alone 100");
     desk.judge("grade class --handout lost").exits(2).says("lost");
 }
 
