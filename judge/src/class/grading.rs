@@ -164,7 +164,7 @@ impl<P: Problem> Grading<'_, P> {
         let report = self.judge(Ok(submission), path, cancel).await?;
         let Some(share) = share.filter(|_| points(&report) > 0.0) else { return Ok(Some(report)) };
         let unrecorded = Grading { transcripts: None, ..*self };
-        let alone = unrecorded.assess(Ok(Submission::Source(share.into())), path, cancel).await?;
+        let alone = unrecorded.assess(Ok(&Submission::Source(share.into())), path, cancel).await?;
         Ok((points(&alone) < points(&report)).then_some(report))
     }
 
@@ -175,12 +175,18 @@ impl<P: Problem> Grading<'_, P> {
         path: &Path,
         cancel: &CancellationToken,
     ) -> Result<Report> {
-        let report = self.assess(submission, path, cancel).await?;
+        let report = self.assess(submission.as_ref(), path, cancel).await?;
+        // A name that was made up while it ran could carry a test to the student's page.
+        let is_in_source = |module: &&str| {
+            let Ok(Submission::Source(source)) = &submission else { return false };
+            let mut files = source.companions.iter().map(|it| &it.bytes).chain([&source.bytes]);
+            files.any(|bytes| String::from_utf8_lossy(bytes).contains(module))
+        };
         let Explanation { detail, diagnostics, hint, .. } = &report.explanation;
         let languages = self.builder.settings.languages.all();
         let language = languages.iter().find(|it| Some(&it.name) == report.language.as_ref());
         let mut errors = diagnostics.iter().chain(detail).filter(|_| hint.is_none());
-        match errors.find_map(|error| language?.module_missed_in(error)) {
+        match errors.find_map(|error| language?.module_missed_in(error)).filter(is_in_source) {
             Some(module) => refuse!(
                 "{} needs {}, which was not handed in and is not installed here",
                 text::name(path.file_name().unwrap_or_default()),
@@ -192,7 +198,7 @@ impl<P: Problem> Grading<'_, P> {
 
     async fn assess(
         &self,
-        submission: Result<Submission>,
+        submission: Result<&Submission, &Fault>,
         path: &Path,
         cancel: &CancellationToken,
     ) -> Result<Report> {
@@ -202,7 +208,7 @@ impl<P: Problem> Grading<'_, P> {
         let assessment =
             Assessment { problem, builder, name, keep_going, transcripts: transcripts.as_deref() };
         let judging = async {
-            let program = assessment.build(&submission?, cancel).await?;
+            let program = assessment.build(submission.map_err(Fault::clone)?, cancel).await?;
             Ok(assessment.in_sequence(&program, cancel).await.map_err(|it| it.about(IN_A_TEST))?.0)
         };
         judging.instrument(assessment.span()).await.or_else(|fault| assessment.report_fault(fault))

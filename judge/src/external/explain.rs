@@ -24,7 +24,11 @@ fn public_words<'a>(jury: &Jury, trial: &'a Trial) -> &'a str {
     match jury.convention {
         Convention::Kattis => team_message.map_or("", |(_, text)| text.trim()),
         Convention::Cms => &trial.ruling.message,
-        _ if trial.cause.is_some() && trial.checker.is_none() => &trial.ruling.message,
+        _ if trial.cause.is_some() && trial.checker.is_none() => {
+            // An error of parsing quotes the solution, which may have repeated the test.
+            let kind = kind_of_exception(&trial.ruling.message);
+            kind.filter(|kind| !kind.contains("Assert")).unwrap_or(&trial.ruling.message)
+        }
         _ => "",
     }
 }
@@ -32,10 +36,7 @@ fn public_words<'a>(jury: &Jury, trial: &'a Trial) -> &'a str {
 /// It has neither the dialogue nor the solution's stderr, since both can repeat the test.
 fn public(jury: &Jury, program: &Program, test: &Test, trial: &Trial) -> Explanation {
     let exception = program.uncaught_exception(solution_stderr(program, trial));
-    let kind = exception.and_then(|line| {
-        let is_kind = |word: &&str| word.ends_with("Error") || word.ends_with("Exception");
-        line.split(": ").next()?.split(' ').rfind(is_kind).map(String::from)
-    });
+    let kind = exception.as_deref().and_then(kind_of_exception);
     Explanation {
         headline: format!(
             "test {}: {}",
@@ -46,6 +47,12 @@ fn public(jury: &Jury, program: &Program, test: &Test, trial: &Trial) -> Explana
         hint: hint(jury, program, trial),
         ..Explanation::default()
     }
+}
+
+/// Such as `ValueError`, from the line that names an exception.
+fn kind_of_exception(line: &str) -> Option<&str> {
+    let mut words = line.split(": ").next()?.split(' ');
+    words.rfind(|word| word.ends_with("Error") || word.ends_with("Exception"))
 }
 
 fn message_quoting(trial: &Trial, words: &str) -> String {

@@ -134,3 +134,18 @@ fn a_page_holds_neither_a_test_nor_the_jurys_words() {
         assert!(desk.read("class.html").contains("JURY"), "{interactor}");
     }
 }
+
+#[test]
+fn nor_does_it_where_an_exception_repeats_the_test() {
+    if !has("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("i.py", "print('SECRET')\nassert int(input()) == 1");
+    desk.write("class/ada.py", "print(input())");
+    desk.write("class/bo.py", "__import__(input())");
+    desk.judge("grade class --by student --feedback . --interactor i.py --seeds 1").exits(0);
+    for (page, kind) in [("ada.py.html", "ValueError"), ("bo.py.html", "ModuleNotFoundError")] {
+        assert!(desk.read(page).contains(kind) && !desk.read(page).contains("SECRET"));
+    }
+}
