@@ -1,20 +1,21 @@
 //! A judge for Cluedo (IOI 2010). docs/architecture.md is the map of these modules.
 
 mod archive;
-mod assessment;
 mod class;
 mod cli;
 mod cluedo;
-mod external;
+mod engine;
 mod fault;
 mod files;
 mod flag;
+mod flow;
+mod format;
 mod output;
+mod problem;
 mod process;
 mod program;
 mod report;
 mod text;
-mod trial;
 mod units;
 
 use std::process::ExitCode;

@@ -8,7 +8,7 @@ use super::depth::{self, Search};
 use super::item::Item;
 use super::layout::{self, Label, Layout};
 use super::{Entrant, LeftOut, Scoreboard, Work};
-use crate::assessment::Student;
+use crate::engine::Student;
 use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
 use crate::program::imports;

@@ -9,12 +9,12 @@ use tracing::Instrument;
 
 use super::item::Item;
 use super::{Entrant, Handout, IN_A_TEST, Scoreboard, Work, as_subfolder};
-use crate::assessment::pool::Pool;
-use crate::assessment::{Assessment, Explanation, Problem, Report, Student};
+use crate::engine::{Assessment, Problem, Report, Student};
 use crate::fault::{Fault, Result, refuse};
+use crate::flow::{Explanation, Verdict};
+use crate::process::pool::Pool;
 use crate::program::{Builder, Bundle, Rank, Submission};
 use crate::text;
-use crate::trial::Verdict;
 
 const ONLY_HANDOUT: &str = "the only program is an unchanged copy of the handout";
 

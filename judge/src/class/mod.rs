@@ -23,7 +23,7 @@ pub use grading::Grading;
 pub use handout::Handout;
 pub use layout::Layout;
 
-use crate::assessment::{Report, Student};
+use crate::engine::{Report, Student};
 use crate::text;
 use item::Item;
 

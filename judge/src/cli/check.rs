@@ -8,15 +8,16 @@ use super::console::{Console, Verbosity};
 use super::options::ProgramOptions;
 use super::problem::{self, JuryOptions};
 use super::{Status, outputs};
-use crate::assessment::Problem;
-use crate::external::check::Checking;
-use crate::external::{External, Purpose, packages};
+use crate::engine::Problem;
+use crate::engine::check::Checking;
 use crate::fault::{Result, require};
+use crate::flow::Verdict;
+use crate::flow::interactive::{External, Purpose};
+use crate::format;
 use crate::output::Claims;
 use crate::process::signals::Interrupt;
 use crate::program::Builder;
 use crate::report::{json, terminal};
-use crate::trial::Verdict;
 use crate::units::seconds;
 
 #[derive(Args)]
@@ -44,7 +45,7 @@ pub fn main(
     let mut console = Console::open(verbosity, json.as_deref().is_some_and(outputs::is_stdout));
     problem::refuse_typed(matches, &problem::FOR_CLUEDO, "is only for Cluedo")?;
     let (mut settings, cancel) = (options.settings(true, verbosity)?, interrupt.listen()?);
-    let packages::Package { definition, solutions, time_rule } = packages::read(&path)?;
+    let format::Package { definition, solutions, time_rule } = format::read(&path)?;
     require!(!solutions.is_empty(), "the package has no solutions to check");
     let has_time_limit = options.adopt_limits(&mut settings, &definition);
     let (pool, programs) =

@@ -8,10 +8,10 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::logging;
-use crate::assessment::TestResult;
+use crate::engine::TestResult;
 use crate::fault::{Fault, Result};
+use crate::flow::Verdict;
 use crate::report::terminal;
-use crate::trial::Verdict;
 
 const MAX_LISTED: usize = 40;
 

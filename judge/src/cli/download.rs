@@ -9,9 +9,9 @@ use clap::builder::RangedU64ValueParser;
 use super::spelling::{Choice, one_of};
 use crate::class::{self, Entrant, Layout, Scoreboard, Search};
 use crate::fault::Result;
+use crate::flow::Transcript;
 use crate::program::Languages;
 use crate::report::{Format, html};
-use crate::trial::Transcript;
 
 const fn choice(layout: Layout, help: &'static str) -> Choice<Layout> {
     (layout.name(), help, layout)

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::outputs;
-use crate::assessment::Student;
 use crate::class::{Entrant, Scoreboard};
+use crate::engine::Student;
 use crate::fault::{Blame, Result, require};
 use crate::output::{self, Claims};
 use crate::report::html;

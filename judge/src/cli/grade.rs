@@ -8,18 +8,18 @@ use super::console::Console;
 use super::download::Download;
 use super::gradebook::SheetOptions;
 use super::judging::Judging;
-use super::outputs::Reports;
+use super::outputs::{self, Reports};
 use super::problem::AnyProblem;
 use super::repeat::{Repeat, Target};
-use super::{Status, feedback, outputs};
-use crate::assessment::{Outline, Report};
+use super::{Status, feedback};
 use crate::class::{self, Entrant, Grading, Handout, Scoreboard};
+use crate::engine::{Outline, Report};
 use crate::fault::{Fault, Result, refuse, require};
+use crate::flow::Verdict;
 use crate::output::{self, Claims};
 use crate::process::signals::Interrupt;
 use crate::program::Builder;
 use crate::report::{Results, terminal};
-use crate::trial::Verdict;
 use crate::{files, text};
 
 #[derive(Args)]

@@ -9,12 +9,12 @@ use clap::Args;
 
 use super::console::Console;
 use super::outputs;
-use crate::assessment::{Coverage, Report};
 use crate::class::sheet::Sheet;
 use crate::class::{Entrant, Layout, Scoreboard};
+use crate::engine::{Coverage, Report};
 use crate::fault::{Blame, Result, refuse, require};
+use crate::flow::Verdict;
 use crate::output::{self, Claims, Kind};
-use crate::trial::Verdict;
 use crate::units::Bytes;
 use crate::{files, text};
 

@@ -8,7 +8,7 @@ use clap::Args;
 use super::Status;
 use super::spelling::{Choice, one_of};
 use crate::cluedo::interactor;
-use crate::trial::convention::Convention;
+use crate::flow::convention::Convention;
 
 const HOSTS: [Choice<Convention>; 3] = [
     ("kattis", "Kattis and DOMjudge: INPUT ANSWER FEEDBACK_DIR", Convention::Kattis),

@@ -8,18 +8,15 @@ use clap::{Args, ValueEnum};
 use cluedo_protocol::Prefix;
 
 use super::console::Verbosity;
-use crate::assessment::pool::Pool;
-use crate::cluedo::{
-    self,
-    game::{Dialect, Scheme},
-};
-use crate::external::definition::Definition;
+use crate::cluedo::game::{Dialect, Scheme};
 use crate::fault::{Blame, Result};
+use crate::problem::Definition;
 use crate::process::Limits;
+use crate::process::pool::Pool;
 use crate::process::sandbox::Layers;
 use crate::program::{Languages, Settings, Style};
-use crate::text;
 use crate::units::{Bytes, parse_duration};
+use crate::{cluedo, text};
 
 /// The contest's limits, and ours where it had none.
 pub const DEFAULT_LIMITS: Limits = Limits {

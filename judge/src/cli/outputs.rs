@@ -9,14 +9,14 @@ use clap::Args;
 use walkdir::WalkDir;
 
 use super::console::Console;
-use crate::assessment::Report;
 use crate::class::Entrant;
 use crate::cluedo::game::{Test, test_file};
+use crate::engine::Report;
 use crate::fault::{Blame, Result, require};
+use crate::flow::Transcript;
 use crate::output::{self, Claims, Kind};
 use crate::report::{self, Format, Results};
 use crate::text;
-use crate::trial::Transcript;
 
 const FAILURE_OPENING: &str = "# Cut from ";
 

@@ -12,16 +12,17 @@ use super::console::Verbosity;
 use super::options::{DEFAULT_LIMITS, ProgramOptions};
 use super::selection::Selection;
 use super::spelling::{Choice, one_of};
-use crate::assessment::{Outline, Problem, pool};
 use crate::cluedo::Cluedo;
-use crate::external::bare::Bare;
-use crate::external::definition::Definition;
-use crate::external::programs::ProgramBuilder;
-use crate::external::{External, Purpose, packages};
+use crate::engine::{Outline, Problem};
 use crate::fault::{Result, refuse};
-use crate::process::Limits;
+use crate::flow::convention::Convention;
+use crate::flow::interactive::{External, Purpose};
+use crate::flow::programs::ProgramBuilder;
+use crate::format;
+use crate::format::bare::Bare;
+use crate::problem::Definition;
+use crate::process::{Limits, pool};
 use crate::program::{Builder, Settings};
-use crate::trial::convention::Convention;
 use crate::units::{Bytes, parse_duration, seconds};
 
 const DEFAULT_SEEDS: RangeInclusive<u64> = 1..=20;
@@ -165,7 +166,7 @@ impl ProblemOptions {
                     &decided,
                     "does not go with --problem, whose package decides that",
                 )?;
-                let definition = packages::read(path)?.definition;
+                let definition = format::read(path)?.definition;
                 if !options.adopt_limits(settings, &definition) {
                     tracing::warn!(
                         "the package states no time limit, so it is {}; `check` derives one",

@@ -9,7 +9,7 @@ use clap::{ArgMatches, Args, Command};
 use super::options::ProgramOptions;
 use super::problem::ProblemOptions;
 use super::selection::Selection;
-use crate::assessment::{Origin, Report};
+use crate::engine::{Origin, Report};
 use crate::text;
 
 /// These choose which tests are played and how fast, and the command chooses one test itself.

@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use crate::assessment::Report;
+use crate::engine::Report;
 use crate::fault::Fault;
+use crate::flow::Verdict;
 use crate::report::terminal::{BAD, paint};
 use crate::text;
-use crate::trial::Verdict;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {

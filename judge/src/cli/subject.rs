@@ -7,8 +7,9 @@ use clap::Args;
 use tokio_util::sync::CancellationToken;
 
 use super::repeat::Target;
-use crate::assessment::{Assessment, Problem, pool};
+use crate::engine::{Assessment, Problem};
 use crate::fault::Result;
+use crate::process::pool;
 use crate::program::Program;
 use crate::text;
 

@@ -5,13 +5,13 @@ use std::time::Duration;
 use cluedo_protocol::{ParseError, Prefix, Request, Theory};
 use tokio_util::sync::CancellationToken;
 
+use super::game::{Dialect, JackPolicy, Rules, Subtask, Test, Violation};
 use super::trial::{Trial, play_unlogged};
-use crate::cluedo::game::{Dialect, JackPolicy, Rules, Subtask, Test, Violation};
 use crate::fault::Result;
 use crate::flag::Flag;
+use crate::flow::Cause;
 use crate::process::{Limits, Spec};
 use crate::program::{Program, Style};
-use crate::trial::Cause;
 
 /// A program in the wrong dialect hangs, and a guess is not worth the full limits.
 const PATIENCE: Duration = Duration::from_secs(1);

@@ -6,7 +6,7 @@ use tokio_util::bytes::BytesMut;
 use super::game::{Referee, Violation};
 use super::lines::LineDecoder;
 use crate::fault::Result;
-use crate::trial::{Finding, Moment, Ruling, Side, Transcript};
+use crate::flow::{Finding, Moment, Ruling, Side, Transcript};
 
 pub trait Contestant {
     /// A failed write is no verdict: only what the contestant says is judged.

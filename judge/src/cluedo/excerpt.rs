@@ -3,7 +3,7 @@
 use cluedo_protocol::{Part, REJECTION, Reply, Request};
 
 use super::game::{CaseLog, Violation, Waste};
-use crate::assessment::{Candidate, Case, Dialogue, Panel, Row};
+use crate::flow::{Candidate, Case, Dialogue, Panel, Row};
 use crate::text;
 
 /// Enough to show the first theory that is over subtask 2's limit.

@@ -8,12 +8,11 @@ use super::selection::NamedTest;
 use super::tally::Tally;
 use super::trial::{Trial, play_unlogged};
 use super::{excerpt, shrink};
-use crate::assessment::{Explanation, Failure, Log};
 use crate::fault::Result;
+use crate::flow::{Cause, Explanation, Failure, Log};
 use crate::process::Idleness;
 use crate::program::{Program, hints};
 use crate::text;
-use crate::trial::Cause;
 
 pub async fn explain(
     tests: &[NamedTest],

@@ -6,11 +6,11 @@ use super::game::Mistake;
 use super::trial::Trial;
 use super::{dialect, stubs};
 use crate::fault::Result;
+use crate::flow::{Cause, Verdict};
 use crate::process::{Exit, Idleness};
 use crate::program::hints::{self, Evidence};
 use crate::program::{Program, Style};
 use crate::text;
-use crate::trial::{Cause, Verdict};
 
 const OWN_THEORY: &str = "the source defines its own `Theory` and never stated a theory to the judge; \
     to use the function interface, remove that `Theory` and keep `Solve`";

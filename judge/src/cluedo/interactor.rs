@@ -13,9 +13,9 @@ use super::dialogue::{Contestant, Dialogue};
 use super::game::{Referee, Rules, Subtask, Test, test_file};
 use crate::fault::{Blame, Fault, Result, refuse};
 use crate::flag::Flag;
+use crate::flow::convention::{Convention, testlib_words};
+use crate::flow::{Finding, Ruling, Transcript};
 use crate::text;
-use crate::trial::convention::{Convention, testlib_words};
-use crate::trial::{Finding, Ruling, Transcript};
 
 /// Returns the exit code.
 pub fn interact(convention: Convention, arguments: &[PathBuf]) -> u8 {

@@ -20,10 +20,10 @@ pub mod verify;
 
 use tokio_util::sync::CancellationToken;
 
-use crate::assessment::{Coverage, Explanation, Origin, Outline, Problem, Score, TestResult};
+use crate::engine::{Coverage, Origin, Outline, Problem, Score, TestResult};
 use crate::fault::Result;
+use crate::flow::{Explanation, Transcript, Verdict};
 use crate::program::{Program, Source, Stubs, Style};
-use crate::trial::{Transcript, Verdict};
 use game::{Dialect, Rules, Scheme};
 use selection::NamedTest;
 use tally::Tally;

@@ -5,10 +5,10 @@ use tokio_util::sync::CancellationToken;
 use super::game::{Dialect, Scheme};
 use super::selection::TestChoice;
 use super::{Cluedo, Options};
-use crate::assessment::Assessment;
+use crate::engine::Assessment;
 use crate::fault::{Result, require};
+use crate::flow::Verdict;
 use crate::program::{Builder, Language, Source, Submission};
-use crate::trial::Verdict;
 
 macro_rules! starter {
     ($name:literal) => {

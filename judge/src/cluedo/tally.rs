@@ -2,8 +2,8 @@
 
 use super::game::{Scheme, Subtask};
 use super::trial::Trial;
-use crate::assessment::{GroupResult, Histogram, Queries, Score};
-use crate::trial::Verdict;
+use crate::engine::{GroupResult, Histogram, Queries, Score};
+use crate::flow::Verdict;
 use crate::units::Points;
 
 /// Trials are kept with their tests' indices.
@@ -82,8 +82,8 @@ impl Tally {
 mod tests {
     use super::*;
     use crate::cluedo::game::{CaseLog, Record, Rules};
+    use crate::flow::Cause;
     use crate::process::Exit;
-    use crate::trial::Cause;
 
     /// `o` has a case over the target, `c` crashes, and `b` does both.
     fn trial(letter: char) -> Trial {

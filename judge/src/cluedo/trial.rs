@@ -7,9 +7,9 @@ use tracing::instrument::WithSubscriber;
 use super::dialogue::{Contestant, Dialogue};
 use super::game::{CaseLog, Record, Referee, Rules, Test};
 use crate::fault::Result;
+use crate::flow::{self, Cause, Transcript, Verdict};
 use crate::process::{Child, Contention, Spec, Usage, machine};
 use crate::program::Program;
-use crate::trial::{self, Cause, Transcript, Verdict};
 
 #[derive(Clone)]
 pub struct Trial {
@@ -74,7 +74,7 @@ pub async fn play(
             violation = dialogue.answer_last_line();
         }
         let (ruling, moment) = dialogue.ruling(violation.as_ref());
-        trial.cause = trial::decide(&ruling, moment, &ending);
+        trial.cause = flow::decide(&ruling, moment, &ending);
         if trial.cause.is_some() {
             machine::check_after(&ending, spec.limits)?;
         }

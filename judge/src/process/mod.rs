@@ -24,6 +24,7 @@ pub mod machine;
 mod memory;
 mod meter;
 pub mod pipe;
+pub mod pool;
 pub mod sandbox;
 mod scratch;
 pub mod signals;

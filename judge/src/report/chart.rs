@@ -1,6 +1,6 @@
 //! The histogram of queries per case, as bars. No bar straddles the limit.
 
-use crate::assessment::Histogram;
+use crate::engine::Histogram;
 
 const MAX_BARS: u32 = 40;
 

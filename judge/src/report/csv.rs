@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::Results;
-use crate::assessment::{GroupResult, Report, Student, TestResult};
 use crate::class::LeftOut;
+use crate::engine::{GroupResult, Report, Student, TestResult};
+use crate::flow::Verdict;
 use crate::output::{self, Kind};
-use crate::trial::Verdict;
 
 const TEST_COLUMNS: [&str; 9] = [
     "path",

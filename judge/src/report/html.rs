@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::{Results, chart, mib};
-use crate::assessment::{Coverage, Queries, Report, Student};
 use crate::class::{LeftOut, Scoreboard};
+use crate::engine::{Coverage, Queries, Report, Student};
+use crate::flow::Verdict;
 use crate::output::{self, Kind};
 use crate::text;
-use crate::trial::Verdict;
 
 /// How every page of ours starts, in this release and in earlier ones.
 const OPENING: &str = r#"<!DOCTYPE html>

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::Results;
-use crate::assessment::{self, CheckedSolution, GroupResult, Histogram, Report, TestResult};
 use crate::class::LeftOut;
+use crate::engine::{self, CheckedSolution, GroupResult, Histogram, Report, TestResult};
 use crate::output::{self, Kind};
 use crate::program::Style;
 use crate::units::Points;
@@ -248,7 +248,7 @@ fn run(report: &Report) -> Run<'_> {
     }
 }
 
-fn failure(failure: &assessment::Failure) -> Failure<'_> {
+fn failure(failure: &crate::flow::Failure) -> Failure<'_> {
     let case = failure.case.as_ref();
     Failure {
         test: &failure.test,
@@ -290,7 +290,7 @@ fn not_judged(file: &LeftOut) -> NotJudged<'_> {
     }
 }
 
-fn student(student: &assessment::Student) -> Student<'_> {
+fn student(student: &engine::Student) -> Student<'_> {
     Student { student: &student.name, id: &student.id, late: student.is_late }
 }
 

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::Results;
-use crate::assessment::Report;
 use crate::class::LeftOut;
+use crate::engine::Report;
+use crate::flow::Verdict;
 use crate::output::{self, Kind};
-use crate::trial::Verdict;
 
 pub const KIND: Kind = Kind {
     name: "JUnit report",

@@ -9,8 +9,8 @@ pub mod terminal;
 
 use std::io::{self, Write};
 
-use crate::assessment::Report;
 use crate::class::Scoreboard;
+use crate::engine::Report;
 use crate::output::{self, Kind};
 use crate::units::Bytes;
 

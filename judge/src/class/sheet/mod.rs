@@ -11,7 +11,7 @@ mod tests;
 use std::collections::HashMap;
 
 use super::Layout;
-use crate::assessment::Student;
+use crate::engine::Student;
 use crate::fault::{Result, refuse, require};
 use crate::text;
 use crate::units::Points;

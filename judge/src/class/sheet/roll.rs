@@ -7,8 +7,8 @@ use encoding_rs::WINDOWS_1252;
 use super::form::{Form, Person};
 use super::moodle;
 use super::table::Table;
-use crate::assessment::Student;
 use crate::class::Layout;
+use crate::engine::Student;
 use crate::fault::{Result, refuse, require};
 
 /// For each person, the place of their work among `students`.

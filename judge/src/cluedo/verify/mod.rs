@@ -22,12 +22,12 @@ pub use replay::Refutation;
 pub use result::{NoProof, Outcome, Verification};
 
 use super::Cluedo;
-use crate::assessment::Assessment;
-use crate::assessment::pool::{self, Pool};
-use crate::cluedo::game::{Dialect, Rng};
+use super::game::{Dialect, Rng};
+use crate::engine::Assessment;
 use crate::fault::{Blame, Fault, Result};
+use crate::flow::Verdict;
+use crate::process::pool::{self, Pool};
 use crate::program::Program;
-use crate::trial::Verdict;
 use games::{Batch, Board, Family};
 use pace::Pace;
 use sweep::{OnInconsistency, sweep};

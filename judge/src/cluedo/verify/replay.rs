@@ -9,13 +9,13 @@ use tokio_util::sync::CancellationToken;
 use super::Verifier;
 use super::games::{Batch, Family, REFUTATIONS};
 use super::stream::{self, BatchFailure};
-use crate::assessment::{Assessment, Report};
 use crate::cluedo::Cluedo;
 use crate::cluedo::game::{CASES_PER_TEST, JackPolicy, Test};
 use crate::cluedo::selection::NamedTest;
 use crate::cluedo::trial::play_unlogged;
+use crate::engine::{Assessment, Report};
 use crate::fault::Result;
-use crate::trial::Verdict;
+use crate::flow::Verdict;
 
 /// A failure, and the fewest cases that show it.
 pub struct Refutation {

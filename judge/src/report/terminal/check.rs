@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{BAD, BOLD, DIM, GOOD, WARN, pad, paint, width};
-use crate::assessment::CheckedSolution;
+use crate::engine::CheckedSolution;
 use crate::text::count;
 
 /// The last line has the totals.

@@ -5,7 +5,8 @@ use std::fmt::Write;
 use anstyle::Style;
 
 use super::{BAD, BOLD, DIM, WARN, pad, paint, shorten, standing, width};
-use crate::assessment::{Dialogue, Failure, Panel, Report};
+use crate::engine::Report;
+use crate::flow::{Dialogue, Failure, Panel};
 
 /// The least width of the dialogue, beside which the panel stands.
 const PANEL_COLUMN: usize = 36;

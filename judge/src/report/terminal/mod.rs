@@ -14,10 +14,10 @@ pub use explanation::explanation;
 pub use scoreboard::scoreboard;
 
 use super::{chart, mib};
-use crate::assessment::{GroupResult, Queries, Report, TestResult};
+use crate::engine::{GroupResult, Queries, Report, TestResult};
 use crate::flag::Flag;
+use crate::flow::Verdict;
 use crate::text::{count, plural};
-use crate::trial::Verdict;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();

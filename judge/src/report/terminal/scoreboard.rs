@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use super::{BAD, BOLD, DIM, column_width, coverage, pad, paint, shorten, standing};
-use crate::assessment::Report;
 use crate::class::Scoreboard;
+use crate::engine::Report;
+use crate::flow::Verdict;
 use crate::report::Results;
 use crate::text::count;
-use crate::trial::Verdict;
 
 /// The last line has the totals.
 pub fn scoreboard(board: &Scoreboard) -> String {

@@ -1,0 +1,128 @@
+//! The one result behind every report format. Every string in it is already safe to print.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::Coverage;
+use crate::flow::{Explanation, Verdict};
+use crate::process::Usage;
+use crate::program::Style;
+use crate::units::Points;
+
+pub struct Report {
+    pub problem: String,
+    /// The solution, as its user knows it.
+    pub path: String,
+    pub student: Option<Student>,
+    pub language: Option<String>,
+    pub style: Option<Style>,
+    pub score: Score,
+    pub explanation: Explanation,
+    /// A command that repeats the failure.
+    pub reproduce: Option<String>,
+    pub tests: Vec<TestResult>,
+    pub skipped_tests: usize,
+    pub seed: Option<u64>,
+    pub coverage: Option<Coverage>,
+    pub sandbox: Vec<&'static str>,
+    /// The file could not even be tried.
+    pub is_refusal: bool,
+}
+
+/// Whose work it is.
+#[derive(Clone, Default)]
+pub struct Student {
+    pub name: String,
+    /// Empty if the download gives none.
+    pub id: String,
+    pub is_late: bool,
+    /// How many programs the work holds. The best counts.
+    pub programs: usize,
+    /// The program that counts, by the student's own name for it.
+    pub file: String,
+    /// Within the feedback folder.
+    pub page: PathBuf,
+}
+
+impl Student {
+    /// Tells two students of one name apart.
+    pub fn label(&self) -> String {
+        if self.id.is_empty() { self.name.clone() } else { format!("{} ({})", self.name, self.id) }
+    }
+}
+
+/// One of a package's own solutions.
+pub struct CheckedSolution {
+    pub path: String,
+    /// In the package's own words.
+    pub expected: Option<String>,
+    /// Its report, and whether that is as expected; or why it could not be built.
+    pub judged: Result<(Report, bool), String>,
+}
+
+pub struct Score {
+    pub verdict: Verdict,
+    pub points: Points,
+    pub out_of: Points,
+    pub groups: Vec<GroupResult>,
+    /// For a problem whose referee counts them.
+    pub queries: Option<Queries>,
+}
+
+pub struct GroupResult {
+    pub id: usize,
+    pub name: String,
+    pub verdict: Verdict,
+    pub points: Points,
+    pub out_of: Points,
+    pub query_limit: Option<u32>,
+}
+
+/// How many cases took each number of queries.
+pub type Histogram = BTreeMap<u32, u64>;
+
+pub struct Queries {
+    /// The problem's own word for one.
+    pub noun: &'static str,
+    pub worst: u32,
+    /// The tightest.
+    pub limit: u32,
+    pub histogram: Histogram,
+}
+
+pub struct TestResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub usage: Usage,
+    pub message: Option<String>,
+    /// What the referee awarded, if it scores tests.
+    pub points: Option<Points>,
+    pub cases: Option<usize>,
+    pub max_queries: Option<u32>,
+}
+
+impl Report {
+    pub fn verdict(&self) -> Verdict {
+        self.score.verdict
+    }
+
+    /// Such as `50/100`. A failure of the judge gives none.
+    pub fn mark(&self) -> Option<String> {
+        (self.verdict() != Verdict::Je)
+            .then(|| format!("{}/{}", self.score.points, self.score.out_of))
+    }
+
+    /// Its name on a scoreboard.
+    pub fn label(&self) -> String {
+        self.student.as_ref().map_or_else(|| self.path.clone(), Student::label)
+    }
+
+    /// The most that any one test used.
+    pub fn peak_usage(&self) -> Usage {
+        self.tests.iter().map(|test| test.usage).fold(Usage::default(), |peak, usage| Usage {
+            cpu: peak.cpu.max(usage.cpu),
+            wall: peak.wall.max(usage.wall),
+            memory: peak.memory.max(usage.memory),
+        })
+    }
+}

@@ -1,0 +1,130 @@
+//! Why a solution got its score, as data that every report draws in its own way. Every string in
+//! it is already safe to print.
+
+use crate::engine::Origin;
+use crate::program::Program;
+use crate::text;
+
+const LOG_LINES: usize = 15;
+const LOG_COLUMNS: usize = 200;
+
+#[derive(Default)]
+pub struct Explanation {
+    /// What happened, and where.
+    pub headline: String,
+    /// The move, the exception or the error that lost the points.
+    pub detail: Option<String>,
+    pub hint: Option<String>,
+    /// The compiler's, for CE.
+    pub diagnostics: Option<String>,
+    /// The compiler's, where a test failed.
+    pub warnings: Option<String>,
+    pub failure: Option<Failure>,
+    /// What a contestant may be told, if the rest could give away a test or the jury's words.
+    pub public: Option<Box<Explanation>>,
+}
+
+/// The test that decided the verdict.
+pub struct Failure {
+    pub test: String,
+    pub origin: Origin,
+    /// For a problem whose tests hold several cases.
+    pub case: Option<Case>,
+    pub dialogue: Dialogue,
+    pub panel: Option<Panel>,
+    pub logs: Vec<Log>,
+}
+
+pub struct Case {
+    /// From 1.
+    pub number: usize,
+    pub secret: Vec<u8>,
+    pub secret_in_words: String,
+}
+
+#[derive(Default)]
+pub struct Dialogue {
+    pub headings: [&'static str; 2],
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone)]
+pub struct Row {
+    /// From 1. Rows that are left out show as a gap in the numbers.
+    pub number: u64,
+    pub cells: [String; 2],
+    pub note: String,
+    pub is_fault: bool,
+    /// Shown even where there is room for only a few rows.
+    pub is_essential: bool,
+}
+
+/// Lists of candidates, beside the dialogue.
+pub struct Panel {
+    pub title: String,
+    pub lists: Vec<(String, Vec<Candidate>)>,
+}
+
+pub struct Candidate {
+    pub name: &'static str,
+    /// The number of a row.
+    pub ruled_out_by: Option<usize>,
+    pub is_fault: bool,
+}
+
+/// What a program printed outside the dialogue.
+pub struct Log {
+    pub label: String,
+    pub text: String,
+}
+
+impl Explanation {
+    pub fn for_contestant(&self) -> &Self {
+        self.public.as_deref().unwrap_or(self)
+    }
+
+    /// The headline and the detail as one sentence.
+    pub fn message(&self) -> String {
+        match &self.detail {
+            Some(detail) => format!("{}; {detail}", self.headline),
+            None => self.headline.clone(),
+        }
+    }
+}
+
+impl Failure {
+    /// With nothing to show yet.
+    pub fn of(test: &str, origin: &Origin) -> Self {
+        let (case, dialogue, panel, logs) = Default::default();
+        Self { test: test.to_owned(), origin: origin.clone(), case, dialogue, panel, logs }
+    }
+}
+
+impl Dialogue {
+    /// All its rows or only the essential ones, with `None` for each gap.
+    pub fn with_gaps(&self, is_brief: bool) -> Vec<Option<&Row>> {
+        let (mut shown, mut due) = (Vec::new(), 1);
+        for row in self.rows.iter().filter(|row| row.is_essential || !is_brief) {
+            shown.extend((row.number > due).then_some(None));
+            shown.push(Some(row));
+            due = row.number + 1;
+        }
+        shown
+    }
+}
+
+impl Log {
+    /// The last lines; or, from a sanitizer, the first lines of its report, which name the place.
+    pub fn of_stderr(label: &str, program: &Program, stderr: &[u8]) -> Option<Self> {
+        let stderr = program.restore_names(&text::printable_lines(stderr));
+        let lines: Vec<_> = stderr.lines().collect();
+        let report = lines.iter().position(|line| line.contains("ERROR: AddressSanitizer"));
+        let shown = &lines[report.unwrap_or(lines.len().saturating_sub(LOG_LINES))..];
+        let cut = |line: &&str| match line.char_indices().nth_back(LOG_COLUMNS) {
+            Some((at, _)) => format!("...{}", &line[at..]),
+            None => (*line).to_owned(),
+        };
+        let text = shown.iter().take(LOG_LINES).map(cut).collect::<Vec<_>>().join("\n");
+        (!text.is_empty()).then(|| Self { label: label.to_owned(), text })
+    }
+}

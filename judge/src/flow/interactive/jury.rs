@@ -1,0 +1,265 @@
+//! One test of a problem that has an interactor: its folder, the two programs, and the checker.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tempfile::TempDir;
+use tokio_util::sync::CancellationToken;
+
+use super::pair::{MAX_DISCARDED, Pair, Stopped};
+use super::recording::Recording;
+use super::wiring::Wiring;
+use crate::fault::{Blame, Result};
+use crate::flow::convention::{self, Convention, Evidence, Paths};
+use crate::flow::{self, Cause, Finding, Moment, Ruling, Transcript, Verdict};
+use crate::problem::group::Mark;
+use crate::problem::{Input, Test};
+use crate::process::{Child, Ending, Folder, Spec, machine};
+use crate::program::{Languages, Program};
+use crate::units::seconds;
+use crate::{archive, files, text};
+
+const FEEDBACK_BYTES: u64 = 4096;
+
+/// The programs that judge a test.
+#[derive(Clone, Copy)]
+pub struct Jury<'a> {
+    pub convention: Convention,
+    pub interactor: &'a Program,
+    pub checker: Option<&'a Program>,
+    pub languages: &'a Languages,
+    /// Lowers their limits on CPU time and on time asleep.
+    pub patience: Option<Duration>,
+}
+
+pub struct Trial {
+    pub cause: Option<Cause>,
+    pub ruling: Ruling,
+    pub moment: Moment,
+    pub solution: Ending,
+    pub interactor: Ending,
+    /// Set if the ruling is the checker's.
+    pub checker: Option<Ending>,
+    /// The names and contents of the files in which a Kattis interactor explains itself.
+    pub feedback: Vec<(&'static str, String)>,
+    pub were_writing: bool,
+    /// `None` if the two were joined directly.
+    pub recording: Option<Recording>,
+}
+
+impl Trial {
+    pub fn mark(&self) -> Mark {
+        match &self.cause {
+            Some(cause) => Mark { verdict: cause.verdict(), award: None },
+            None => Mark { verdict: Verdict::Ac, award: self.ruling.award },
+        }
+    }
+}
+
+/// The folder in which the interactor and the checker start. The solution cannot read it.
+pub struct Workspace {
+    folder: TempDir,
+    pub input: PathBuf,
+    answer: PathBuf,
+    /// The seed, where that is passed in place of a file.
+    seed: Option<u64>,
+}
+
+impl Workspace {
+    pub fn new(test: &Test, answer: Option<&Path>) -> Result<Self> {
+        let folder = archive::temporary_folder()?;
+        let made = |name: &str, contents: &str| {
+            let path = std::path::absolute(folder.path().join(name)).or_setup("TMPDIR")?;
+            fs::write(&path, contents).map(|()| path).or_setup("cannot write in TMPDIR")
+        };
+        let (input, seed) = match &test.input {
+            Input::File(path) => (path.clone(), None),
+            Input::Seed(seed) => (made("seed.in", &format!("{seed}\n"))?, Some(*seed)),
+        };
+        let answer = answer.map_or_else(|| made("empty.ans", ""), |path| Ok(path.to_owned()))?;
+        Ok(Self { folder, input, answer, seed })
+    }
+
+    /// Copies in the program's data files, so that it can open them by their bare names.
+    fn furnish(&self, program: &Program) -> io::Result<()> {
+        let is_reserved = |name: &Path| convention::FILES.iter().any(|own| name == Path::new(own));
+        for file in program.data_files().filter(|file| !is_reserved(&file.name)) {
+            let path = self.folder.path().join(&file.name);
+            if !path.exists() {
+                fs::create_dir_all(files::parent(&path))?;
+                fs::write(path, &file.bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A stranger's program may have put a link or a FIFO in the file's place.
+    pub fn open(&self, name: &str) -> io::Result<File> {
+        File::options()
+            .read(true)
+            .custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
+            .open(self.folder.path().join(name))
+    }
+
+    /// `None` only if there is no such file. One that cannot be read must not pass for no score at all.
+    fn read(&self, name: &str) -> Option<String> {
+        let mut bytes = Vec::new();
+        match self.open(name).and_then(|file| file.take(FEEDBACK_BYTES).read_to_end(&mut bytes)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            _ => Some(text::printable_lines(&bytes)),
+        }
+    }
+
+    fn arguments(&self, convention: Convention) -> Vec<OsString> {
+        let paths = Paths { input: &self.input, answer: &self.answer, folder: self.folder.path() };
+        match self.seed.filter(|_| convention == Convention::Plain) {
+            Some(seed) => vec![seed.to_string().into()],
+            None => convention.arguments(paths),
+        }
+    }
+
+    fn fifos(&self) -> io::Result<Wiring> {
+        let place = |name| self.folder.path().join(name);
+        symlink(&self.input, place(convention::CMS_INPUT))?;
+        let [from, to] = convention::CMS_FIFOS.map(place);
+        Wiring::fifos(
+            [&from, &to],
+            File::open(&self.input)?,
+            File::create(place(convention::CMS_STDOUT))?,
+        )
+    }
+}
+
+impl Jury<'_> {
+    /// How one of them starts in the workspace, but for its arguments.
+    pub fn spec(&self, program: &Program, workspace: &Workspace) -> Spec {
+        let mut spec = program.spec.clone();
+        if let Some(policy) = &mut spec.sandbox {
+            policy.readable.extend([&workspace.input, &workspace.answer].map(OsString::from));
+        }
+        if let Some((limits, most)) = spec.limits.as_mut().zip(self.patience) {
+            (limits.cpu, limits.idle) = (limits.cpu.min(most), limits.idle.min(most));
+        }
+        Spec { folder: Folder::Lent(workspace.folder.path().into()), ..spec }
+    }
+
+    /// With `records`, the dialogue passes through the judge.
+    pub async fn play(
+        &self,
+        solution: &Spec,
+        test: &Test,
+        workspace: &Workspace,
+        records: bool,
+        transcript: &mut Transcript,
+        cancel: &CancellationToken,
+    ) -> Result<Trial> {
+        let (convention, uses_fifos) = (self.convention, self.convention == Convention::Cms);
+        let wiring = if uses_fifos { workspace.fifos() } else { Wiring::pipes(records) };
+        // Both are furnished before either can put a link in a file's place.
+        for program in [self.interactor].into_iter().chain(self.checker) {
+            workspace.furnish(program).or_setup("cannot write in TMPDIR")?;
+        }
+        let mut spec = self.spec(self.interactor, workspace);
+        spec.args.extend(workspace.arguments(convention));
+        spec.args.extend(test.arguments.iter().map(OsString::from));
+        let mut pair =
+            Pair::start(solution, &spec, wiring.or_internal("make pipes")?, transcript, cancel)
+                .await?;
+
+        let interactor = pair.wait_for_interactor().await?;
+        let failed =
+            |cause: String| Ruling::new(Finding::Failed, format!("the interactor {cause}"));
+        let ruling = match pair.stopped {
+            None => self.read_ruling("interactor", self.interactor, &interactor, workspace)?,
+            Some(Stopped::Needless) => Ruling::new(Finding::Accepted, ""),
+            Some(Stopped::Flooding) => {
+                failed(format!("wrote more than {MAX_DISCARDED} that nobody read"))
+            }
+            Some(Stopped::Hung) => failed(format!(
+                "hung for {}",
+                seconds(spec.limits.map(|limits| limits.idle).unwrap_or_default())
+            )),
+        };
+        let is_accepted = ruling.finding == Finding::Accepted;
+        let ending = if is_accepted {
+            pair.wait_for_solution().await?
+        } else {
+            pair.stop_solution().await?
+        };
+        // What it made of the output after the judge had broken a deadlock does not count.
+        let is_late = ending.idleness.is_some() && ruling.finding != Finding::Failed;
+        let mut trial = Trial {
+            cause: None,
+            moment: if is_late { Moment::AtEnd } else { pair.moment },
+            ruling,
+            solution: ending,
+            interactor,
+            checker: None,
+            feedback: [
+                convention::KATTIS_MESSAGE,
+                convention::KATTIS_TEAM_MESSAGE,
+                convention::KATTIS_ERROR,
+            ]
+            .into_iter()
+            .filter_map(|name| Some((name, workspace.read(name)?)))
+            .collect(),
+            were_writing: pair.were_writing,
+            recording: (records || uses_fifos).then_some(pair.recording),
+        };
+        if let Some(checker) = self.checker.filter(|_| is_accepted && trial.solution.is_clean()) {
+            self.check(checker, workspace, &mut trial, cancel).await?;
+        }
+        trial.cause = flow::decide(&trial.ruling, trial.moment, &trial.solution);
+        if trial.cause.is_some() {
+            machine::check_after(&trial.solution, solution.limits)?;
+        }
+        Ok(trial)
+    }
+
+    async fn check(
+        &self,
+        checker: &Program,
+        workspace: &Workspace,
+        trial: &mut Trial,
+        cancel: &CancellationToken,
+    ) -> Result<()> {
+        // An interactor need not write anything, but the checker must find the file.
+        let _ = File::create_new(workspace.folder.path().join(convention::TESTLIB_OUTPUT));
+        let mut spec = self.spec(checker, workspace);
+        spec.args.extend(workspace.arguments(Convention::Testlib));
+        let ending = Child::run(&spec, cancel).await?;
+        let ruling = self.read_ruling("checker", checker, &ending, workspace)?;
+        if ruling.finding != Finding::Accepted || ruling.award.is_some() {
+            (trial.ruling, trial.checker) = (ruling, Some(ending));
+        }
+        Ok(())
+    }
+
+    fn read_ruling(
+        &self,
+        role: &str,
+        program: &Program,
+        ending: &Ending,
+        workspace: &Workspace,
+    ) -> Result<Ruling> {
+        let limit = ending.exceeded.map(Cause::Exceeded).or(ending.idleness.map(Cause::Idleness));
+        let Some(exit) = ending.exit.filter(|_| limit.is_none()) else {
+            let cause = limit.map(|cause| cause.to_string()).unwrap_or_default();
+            return Ok(Ruling::new(Finding::Failed, format!("the {role} failed: {cause}")));
+        };
+        let [stderr_start, stderr_end] = &[&ending.stderr.head, &ending.stderr.tail]
+            .map(|bytes| program.restore_names(&text::printable_lines(bytes)));
+        self.convention.ruling(&Evidence {
+            role,
+            exit,
+            stderr_start,
+            stderr_end,
+            exception: program.exception(&ending.stderr, self.languages),
+            file: &|name| workspace.read(name),
+        })
+    }
+}

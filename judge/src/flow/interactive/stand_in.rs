@@ -1,0 +1,165 @@
+//! Learns what an interactor's word is worth, by playing it against programs that solve nothing.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use tokio::sync::OnceCell;
+use tokio_util::sync::CancellationToken;
+use tracing::instrument::WithSubscriber;
+
+use super::jury::{Jury, Trial, Workspace};
+use crate::fault::{Result, refuse, require};
+use crate::flag::Flag;
+use crate::flow::{Finding, Moment, Ruling, Transcript, Verdict};
+use crate::problem::Test;
+use crate::process::{Child, Folder, Limits, Spec};
+use crate::text;
+use crate::units::Bytes;
+
+/// What each stand-in prints, and the line that it repeats. An interactor that always exits 0 may
+/// fail to read the first or to parse the second.
+const STAND_INS: [(&str, &str); 3] =
+    [("nothing", ""), ("only empty lines", "\n"), ("only the number -987654321", "-987654321\n")];
+const LINES: usize = 1000;
+
+/// A test may be so small that it asks for nothing, so more are tried before a refusal.
+const MAX_TESTS: usize = 20;
+
+/// Many interactors spin once their input ends, and that need not be waited out.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// The idle limit is also how long an interactor sleeps before it is shown the end of its input.
+const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(10),
+    idle: Duration::from_millis(100),
+    memory: Bytes::mib(256),
+    scratch: Bytes::mib(1),
+};
+
+/// What the stand-ins have shown so far.
+#[derive(Default)]
+pub struct StandIns {
+    can_reject: OnceCell<Result<()>>,
+    /// By the test's name.
+    fails_alone: Mutex<HashMap<String, bool>>,
+}
+
+impl StandIns {
+    /// Refuses an interactor that gives full marks to a stand-in.
+    pub async fn require_rejection(
+        &self,
+        jury: Jury<'_>,
+        tests: &[Test],
+        cancel: &CancellationToken,
+    ) -> Result<()> {
+        let ask = async || match require_rejection(jury, tests, cancel).await {
+            // One worker's cancellation is no answer for the others.
+            Err(fault) if cancel.is_cancelled() => Err(fault),
+            answer => Ok(answer),
+        };
+        self.can_reject.get_or_try_init(ask).await?.clone()
+    }
+
+    /// Whether the interactor gives up on this test before it waits for the solution's first word.
+    pub async fn fails_alone(
+        &self,
+        jury: Jury<'_>,
+        test: &Test,
+        cancel: &CancellationToken,
+    ) -> Result<bool> {
+        let known = || self.fails_alone.lock().expect("a panic ends the judge");
+        if let Some(&answer) = known().get(&test.name) {
+            return Ok(answer);
+        }
+        // A stand-in that has crashed spares the interactor the end of its input.
+        let trial = play(jury, test, "exit 1", "", cancel).await?;
+        let answer = trial.moment == Moment::BeforeEnd && trial.ruling.finding != Finding::Accepted;
+        require!(
+            !(answer && starts_its_arguments(jury, test, cancel).await?),
+            "this is a testing tool, which starts the solution itself. {} takes a program that talks on its own stdin and stdout",
+            Flag::Interactor
+        );
+        known().insert(test.name.clone(), answer);
+        Ok(answer)
+    }
+}
+
+async fn require_rejection(
+    jury: Jury<'_>,
+    tests: &[Test],
+    cancel: &CancellationToken,
+) -> Result<()> {
+    'stand_ins: for (what, line) in STAND_INS {
+        for test in tests.iter().take(MAX_TESTS) {
+            let trial = play(jury, test, r#"printf %s "$0""#, &line.repeat(LINES), cancel).await?;
+            if trial.interactor.exit.is_none() {
+                // It hung, so it would cost as much again for each of the others.
+                return Ok(());
+            } else if test.worth.verdict(trial.mark()) != Verdict::Ac {
+                continue 'stand_ins;
+            }
+        }
+        refuse!(
+            "the interactor accepts a program that prints {what}, so its exit code may not be its verdict. Make it exit with 1 whenever it rejects, also when its input ends early, or say how it gives its verdict with {}",
+            Flag::Convention
+        );
+    }
+    Ok(())
+}
+
+/// Plays a shell script, whose `$0` is `argument`.
+async fn play(
+    jury: Jury<'_>,
+    test: &Test,
+    script: &str,
+    argument: &str,
+    cancel: &CancellationToken,
+) -> Result<Trial> {
+    let stand_in = Spec {
+        program: "/bin/sh".into(),
+        args: ["-c", script, argument].map(Into::into).into(),
+        folder: Folder::Root,
+        limits: Some(LIMITS),
+        ..Spec::default()
+    };
+    let play = async |patience| {
+        let (workspace, mut unsaved) =
+            (Workspace::new(test, test.answer.as_deref())?, Transcript::default());
+        let jury = Jury { patience, ..jury };
+        let playing = jury.play(&stand_in, test, &workspace, false, &mut unsaved, cancel);
+        playing.with_subscriber(tracing::Dispatch::none()).await
+    };
+    let trial = play(Some(PATIENCE)).await?;
+    let was_only_slow = trial.interactor.exit.is_none() && trial.moment == Moment::BeforeEnd;
+    if was_only_slow { play(None).await } else { Ok(trial) }
+}
+
+/// Whether the interactor runs its arguments as a command.
+async fn starts_its_arguments(
+    jury: Jury<'_>,
+    test: &Test,
+    cancel: &CancellationToken,
+) -> Result<bool> {
+    let workspace = Workspace::new(test, None)?;
+    let bare = Jury { patience: Some(3 * PATIENCE), ..jury }.spec(jury.interactor, &workspace);
+    // The ICPC's tools take the test before the command.
+    for before in [&[][..], &["-f".into(), workspace.input.clone().into()]] {
+        let args = [&bare.args, before, &["mkdir".into(), "started".into()]].concat();
+        let spec = Spec { args, ..bare.clone() };
+        Child::run(&spec, cancel).with_subscriber(tracing::Dispatch::none()).await?;
+    }
+    Ok(workspace.open("started").is_ok())
+}
+
+/// Refuses an acceptance whose own words are a rejection. No stand-in gets past a check of the format.
+pub fn require_no_contradiction(acceptance: &Ruling) -> Result<()> {
+    let words = acceptance.message.to_lowercase();
+    require!(
+        words != "wa" && !words.starts_with("wrong answer"),
+        "the interactor said {}, and yet exited with 0. Make it exit with 1 whenever it rejects, or say how it gives its verdict with {}",
+        text::quote(acceptance.message.as_bytes()),
+        Flag::Convention
+    );
+    Ok(())
+}

@@ -1,0 +1,134 @@
+//! Builds a problem's own programs. A failure to do so is never the solution's fault.
+
+use std::path::{Path, PathBuf};
+
+use tokio_util::sync::CancellationToken;
+
+use crate::fault::{Fault, Result};
+use crate::flag::Flag;
+use crate::problem::Definition;
+use crate::program::{
+    Builder, Companion, Part, Program, Reader, Source, Stubs, Submission, imports,
+};
+use crate::text;
+
+pub const TESTLIB: &str = "testlib.h";
+
+/// What a program is to the problem.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Interactor,
+    Checker,
+    Grader,
+    MainSolution,
+}
+
+impl std::fmt::Display for Role {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Interactor => "interactor",
+            Self::Checker => "checker",
+            Self::Grader => "grader",
+            Self::MainSolution => "main solution",
+        })
+    }
+}
+
+pub struct ProgramBuilder {
+    pub builder: Builder,
+    /// For a source that has no testlib.h beside it.
+    pub testlib: Option<PathBuf>,
+}
+
+impl ProgramBuilder {
+    fn read(&self, path: &Path) -> Result<Submission> {
+        let reader = Reader { settings: &self.builder.settings, is_solution: false, excluded: &[] };
+        reader.read(path).map_err(|fault| Fault::Setup(fault.to_string()))
+    }
+
+    /// Adds the files beside a source that it includes, imports or opens, and offers it testlib.
+    async fn complete(
+        &self,
+        submission: &mut Submission,
+        cancel: &CancellationToken,
+    ) -> Result<()> {
+        let testlib =
+            self.testlib.as_ref().map(|path| Companion::read(path, TESTLIB)).transpose()?;
+        match submission {
+            Submission::Source(source) => {
+                let mut added = self.builder.beside(source, cancel).await?;
+                let lacks_it = source.language.is_c_family()
+                    && !added.iter().any(|file| file.name.ends_with(TESTLIB));
+                added.extend(testlib.filter(|_| lacks_it));
+                added.extend(imports::data_beside(source, &self.builder.settings.languages)?);
+                source.each_try(&|source| source.add_companions(added.clone()));
+            }
+            Submission::Several(parts)
+                if !parts.own.iter().any(|it| it.name.ends_with(TESTLIB)) =>
+            {
+                parts.added.extend(testlib.map(|Companion { name, bytes, .. }| Part {
+                    name,
+                    bytes,
+                    ..Part::default()
+                }));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub async fn build(
+        &self,
+        role: Role,
+        path: &Path,
+        definition: &Definition,
+        cancel: &CancellationToken,
+    ) -> Result<Program> {
+        let built = async {
+            if crate::program::is_scripted(path) {
+                return self.builder.scripted(path, cancel).await;
+            }
+            let mut submission = self.read(path)?;
+            self.complete(&mut submission, cancel).await?;
+            definition.constants.apply_to(&mut submission);
+            let stubs = |source: &Source| match role {
+                Role::MainSolution => definition.additions.stubs(source, &definition.constants),
+                _ => Ok(Stubs::default()),
+            };
+            let source = match submission {
+                Submission::Executable(path) => return self.builder.executable(path),
+                Submission::Source(source) => *source,
+                Submission::Several(parts) => {
+                    self.builder.only_program(&parts, &stubs, cancel).await?
+                }
+            };
+            self.builder.build(&source, stubs, cancel).await
+        };
+        let mut program = built.await.map_err(|fault| match fault {
+            Fault::Solution(error) if error.diagnostics.as_deref().is_some_and(lacks_testlib) => {
+                Fault::Setup(format!(
+                    "{} includes {TESTLIB}, which is not beside it. Put it there, or name it with {}; it is published at https://github.com/MikeMirzayanov/testlib",
+                    text::name(path),
+                    Flag::Testlib
+                ))
+            }
+            Fault::Solution(error) => Fault::Setup(format!(
+                "the {role} {}\n{}",
+                error.message,
+                error.diagnostics.unwrap_or_default()
+            )),
+            other => other.about(format!("the {role}")),
+        })?;
+        tracing::debug!("the {role} is {}", text::name(path));
+        program.spec.env.push(("PYTHONUNBUFFERED".into(), "1".into()));
+        (program.spec.is_submitted, program.spec.is_interactor) = (false, true);
+        Ok(program)
+    }
+}
+
+/// In the words of GCC or of Clang.
+fn lacks_testlib(diagnostics: &str) -> bool {
+    [": No such file", "' file not found"]
+        .iter()
+        .any(|end| diagnostics.contains(&format!("{TESTLIB}{end}")))
+}

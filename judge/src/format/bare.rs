@@ -1,0 +1,124 @@
+//! A problem that is only an interactor, with tests or seeds.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use tokio_util::sync::CancellationToken;
+
+use super::test_files;
+use crate::engine::Origin;
+use crate::fault::{Blame, Result, require};
+use crate::flag::Flag;
+use crate::flow::convention::Convention;
+use crate::flow::programs::{ProgramBuilder, Role};
+use crate::problem::group::{Awards, Combine, Group, Member, Worth};
+use crate::problem::{Definition, Input, Test};
+use crate::process::pool;
+use crate::text;
+
+const ANSWERS: [&str; 3] = ["ans", "a", "out"];
+
+pub struct Bare<'a> {
+    pub interactor: &'a Path,
+    pub convention: Option<Convention>,
+    pub checker: Option<&'a Path>,
+    /// If there are none, the seeds are played.
+    pub tests: &'a [PathBuf],
+    pub seeds: RangeInclusive<u64>,
+    /// Full marks on one test.
+    pub test_points: Option<f64>,
+    /// The user says that the interactor gives no points.
+    pub is_pass_fail: bool,
+}
+
+impl Bare<'_> {
+    pub fn define(
+        &self,
+        programs: &ProgramBuilder,
+        cancel: &CancellationToken,
+    ) -> Result<Definition> {
+        let convention =
+            self.convention.map_or_else(|| self.usual_convention(programs, cancel), Ok)?;
+        require!(
+            self.checker.is_none() || convention == Convention::Testlib,
+            "{} is only for {} testlib",
+            Flag::Checker,
+            Flag::Convention
+        );
+        let takes_points = matches!(convention, Convention::Testlib | Convention::Kattis);
+        require!(
+            self.test_points.is_none() || takes_points,
+            "{} is only for {} testlib or kattis",
+            Flag::TestPoints,
+            Flag::Convention
+        );
+
+        let mut tests = self.tests()?;
+        // Unless it is known to give none, a later test may yet bring points.
+        let is_pass_fail = self.is_pass_fail || convention == Convention::Plain;
+        let source = format!("{} says what full marks are", Flag::TestPoints);
+        let awards = match is_pass_fail {
+            true => Awards::Undefined,
+            false => Awards::OutOf(self.test_points.unwrap_or(1.0), source),
+        };
+        let worth = Worth { awards, ..Worth::of(100.0) };
+        tests.iter_mut().for_each(|test| test.worth = worth.clone());
+        let members = (0..tests.len()).map(|test| Member::Test(test, worth.clone())).collect();
+        let scoring = match convention {
+            _ if is_pass_fail => Group::pass_fail(members),
+            Convention::Cms => Group { members, combine: Combine::Average, ..Group::default() },
+            _ => Group { members, combine: Combine::AverageIfAwarded, ..Group::default() },
+        };
+
+        let name = text::name(self.interactor.file_stem().unwrap_or(self.interactor.as_os_str()));
+        let checker = self.checker.map(Path::to_owned);
+        Ok(Definition {
+            is_convention_assumed: self.convention.is_none(),
+            checker,
+            tests,
+            scoring,
+            ..Definition::new(name, convention, self.interactor.to_owned())
+        })
+    }
+
+    fn usual_convention(
+        &self,
+        programs: &ProgramBuilder,
+        cancel: &CancellationToken,
+    ) -> Result<Convention> {
+        let unknown = Definition::default();
+        let building = programs.build(Role::Interactor, self.interactor, &unknown, cancel);
+        let uses_testlib = pool::runtime()?.block_on(building)?.has_read("testlib.h");
+        Ok(if uses_testlib { Convention::Testlib } else { Convention::Plain })
+    }
+
+    fn tests(&self) -> Result<Vec<Test>> {
+        if self.tests.is_empty() {
+            let seeded = |seed| Test {
+                origin: Origin::Seed(seed),
+                ..Test::new(format!("seed-{seed}"), Input::Seed(seed))
+            };
+            return Ok(self.seeds.clone().map(seeded).collect());
+        }
+        let mut tests = Vec::new();
+        for (name, path) in test_files::find(self.tests)? {
+            let real = |path: &Path| path.canonicalize().or_setup(text::name(path));
+            require!(real(&path)?.is_file(), "{}: not a regular file", text::name(&path));
+            let beside = ANSWERS.iter().flat_map(|extension| {
+                let mut appended = path.clone().into_os_string();
+                appended.push(format!(".{extension}"));
+                [appended.into(), path.with_extension(extension)]
+            });
+            let answer =
+                beside.into_iter().find(|answer: &PathBuf| *answer != path && answer.is_file());
+            let test = Test::new(name, Input::File(real(&path)?));
+            tests.push(Test {
+                answer: answer.as_deref().map(real).transpose()?,
+                origin: Origin::File(path),
+                ..test
+            });
+        }
+        test_files::make_unique(tests.iter_mut().map(|test| &mut test.name));
+        Ok(tests)
+    }
+}

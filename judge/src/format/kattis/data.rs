@@ -1,0 +1,105 @@
+//! The tests under `data`. One that several groups link to is played once.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::name_of;
+use crate::fault::{Result, require};
+use crate::format::Folder;
+use crate::format::config::Config;
+use crate::problem::additions::Constants;
+use crate::problem::{Input, Test};
+use crate::text;
+
+/// Links to folders can make a small package endless.
+const MAX_DEPTH: usize = 16;
+const MAX_ENTRIES: usize = 200_000;
+
+pub enum Item {
+    /// Its path, without an extension.
+    Test(PathBuf),
+    Folder(PathBuf),
+}
+
+pub struct Data<'a> {
+    pub folder: &'a Folder,
+    constants: &'a Constants,
+    pub tests: Vec<Test>,
+    /// By input, answer and arguments.
+    known: HashMap<(PathBuf, Option<PathBuf>, Vec<String>), usize>,
+    entries: usize,
+}
+
+impl<'a> Data<'a> {
+    pub fn new(folder: &'a Folder, constants: &'a Constants) -> Self {
+        Self { folder, constants, tests: Vec::new(), known: HashMap::new(), entries: 0 }
+    }
+
+    pub fn config(&self, path: &Path) -> Result<Config> {
+        if !self.folder.has(path) {
+            return Ok(Config::default());
+        }
+        let text = self.constants.apply(self.folder.read(path)?.as_bytes());
+        Config::parse(&String::from_utf8_lossy(&text), &text::name(path))
+    }
+
+    /// The tests and the folders in `path`, in the order of their names.
+    pub fn items(&mut self, path: &Path) -> Result<Vec<Item>> {
+        let entries = self.folder.list(path)?;
+        self.entries += entries.len() + 1;
+        require!(
+            path.iter().count() <= MAX_DEPTH,
+            "{}: the folders are nested too deep, or a link leads in a circle",
+            text::name(path)
+        );
+        require!(self.entries <= MAX_ENTRIES, "data holds more than {MAX_ENTRIES} files");
+        let (mut items, is_sample) = (Vec::new(), path.starts_with("data/sample"));
+        for entry in entries {
+            let (stem, extension) =
+                (entry.with_extension(""), entry.extension().unwrap_or_default());
+            if self.folder.has_folder(&entry) {
+                require!(
+                    extension != "files",
+                    "{}: files for one test are not supported",
+                    text::name(&entry)
+                );
+                items.push(Item::Folder(entry));
+            } else if extension == "in" {
+                items.push(Item::Test(stem));
+            } else if extension == "ans" && !is_sample {
+                self.folder.file(with_suffix(&stem, "in"))?;
+            } else if extension.is_empty() {
+                // It could be a link to a folder of tests that is not there.
+                self.folder.find(&entry)?;
+            }
+        }
+        Ok(items)
+    }
+
+    /// Returns the test's index.
+    pub fn add(&mut self, stem: &Path, arguments: Vec<String>) -> Result<usize> {
+        let (input, answer) =
+            (self.folder.file(with_suffix(stem, "in"))?, with_suffix(stem, "ans"));
+        let answer = self.folder.has(&answer).then(|| self.folder.file(answer)).transpose()?;
+        let answer = answer.filter(|answer| answer.metadata().is_ok_and(|file| file.len() > 0));
+        let index = *self
+            .known
+            .entry((input.clone(), answer.clone(), arguments.clone()))
+            .or_insert(self.tests.len());
+        if index == self.tests.len() {
+            self.tests.push(Test {
+                answer,
+                arguments,
+                ..Test::new(name_of(stem), Input::File(input))
+            });
+        }
+        Ok(index)
+    }
+}
+
+/// A stem may have dots of its own.
+pub fn with_suffix(stem: &Path, extension: &str) -> PathBuf {
+    let mut path = stem.as_os_str().to_owned();
+    path.push(format!(".{extension}"));
+    path.into()
+}

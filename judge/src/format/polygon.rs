@@ -1,0 +1,325 @@
+//! Polygon's full package, which `problem.xml` describes.
+
+use std::path::PathBuf;
+
+use roxmltree::{Document, Node};
+
+use super::config::{memory_limit, number, time_limit};
+use super::{Folder, Package};
+use crate::engine::check::{ANY, Declared, Rule, TimeRule};
+use crate::fault::{Blame, Fault, Result, refuse, require};
+use crate::flow::convention::Convention;
+use crate::problem::additions::Additions;
+use crate::problem::group::{Awards, Combine, Group, Member, Worth};
+use crate::problem::{Definition, Input, Test};
+use crate::text;
+
+/// The parser recurses.
+const MAX_DEPTH: i64 = 200;
+
+pub fn read(folder: &Folder) -> Result<Package> {
+    let xml = folder.read("problem.xml")?;
+    require!(depth(&xml) <= MAX_DEPTH, "problem.xml is nested more than {MAX_DEPTH} deep");
+    let document = Document::parse(xml.trim_start()).or_setup("problem.xml")?;
+    describe(folder, document.root_element()).map_err(|fault| fault.about("problem.xml"))
+}
+
+fn describe(folder: &Folder, problem: Node) -> Result<Package> {
+    let judging = first(problem, "judging").ok_or(Fault::setup("there is no <judging>"))?;
+    let interactor = first(problem, "assets/interactor")
+        .ok_or(Fault::setup("there is no <interactor>, and batch problems are not supported"))?;
+    for node in [judging, interactor] {
+        require!(
+            node.attribute("run-count").is_none_or(|count| count == "1"),
+            "`run-count` asks for several runs, and multi-pass problems are not supported"
+        );
+    }
+    for key in ["input-file", "output-file"] {
+        require!(
+            judging.attribute(key).is_none_or(|name| ["", "stdin", "stdout"].contains(&name)),
+            "`{key}` names a file, which is not supported"
+        );
+    }
+    let testset =
+        all(judging, "testset").into_iter().find(|set| set.attribute("name") == Some("tests"));
+    let testset = testset.ok_or(Fault::setup("there is no testset named `tests`"))?;
+    let stated = |key| {
+        let text = first(testset, key).and_then(|node| node.text());
+        text.map(|text| number(text).ok_or(Fault::Setup(format!("<{key}> must be a number"))))
+            .transpose()
+    };
+    let limit = |key| Fault::Setup(format!("<{key}> is no possible limit"));
+
+    let names = all(problem, "names/name");
+    let name = names
+        .iter()
+        .find(|name| name.attribute("language") == Some("english"))
+        .or(names.first())
+        .and_then(|name| name.attribute("value"));
+    let mut definition = Definition::new(
+        name.map_or(folder.name(), String::from),
+        Convention::Testlib,
+        source(folder, interactor)?,
+    );
+    definition.checker =
+        first(problem, "assets/checker").map(|checker| source(folder, checker)).transpose()?;
+    definition.testlib = folder.file("files/testlib.h").ok();
+    definition.time_limit = stated("time-limit")?
+        .map(|ms| time_limit(ms / 1000.0).ok_or(limit("time-limit")))
+        .transpose()?;
+    definition.memory_limit = stated("memory-limit")?
+        .map(|bytes| memory_limit(bytes).ok_or(limit("memory-limit")))
+        .transpose()?;
+    definition.tests = tests(folder, testset)?;
+    require!(
+        stated("test-count")?.is_none_or(|count| count == definition.tests.len() as f64),
+        "<test-count> is not the number of <test>s"
+    );
+    let is_percent = problem
+        .descendants()
+        .any(|node| node.attribute("treat-points-from-checker-as-percent") == Some("true"));
+    definition.scoring = scoring(testset, is_percent)?;
+    definition.additions = resources(folder, problem)?;
+
+    let mut solutions = Vec::new();
+    for solution in all(problem, "assets/solutions/solution") {
+        let tag = solution.attribute("tag").unwrap_or_default();
+        let name = first(solution, "source")
+            .and_then(|source| source.attribute("path"))
+            .unwrap_or_default();
+        if tag != "do-not-run" && folder.has(name) {
+            let declared = Declared::new(folder.program(name)?, name.as_ref(), tag);
+            definition.answers_by =
+                definition.answers_by.or((tag == "main").then(|| declared.path.clone()));
+            solutions.push(Declared { rules: rule(tag).into_iter().collect(), ..declared });
+        }
+    }
+    let unanswered = definition
+        .tests
+        .iter()
+        .find(|test| test.answer.is_none())
+        .filter(|_| definition.answers_by.is_none());
+    require!(
+        unanswered.is_none(),
+        "test {} has no answer, and there is no main solution to make it",
+        unanswered.map_or("", |test| &test.name)
+    );
+    Ok(Package { definition, solutions, time_rule: TimeRule::default() })
+}
+
+fn tests(folder: &Folder, testset: Node) -> Result<Vec<Test>> {
+    let pattern =
+        |key, usual| first(testset, key).and_then(|node| node.text()).map_or(usual, str::trim);
+    let (inputs, answers) = (
+        pattern("input-path-pattern", "tests/%02d"),
+        pattern("answer-path-pattern", "tests/%02d.a"),
+    );
+    let test = |(node, number): (Node, usize)| {
+        let (input, answer) = (fill(inputs, number)?, fill(answers, number)?);
+        let is_generated = node.attribute("method") == Some("generated");
+        require!(
+            folder.has(&input) || !is_generated,
+            "{input} must be generated, which is not supported; download the full package"
+        );
+        let answer = folder.has(&answer).then(|| folder.file(&answer)).transpose()?;
+        let input = folder.file(&input)?;
+        Ok(Test {
+            answer,
+            ..Test::new(text::name(input.file_name().unwrap_or_default()), Input::File(input))
+        })
+    };
+    let mut tests =
+        all(testset, "tests/test").into_iter().zip(1..).map(test).collect::<Result<Vec<_>>>()?;
+    crate::format::test_files::make_unique(tests.iter_mut().map(|test| &mut test.name));
+    Ok(tests)
+}
+
+/// A pattern has one `%d`, such as `tests/%02d`.
+fn fill(pattern: &str, number: usize) -> Result<String> {
+    let filled = || {
+        let (before, rest) = pattern.split_once('%')?;
+        let (width, after) = rest.split_once('d')?;
+        let width = if width.is_empty() { 0 } else { width.parse::<u8>().ok()?.into() };
+        Some(format!("{before}{number:0width$}{after}"))
+    };
+    filled().ok_or(Fault::Setup(format!(
+        "the path pattern {} is not supported",
+        text::quote(pattern.as_bytes())
+    )))
+}
+
+fn scoring(testset: Node, is_percent: bool) -> Result<Group> {
+    let (tests, declared) = (all(testset, "tests/test"), all(testset, "groups/group"));
+    let points = |node: Node| {
+        node.attribute("points")
+            .map(|text| number(text).ok_or(Fault::setup("`points` must be a number")))
+            .transpose()
+    };
+    if tests
+        .iter()
+        .chain(&declared)
+        .all(|&node| points(node).is_ok_and(|points| points.unwrap_or_default() == 0.0))
+    {
+        return Ok(Group::pass_fail(
+            (0..tests.len()).map(|test| Member::Test(test, Worth::of(1.0))).collect(),
+        ));
+    }
+    let mut names: Vec<_> =
+        tests.iter().map(|test| test.attribute("group").unwrap_or_default()).collect();
+    let mut seen = std::collections::HashSet::new();
+    names.retain(|&name| seen.insert(name));
+    let tests_of = |name| {
+        tests
+            .iter()
+            .enumerate()
+            .filter(move |(_, test)| test.attribute("group").unwrap_or_default() == name)
+    };
+    let is_required =
+        |name| declared.iter().flat_map(|&group| dependencies(group)).any(|other| other == name);
+
+    let mut groups = Vec::new();
+    for name in names {
+        let node = declared.iter().find(|group| group.attribute("name") == Some(name)).copied();
+        let is_complete = match node.and_then(|group| group.attribute("points-policy")) {
+            None | Some("each-test") => false,
+            Some("complete-group") => true,
+            Some(other) => {
+                refuse!("the points policy {} is not supported", text::quote(other.as_bytes()))
+            }
+        };
+        let (mut members, mut sum) = (Vec::new(), 0.0);
+        for (index, &test) in tests_of(name) {
+            let points = points(test)?.unwrap_or_default();
+            sum += points;
+            // Whether part of the points passes a whole group, or meets a dependency, is not published.
+            let awards = if is_complete || is_required(name) {
+                Awards::Undefined
+            } else {
+                Awards::OutOf(
+                    if is_percent { 100.0 } else { points },
+                    "see `points` in problem.xml".into(),
+                )
+            };
+            members.push(Member::Test(index, Worth { awards, ..Worth::of(points) }));
+        }
+        let stated = node.map(points).transpose()?.flatten().filter(|_| sum == 0.0);
+        let required = required_groups(name, &declared)?;
+        groups.push(Member::Group(Group {
+            name: if name.is_empty() { "no group".to_owned() } else { text::name(name) },
+            members,
+            combine: if is_complete { Combine::IfAccepted(stated) } else { Combine::Sum },
+            stops_at_rejection: is_complete,
+            requires: required.into_iter().flat_map(tests_of).map(|(index, _)| index).collect(),
+            is_shown: true,
+            ..Group::default()
+        }));
+    }
+    Ok(Group { members: groups, ..Group::default() })
+}
+
+fn dependencies<'a>(group: Node<'a, '_>) -> impl Iterator<Item = &'a str> {
+    all(group, "dependencies/dependency")
+        .into_iter()
+        .filter_map(|dependency| dependency.attribute("group"))
+}
+
+/// The groups that `name` depends on, directly or not.
+fn required_groups<'a>(name: &'a str, declared: &[Node<'a, '_>]) -> Result<Vec<&'a str>> {
+    let (mut required, mut pending) = (Vec::new(), vec![name]);
+    while let Some(next) = pending.pop() {
+        let group = declared.iter().find(|group| group.attribute("name") == Some(next));
+        require!(
+            group.is_some() || next == name,
+            "a group depends on {}, which is no group",
+            text::quote(next.as_bytes())
+        );
+        for other in group.into_iter().flat_map(|&group| dependencies(group)) {
+            require!(other != name, "group {} is in a cycle of dependencies", text::name(name));
+            if !required.contains(&other) {
+                required.push(other);
+                pending.push(other);
+            }
+        }
+    }
+    Ok(required)
+}
+
+/// The files that are compiled with each solution.
+fn resources(folder: &Folder, problem: Node) -> Result<Additions> {
+    let mut files = Vec::new();
+    for file in all(problem, "files/resources/file") {
+        if all(file, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution"))
+        {
+            let (path, types) = (
+                file.attribute("path").unwrap_or_default(),
+                file.attribute("for-types").unwrap_or_default(),
+            );
+            let is_for_running = all(file, "stages/stage")
+                .iter()
+                .any(|stage| stage.attribute("name") != Some("compile"));
+            require!(
+                types.starts_with("cpp.") && !is_for_running,
+                "{path} is a resource for solutions, and only those for compiling C++ are supported"
+            );
+            files.push(folder.program(path)?);
+        }
+    }
+    Ok(if files.is_empty() { Additions::None } else { Additions::ForCpp(files) })
+}
+
+fn rule(tag: &str) -> Option<Rule> {
+    Some(match tag {
+        "main" | "accepted" => Rule::only("AC"),
+        "wrong-answer" | "presentation-error" => Rule::only("WA"),
+        "time-limit-exceeded" => Rule::only("TLE"),
+        "memory-limit-exceeded" => Rule::only("RTE"),
+        "time-limit-exceeded-or-accepted" => Rule::any_of(&["AC", "TLE"]),
+        "time-limit-exceeded-or-memory-limit-exceeded" => Rule::any_of(&["TLE", "RTE"]),
+        "rejected" => {
+            Rule { score: crate::engine::check::ScoreRule::NotFull, ..Rule::any_of(&ANY) }
+        }
+        _ => return None,
+    })
+}
+
+fn source(folder: &Folder, program: Node) -> Result<PathBuf> {
+    let (source, role) = (first(program, "source"), program.tag_name().name());
+    require!(
+        source.and_then(|source| source.attribute("type")).is_none_or(|kind| ![
+            "python.2",
+            "python.pypy2"
+        ]
+        .contains(&kind)),
+        "the {role} is in Python 2, which is not supported"
+    );
+    folder.program(
+        source
+            .and_then(|source| source.attribute("path"))
+            .ok_or(Fault::Setup(format!("the {role} has no source")))?,
+    )
+}
+
+/// The elements at `path`, whose steps are separated by slashes.
+fn all<'a, 'input>(node: Node<'a, 'input>, path: &str) -> Vec<Node<'a, 'input>> {
+    path.split('/').fold(vec![node], |nodes, name| {
+        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect()
+    })
+}
+
+fn first<'a, 'input>(node: Node<'a, 'input>, path: &str) -> Option<Node<'a, 'input>> {
+    all(node, path).first().copied()
+}
+
+/// At least as deep as the elements are nested.
+fn depth(xml: &str) -> i64 {
+    let step = |tag: &str| match tag.split('>').next().unwrap_or_default() {
+        tag if tag.starts_with('/') => -1,
+        tag if tag.starts_with(['!', '?']) || tag.ends_with('/') => 0,
+        _ => 1,
+    };
+    let depths = xml.split('<').skip(1).scan(0, |depth, tag| {
+        *depth = 0.max(*depth + step(tag));
+        Some(*depth)
+    });
+    depths.max().unwrap_or_default()
+}
