@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::logging;
 use crate::engine::TestResult;
 use crate::fault::{Fault, Result};
-use crate::flow::Verdict;
+use crate::problem::Verdict;
 use crate::report::terminal;
 
 const MAX_LISTED: usize = 40;

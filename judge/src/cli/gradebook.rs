@@ -11,10 +11,10 @@ use super::console::Console;
 use super::outputs;
 use crate::class::sheet::Sheet;
 use crate::class::{Entrant, Layout, Scoreboard};
-use crate::engine::{Coverage, Report};
+use crate::engine::Report;
 use crate::fault::{Blame, Result, refuse, require};
-use crate::flow::Verdict;
 use crate::output::{self, Claims, Kind};
+use crate::problem::{Coverage, Verdict};
 use crate::units::Bytes;
 use crate::{files, text};
 

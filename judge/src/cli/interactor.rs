@@ -8,7 +8,7 @@ use clap::Args;
 use super::Status;
 use super::spelling::{Choice, one_of};
 use crate::cluedo::interactor;
-use crate::flow::convention::Convention;
+use crate::problem::Convention;
 
 const HOSTS: [Choice<Convention>; 3] = [
     ("kattis", "Kattis and DOMjudge: INPUT ANSWER FEEDBACK_DIR", Convention::Kattis),

@@ -9,7 +9,8 @@ use clap::{ArgMatches, Args, Command};
 use super::options::ProgramOptions;
 use super::problem::ProblemOptions;
 use super::selection::Selection;
-use crate::engine::{Origin, Report};
+use crate::engine::Report;
+use crate::problem::Origin;
 use crate::text;
 
 /// These choose which tests are played and how fast, and the command chooses one test itself.

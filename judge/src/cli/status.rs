@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use crate::engine::Report;
 use crate::fault::Fault;
-use crate::flow::Verdict;
+use crate::problem::Verdict;
 use crate::report::terminal::{BAD, paint};
 use crate::text;
 

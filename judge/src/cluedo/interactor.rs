@@ -13,8 +13,9 @@ use super::dialogue::{Contestant, Dialogue};
 use super::game::{Referee, Rules, Subtask, Test, test_file};
 use crate::fault::{Blame, Fault, Result, refuse};
 use crate::flag::Flag;
-use crate::flow::convention::{Convention, testlib_words};
+use crate::flow::convention::testlib_words;
 use crate::flow::{Finding, Ruling, Transcript};
+use crate::problem::Convention;
 use crate::text;
 
 /// Returns the exit code.

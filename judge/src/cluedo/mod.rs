@@ -20,9 +20,10 @@ pub mod verify;
 
 use tokio_util::sync::CancellationToken;
 
-use crate::engine::{Coverage, Origin, Outline, Problem, Score, TestResult};
+use crate::engine::{Outline, Problem, Score, TestResult};
 use crate::fault::Result;
-use crate::flow::{Explanation, Transcript, Verdict};
+use crate::flow::{Explanation, Transcript};
+use crate::problem::{Coverage, Origin, Verdict};
 use crate::program::{Program, Source, Stubs, Style};
 use game::{Dialect, Rules, Scheme};
 use selection::NamedTest;

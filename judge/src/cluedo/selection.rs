@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use cluedo_protocol::{Part, Reply};
 
 use super::game::{JackPolicy, Test, suite, test_file};
-use crate::engine::{Coverage, Origin};
 use crate::fault::{Blame, Result};
 use crate::format::test_files;
+use crate::problem::{Coverage, Origin};
 use crate::text;
 
 pub struct NamedTest {

@@ -7,7 +7,7 @@ use super::selection::TestChoice;
 use super::{Cluedo, Options};
 use crate::engine::Assessment;
 use crate::fault::{Result, require};
-use crate::flow::Verdict;
+use crate::problem::Verdict;
 use crate::program::{Builder, Language, Source, Submission};
 
 macro_rules! starter {

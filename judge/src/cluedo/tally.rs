@@ -3,7 +3,7 @@
 use super::game::{Scheme, Subtask};
 use super::trial::Trial;
 use crate::engine::{GroupResult, Histogram, Queries, Score};
-use crate::flow::Verdict;
+use crate::problem::Verdict;
 use crate::units::Points;
 
 /// Trials are kept with their tests' indices.

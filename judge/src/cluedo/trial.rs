@@ -7,7 +7,8 @@ use tracing::instrument::WithSubscriber;
 use super::dialogue::{Contestant, Dialogue};
 use super::game::{CaseLog, Record, Referee, Rules, Test};
 use crate::fault::Result;
-use crate::flow::{self, Cause, Transcript, Verdict};
+use crate::flow::{self, Cause, Transcript};
+use crate::problem::Verdict;
 use crate::process::{Child, Contention, Spec, Usage, machine};
 use crate::program::Program;
 

@@ -4,6 +4,7 @@
 pub mod check;
 mod problem;
 mod report;
+pub mod scoring;
 pub mod tally;
 
 use std::fs;
@@ -14,14 +15,14 @@ use std::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-pub use problem::{Coverage, Origin, Outline, Problem};
+pub use problem::{Outline, Problem};
 pub use report::{
     CheckedSolution, GroupResult, Histogram, Queries, Report, Score, Student, TestResult,
 };
 
 use crate::fault::{Blame, CompileError, Fault, Result};
-use crate::flow::Explanation;
-use crate::flow::{Spool, Spooled, Transcript, Verdict};
+use crate::flow::{Explanation, Spool, Spooled, Transcript};
+use crate::problem::Verdict;
 use crate::process::pool::{self, Pool};
 use crate::program::{Builder, Program, Submission};
 use crate::text;

@@ -1,14 +1,15 @@
 //! All that the engine knows of a problem. The seam is one whole test, so a referee may run in the
 //! judge's own process, and one play may decide several groups.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use tokio_util::sync::CancellationToken;
 
 use super::{Score, TestResult};
 use crate::fault::Result;
-use crate::flow::{Explanation, Transcript, Verdict};
+use crate::flow::{Explanation, Transcript};
+use crate::problem::Coverage;
+use crate::problem::Verdict;
 use crate::program::{Program, Reader, Settings, Source, Stubs};
 
 pub trait Problem: Sync {
@@ -67,32 +68,5 @@ pub struct Outline {
 impl Outline {
     pub fn reader<'a>(&'a self, settings: &'a Settings) -> Reader<'a> {
         Reader { settings, is_solution: true, excluded: &self.own_files }
-    }
-}
-
-/// Where a test came from, so that it can be asked for again.
-#[derive(Debug, Clone)]
-pub enum Origin {
-    Suite,
-    File(PathBuf),
-    Seed(u64),
-    /// Typed out, case by case.
-    Cases(Vec<String>),
-}
-
-#[derive(Debug, Clone, Copy)]
-pub enum Coverage {
-    Part { played: usize, of: usize },
-    OwnTests,
-}
-
-impl fmt::Display for Coverage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Part { played, of } => {
-                write!(f, "only part of the suite: {played} of its {of} tests")
-            }
-            Self::OwnTests => write!(f, "only your own cases, not the whole suite"),
-        }
     }
 }

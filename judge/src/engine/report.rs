@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::Coverage;
-use crate::flow::{Explanation, Verdict};
+use crate::flow::Explanation;
+use crate::problem::{Coverage, Verdict};
 use crate::process::Usage;
 use crate::program::Style;
 use crate::units::Points;

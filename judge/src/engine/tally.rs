@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
+use super::scoring::{Grade, Grader, Question};
 use super::{GroupResult, Score};
 use crate::fault::Result;
-use crate::flow::Verdict;
 use crate::flow::interactive::jury::Trial;
-use crate::problem::Definition;
-use crate::problem::group::{Grade, Grader, Group, Mark, Question, TOLERANCE};
+use crate::problem::group::{Group, TOLERANCE};
+use crate::problem::{Definition, Mark, Verdict};
 use crate::units::Points;
 
 pub struct Tally {

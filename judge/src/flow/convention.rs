@@ -4,9 +4,11 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::{Award, Finding, Ruling};
+use super::{Finding, Ruling};
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
+use crate::problem::Award;
+use crate::problem::Convention;
 use crate::process::{Exit, signal_name};
 use crate::program::Exception;
 
@@ -26,15 +28,6 @@ const TESTLIB: [(Finding, u8, &str, &str); 6] = [
     (Finding::ProtocolError, 2, "wrong output format", "presentation-error"),
     (Finding::ProtocolError, 8, "unexpected eof", "unexpected-eof"),
 ];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum Convention {
-    #[default]
-    Plain,
-    Testlib,
-    Kattis,
-    Cms,
-}
 
 /// The files that a judge provides for one test.
 pub struct Paths<'a> {

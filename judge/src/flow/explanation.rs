@@ -1,7 +1,7 @@
 //! Why a solution got its score, as data that every report draws in its own way. Every string in
 //! it is already safe to print.
 
-use crate::engine::Origin;
+use crate::problem::Origin;
 use crate::program::Program;
 use crate::text;
 

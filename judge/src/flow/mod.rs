@@ -9,7 +9,9 @@ mod verdict;
 
 pub use explanation::{Candidate, Case, Dialogue, Explanation, Failure, Log, Panel, Row};
 pub use transcript::{Side, Spool, Spooled, Transcript};
-pub use verdict::{Cause, Moment, Verdict, decide};
+pub use verdict::{Cause, Moment, decide};
+
+use crate::problem::Award;
 
 /// All that the verdict learns from a referee.
 #[derive(Debug, Clone, PartialEq)]
@@ -18,20 +20,6 @@ pub struct Ruling {
     /// With an acceptance, if the referee scores the test.
     pub award: Option<Award>,
     pub message: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Award {
-    Points(f64),
-    /// Of the test's full marks.
-    Fraction(f64),
-}
-
-impl Award {
-    pub fn number(self) -> f64 {
-        let (Self::Points(number) | Self::Fraction(number)) = self;
-        number
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

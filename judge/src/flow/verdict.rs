@@ -3,47 +3,9 @@
 use std::fmt;
 
 use super::{Finding, Ruling};
+use crate::problem::Verdict;
 use crate::process::{Ending, Exceeded, Exit, Idleness, MAX_TASKS, signal_name};
 use crate::units::seconds;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
-    Je,
-    Ce,
-    Pe,
-    Qle,
-    Mle,
-    Tle,
-    Ile,
-    Re,
-    Wa,
-    Pa,
-    Ac,
-}
-
-impl Verdict {
-    pub fn meaning(self) -> &'static str {
-        match self {
-            Self::Je => "judge error",
-            Self::Ce => "compile error",
-            Self::Pe => "protocol error",
-            Self::Qle => "query limit exceeded",
-            Self::Mle => "memory limit exceeded",
-            Self::Tle => "time limit exceeded",
-            Self::Ile => "idleness limit exceeded",
-            Self::Re => "runtime error",
-            Self::Wa => "wrong answer",
-            Self::Pa => "partly accepted",
-            Self::Ac => "accepted",
-        }
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_uppercase())
-    }
-}
 
 /// When the referee ruled: before or after it was shown the end of the solution's output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,13 +6,11 @@ use std::path::{Path, PathBuf};
 use tokio_util::sync::CancellationToken;
 
 use super::test_files;
-use crate::engine::Origin;
 use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
-use crate::flow::convention::Convention;
 use crate::flow::programs::{ProgramBuilder, Role};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
-use crate::problem::{Definition, Input, Test};
+use crate::problem::{Convention, Definition, Input, Origin, Test};
 use crate::process::pool;
 use crate::text;
 

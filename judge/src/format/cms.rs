@@ -6,12 +6,11 @@ use yaml_rust2::Yaml;
 
 use super::config::{self, Config};
 use super::{Folder, Package};
-use crate::engine::check::{Declared, Rule, ScoreRule, TimeRule};
 use crate::fault::{Fault, Result, require};
-use crate::flow::convention::Convention;
 use crate::problem::additions::Additions;
+use crate::problem::declared::{Declared, Rule, ScoreRule, TimeRule};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
-use crate::problem::{Definition, Input, Test};
+use crate::problem::{Convention, Definition, Input, Test};
 use crate::program::imports;
 use crate::units::Bytes;
 use crate::{files, text};

@@ -4,12 +4,11 @@ use std::collections::HashMap;
 
 use super::config::Config;
 use super::{Folder, Package, cms};
-use crate::engine::check::{Declared, Rule, TimeRule};
 use crate::fault::{Fault, Result, require};
-use crate::flow::convention::Convention;
 use crate::problem::additions::Additions;
+use crate::problem::declared::{Declared, Rule, TimeRule};
 use crate::problem::group::Member;
-use crate::problem::{Definition, Input, Test};
+use crate::problem::{Convention, Definition, Input, Test};
 use crate::units::Bytes;
 use crate::{files, text};
 

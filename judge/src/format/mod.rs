@@ -16,10 +16,10 @@ use std::path::Path;
 
 pub use folder::Folder;
 
-use crate::engine::check::{Declared, TimeRule};
 use crate::fault::{Fault, Result, refuse, require};
 use crate::flag::Flag;
 use crate::problem::Definition;
+use crate::problem::declared::{Declared, TimeRule};
 use crate::text;
 
 type Read = fn(&Folder) -> Result<Package>;

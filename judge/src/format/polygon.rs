@@ -6,12 +6,11 @@ use roxmltree::{Document, Node};
 
 use super::config::{memory_limit, number, time_limit};
 use super::{Folder, Package};
-use crate::engine::check::{ANY, Declared, Rule, TimeRule};
 use crate::fault::{Blame, Fault, Result, refuse, require};
-use crate::flow::convention::Convention;
 use crate::problem::additions::Additions;
+use crate::problem::declared::{ANY, Declared, Rule, TimeRule};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
-use crate::problem::{Definition, Input, Test};
+use crate::problem::{Convention, Definition, Input, Test};
 use crate::text;
 
 /// The parser recurses.
@@ -276,7 +275,7 @@ fn rule(tag: &str) -> Option<Rule> {
         "time-limit-exceeded-or-accepted" => Rule::any_of(&["AC", "TLE"]),
         "time-limit-exceeded-or-memory-limit-exceeded" => Rule::any_of(&["TLE", "RTE"]),
         "rejected" => {
-            Rule { score: crate::engine::check::ScoreRule::NotFull, ..Rule::any_of(&ANY) }
+            Rule { score: crate::problem::declared::ScoreRule::NotFull, ..Rule::any_of(&ANY) }
         }
         _ => return None,
     })

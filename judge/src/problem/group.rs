@@ -1,28 +1,13 @@
 //! How tests add up to a score: one tree of groups for every format. No I/O.
 
-use std::collections::HashMap;
-
+use super::Mark;
+use super::{Award, Verdict};
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
-use crate::flow::{Award, Verdict};
 use crate::units::Points;
 
 /// Scores that differ by less are equal. Interactors print about six decimals.
 pub const TOLERANCE: f64 = 1e-6;
-
-/// What one test came to. The verdict is AC for any award.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Mark {
-    pub verdict: Verdict,
-    pub award: Option<Award>,
-}
-
-/// What a test or a group passes up to the group above it.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Grade {
-    pub verdict: Verdict,
-    pub points: f64,
-}
 
 /// What a test is worth in one group.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -93,18 +78,6 @@ pub struct Accepts {
     pub always: bool,
     /// A rejected group takes its worst verdict, not its first.
     pub names_worst: bool,
-}
-
-/// A question for the package's grader: its arguments, and its input.
-pub type Question = (Vec<String>, String);
-
-/// One pass over the tree, with the marks that are known so far.
-pub struct Grader<'a> {
-    pub marks: &'a [Option<Mark>],
-    pub answers: &'a HashMap<Question, Grade>,
-    /// The tests that can still change the score.
-    pub needed: Vec<bool>,
-    pub questions: Vec<Question>,
 }
 
 impl Worth {
@@ -223,7 +196,7 @@ impl Group {
         best.into_iter().chain(self.cap).reduce(f64::min)
     }
 
-    fn combine(&self, points: &[f64], is_accepted: bool) -> f64 {
+    pub fn combine(&self, points: &[f64], is_accepted: bool) -> f64 {
         let (each, sum) = (points.iter().copied(), points.iter().sum::<f64>());
         let total = match self.combine {
             Combine::Sum | Combine::Custom(_) => sum,
@@ -237,139 +210,5 @@ impl Group {
         };
         self.decimals
             .map_or(total, |decimals| (total * 10f64.powi(decimals)).round() / 10f64.powi(decimals))
-    }
-}
-
-impl<'a> Grader<'a> {
-    pub fn new(marks: &'a [Option<Mark>], answers: &'a HashMap<Question, Grade>) -> Self {
-        Self { marks, answers, needed: vec![false; marks.len()], questions: Vec::new() }
-    }
-
-    /// `None` while a mark or an answer is missing.
-    pub fn grade(&mut self, group: &Group) -> Result<Option<Grade>> {
-        let required = group.requires.iter().map(|&test| self.marks[test].map(|mark| mark.verdict));
-        if let Some(verdict) = required.clone().flatten().find(|&verdict| verdict != Verdict::Ac) {
-            return Ok(Some(Grade { verdict, points: 0.0 }));
-        }
-        let mut is_complete = required.clone().all(|verdict| verdict.is_some());
-        group.requires.iter().for_each(|&test| self.needed[test] = true);
-        let mut grades = Vec::new();
-        for member in &group.members {
-            let grade = match member {
-                Member::Group(group) => self.grade(group)?,
-                Member::Test(test, worth) => {
-                    self.needed[*test] = true;
-                    self.marks[*test]
-                        .map(|mark| {
-                            Ok(Grade { verdict: mark.verdict, points: worth.points(mark)? })
-                        })
-                        .transpose()?
-                }
-            };
-            is_complete &= grade.is_some();
-            grades.extend(grade);
-            if group.stops_at_rejection && grade.is_some_and(|grade| grade.verdict != Verdict::Ac) {
-                break;
-            }
-        }
-        Ok(is_complete.then(|| self.combine(group, &grades)).flatten())
-    }
-
-    fn combine(&mut self, group: &Group, grades: &[Grade]) -> Option<Grade> {
-        if let Combine::Custom(arguments) = &group.combine {
-            let lines = grades
-                .iter()
-                .map(|grade| format!("{} {:?}\n", kattis_name(grade.verdict), grade.points));
-            let question = (arguments.clone(), lines.collect());
-            let answer = self.answers.get(&question).copied();
-            self.questions.extend(answer.is_none().then_some(question));
-            return answer;
-        }
-        let grades =
-            &grades[if group.counts_last_only { grades.len().saturating_sub(1) } else { 0 }..];
-        let mut rejections =
-            grades.iter().map(|grade| grade.verdict).filter(|&verdict| verdict != Verdict::Ac);
-        let Accepts { if_any, always, names_worst } = group.accepts;
-        let severity = |&verdict: &Verdict| {
-            ["RTE", "TLE", "WA"].iter().position(|&name| name == kattis_name(verdict))
-        };
-        let is_excused = always || (if_any && rejections.clone().count() < grades.len());
-        let rejection =
-            if names_worst { rejections.min_by_key(severity) } else { rejections.next() };
-        let rejection = rejection.filter(|_| !is_excused);
-        let points: Vec<_> = grades.iter().map(|grade| grade.points).collect();
-        let is_averaged = group.combine == Combine::AverageIfAwarded
-            && self.marks.iter().flatten().any(|mark| mark.award.is_some());
-        Some(Grade {
-            verdict: rejection.unwrap_or(Verdict::Ac),
-            points: group.combine(&points, rejection.is_none() || is_averaged),
-        })
-    }
-}
-
-/// Kattis tells fewer verdicts apart than we do.
-pub fn kattis_name(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Ac | Verdict::Pa => "AC",
-        Verdict::Wa | Verdict::Pe | Verdict::Qle => "WA",
-        Verdict::Tle | Verdict::Ile => "TLE",
-        Verdict::Re | Verdict::Mle => "RTE",
-        Verdict::Ce => "CE",
-        Verdict::Je => "JE",
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// `a` is accepted, `h` gets half, `w` and `t` are rejected, and `.` has not been played.
-    fn mark(letter: char) -> Option<Mark> {
-        let verdict =
-            [('a', Verdict::Ac), ('h', Verdict::Ac), ('w', Verdict::Wa), ('t', Verdict::Tle)];
-        let award = (letter == 'h').then_some(Award::Fraction(0.5));
-        verdict.into_iter().find(|row| row.0 == letter).map(|(_, verdict)| Mark { verdict, award })
-    }
-
-    #[test]
-    fn each_rule_gives_its_score_and_needs_only_its_tests() {
-        let worth = Worth { awards: Awards::OutOf(1.0, String::new()), ..Worth::of(10.0) };
-        let group = |combine, stops_at_rejection| {
-            let members = (1..4).map(|test| Member::Test(test, worth.clone())).collect();
-            Group { members, combine, stops_at_rejection, ..Group::default() }
-        };
-        let dependent = Group { requires: vec![0], ..group(Combine::Sum, false) };
-        for (group, marks, points, needed) in [
-            (group(Combine::Sum, false), ".awh", Some(15.0), "-+++"),
-            (group(Combine::Sum, true), ".aw.", Some(10.0), "-++-"),
-            (group(Combine::Sum, true), "..wa", None, "-++-"),
-            (group(Combine::Average, false), ".awh", Some(5.0), "-+++"),
-            (group(Combine::Min, true), ".aha", Some(5.0), "-+++"),
-            (group(Combine::Max, false), ".wht", Some(5.0), "-+++"),
-            (group(Combine::IfAccepted(None), true), ".aaa", Some(30.0), "-+++"),
-            (group(Combine::IfAccepted(Some(7.0)), true), ".at.", Some(0.0), "-++-"),
-            (
-                Group { decimals: Some(2), ..group(Combine::Average, false) },
-                ".aaw",
-                Some(6.67),
-                "-+++",
-            ),
-            (
-                Group { counts_last_only: true, ..group(Combine::Sum, false) },
-                ".wah",
-                Some(5.0),
-                "-+++",
-            ),
-            (dependent.clone(), "aaaa", Some(30.0), "++++"),
-            (dependent.clone(), ".aaa", None, "++++"),
-            (dependent, "w...", Some(0.0), "----"),
-        ] {
-            let (known, answers) = (marks.chars().map(mark).collect::<Vec<_>>(), HashMap::new());
-            let mut grader = Grader::new(&known, &answers);
-            assert_eq!(grader.grade(&group).unwrap().map(|grade| grade.points), points, "{marks}");
-            let found: String =
-                grader.needed.iter().map(|&is_needed| if is_needed { '+' } else { '-' }).collect();
-            assert_eq!(found, needed, "{marks}");
-        }
     }
 }

@@ -1,13 +1,16 @@
 //! A problem as a package or the command line describes it, before anything is built.
 
 pub mod additions;
+pub mod declared;
 pub mod group;
+mod outcome;
 
+pub use outcome::{Award, Mark, Verdict, kattis_name};
+
+use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::engine::Origin;
-use crate::flow::convention::Convention;
 use crate::format::Folder;
 use crate::units::Bytes;
 use additions::{Additions, Constants};
@@ -82,6 +85,42 @@ impl Test {
             arguments: Vec::new(),
             origin: Origin::Suite,
             worth: Worth::default(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Convention {
+    #[default]
+    Plain,
+    Testlib,
+    Kattis,
+    Cms,
+}
+
+/// Where a test came from, so that it can be asked for again.
+#[derive(Debug, Clone)]
+pub enum Origin {
+    Suite,
+    File(PathBuf),
+    Seed(u64),
+    /// Typed out, case by case.
+    Cases(Vec<String>),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Coverage {
+    Part { played: usize, of: usize },
+    OwnTests,
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Part { played, of } => {
+                write!(f, "only part of the suite: {played} of its {of} tests")
+            }
+            Self::OwnTests => write!(f, "only your own cases, not the whole suite"),
         }
     }
 }

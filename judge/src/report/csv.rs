@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use super::Results;
 use crate::class::LeftOut;
 use crate::engine::{GroupResult, Report, Student, TestResult};
-use crate::flow::Verdict;
 use crate::output::{self, Kind};
+use crate::problem::Verdict;
 
 const TEST_COLUMNS: [&str; 9] = [
     "path",

@@ -6,9 +6,9 @@ use askama::Template;
 
 use super::{Results, chart, mib};
 use crate::class::{LeftOut, Scoreboard};
-use crate::engine::{Coverage, Queries, Report, Student};
-use crate::flow::Verdict;
+use crate::engine::{Queries, Report, Student};
 use crate::output::{self, Kind};
+use crate::problem::{Coverage, Verdict};
 use crate::text;
 
 /// How every page of ours starts, in this release and in earlier ones.

@@ -7,8 +7,8 @@ use askama::Template;
 use super::Results;
 use crate::class::LeftOut;
 use crate::engine::Report;
-use crate::flow::Verdict;
 use crate::output::{self, Kind};
+use crate::problem::Verdict;
 
 pub const KIND: Kind = Kind {
     name: "JUnit report",

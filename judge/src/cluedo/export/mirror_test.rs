@@ -11,7 +11,7 @@ use crate::cluedo::game::{
     JackPolicy, MAX_BLANK_BYTES, Notepad, Referee, Rng, Rules, Test, test_file,
 };
 use crate::cluedo::interactor;
-use crate::flow::convention::Convention;
+use crate::problem::Convention;
 
 const ODD_LINES: [&str; 24] = [
     "",

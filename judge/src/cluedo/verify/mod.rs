@@ -25,7 +25,7 @@ use super::Cluedo;
 use super::game::{Dialect, Rng};
 use crate::engine::Assessment;
 use crate::fault::{Blame, Fault, Result};
-use crate::flow::Verdict;
+use crate::problem::Verdict;
 use crate::process::pool::{self, Pool};
 use crate::program::Program;
 use games::{Batch, Board, Family};

@@ -15,7 +15,7 @@ use crate::cluedo::selection::NamedTest;
 use crate::cluedo::trial::play_unlogged;
 use crate::engine::{Assessment, Report};
 use crate::fault::Result;
-use crate::flow::Verdict;
+use crate::problem::Verdict;
 
 /// A failure, and the fewest cases that show it.
 pub struct Refutation {

@@ -7,11 +7,11 @@ use tokio_util::bytes::BytesMut;
 use tokio_util::sync::CancellationToken;
 
 use super::jury::{Jury, Workspace};
+use crate::engine::scoring::{Grade, Question};
 use crate::fault::{Blame, Fault, Result, require};
+use crate::flow::Transcript;
 use crate::flow::convention::TESTLIB_OUTPUT;
-use crate::flow::{Transcript, Verdict};
-use crate::problem::Test;
-use crate::problem::group::{Grade, Question};
+use crate::problem::{Test, Verdict};
 use crate::process::pool::Pool;
 use crate::process::{Child, Spec};
 use crate::program::Program;

@@ -2,9 +2,9 @@
 
 use super::jury::{Jury, Trial};
 use crate::flag::Flag;
-use crate::flow::convention::{Convention, KATTIS_TEAM_MESSAGE};
-use crate::flow::{Cause, Explanation, Failure, Finding, Log, Moment, Side, Verdict};
-use crate::problem::Test;
+use crate::flow::convention::KATTIS_TEAM_MESSAGE;
+use crate::flow::{Cause, Explanation, Failure, Finding, Log, Moment, Side};
+use crate::problem::{Convention, Test, Verdict};
 use crate::process::{Exit, Idleness};
 use crate::program::Program;
 use crate::program::hints::{self, Evidence};

@@ -11,11 +11,10 @@ use yaml_rust2::Yaml;
 
 use super::config::{self, Config};
 use super::{Folder, Package};
-use crate::engine::check::TimeRule;
 use crate::fault::{Fault, Result, refuse, require};
-use crate::flow::convention::Convention;
-use crate::problem::Definition;
 use crate::problem::additions::{Additions, Constants};
+use crate::problem::declared::TimeRule;
+use crate::problem::{Convention, Definition};
 use crate::text;
 use crate::units::Bytes;
 use data::Data;

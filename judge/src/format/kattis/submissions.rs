@@ -4,11 +4,11 @@ use std::path::Path;
 
 use yaml_rust2::Yaml;
 
-use crate::engine::check::{ANY, Declared, Rule, ScoreRule, matches_glob};
 use crate::fault::Result;
 use crate::format::Folder;
 use crate::format::config::{self, Config};
 use crate::problem::additions::Constants;
+use crate::problem::declared::{ANY, Declared, Rule, ScoreRule, matches_glob};
 use crate::{files, text};
 
 const RULE_KEYS: [&str; 3] = ["permitted", "required", "score"];

@@ -16,7 +16,7 @@ pub use scoreboard::scoreboard;
 use super::{chart, mib};
 use crate::engine::{GroupResult, Queries, Report, TestResult};
 use crate::flag::Flag;
-use crate::flow::Verdict;
+use crate::problem::Verdict;
 use crate::text::{count, plural};
 
 pub const BOLD: Style = Style::new().bold();

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::{BAD, BOLD, DIM, column_width, coverage, pad, paint, shorten, standing};
 use crate::class::Scoreboard;
 use crate::engine::Report;
-use crate::flow::Verdict;
+use crate::problem::Verdict;
 use crate::report::Results;
 use crate::text::count;
 

@@ -1,0 +1,75 @@
+//! What a test can come to.
+
+use std::fmt;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Je,
+    Ce,
+    Pe,
+    Qle,
+    Mle,
+    Tle,
+    Ile,
+    Re,
+    Wa,
+    Pa,
+    Ac,
+}
+
+impl Verdict {
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Je => "judge error",
+            Self::Ce => "compile error",
+            Self::Pe => "protocol error",
+            Self::Qle => "query limit exceeded",
+            Self::Mle => "memory limit exceeded",
+            Self::Tle => "time limit exceeded",
+            Self::Ile => "idleness limit exceeded",
+            Self::Re => "runtime error",
+            Self::Wa => "wrong answer",
+            Self::Pa => "partly accepted",
+            Self::Ac => "accepted",
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_uppercase())
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Award {
+    Points(f64),
+    /// Of the test's full marks.
+    Fraction(f64),
+}
+
+impl Award {
+    pub fn number(self) -> f64 {
+        let (Self::Points(number) | Self::Fraction(number)) = self;
+        number
+    }
+}
+
+/// What one test came to. The verdict is AC for any award.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Mark {
+    pub verdict: Verdict,
+    pub award: Option<Award>,
+}
+
+/// Kattis tells fewer verdicts apart than we do.
+pub fn kattis_name(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Ac | Verdict::Pa => "AC",
+        Verdict::Wa | Verdict::Pe | Verdict::Qle => "WA",
+        Verdict::Tle | Verdict::Ile => "TLE",
+        Verdict::Re | Verdict::Mle => "RTE",
+        Verdict::Ce => "CE",
+        Verdict::Je => "JE",
+    }
+}
