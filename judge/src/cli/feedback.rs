@@ -38,7 +38,7 @@ pub fn write(folder: &Path, board: &Scoreboard, is_cut_short: bool) -> Result<()
     let judged = board
         .submissions
         .iter()
-        .map(|report| (&report.student, report.mark().map(|_| report).ok_or(JUDGE_FAILED)));
+        .map(|report| (&report.student, report.score_text().map(|_| report).ok_or(JUDGE_FAILED)));
     let unjudged = board.unjudged.iter().filter(|_| !is_cut_short);
     let unjudged = unjudged.map(|work| (&work.student, Err(work.public_reason())));
     let write_page = |(student, judged): (&Option<_>, _)| {

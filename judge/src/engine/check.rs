@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-use super::scoring::{Grade, Grader};
+use super::scoring::{Scoring, Subtotal};
 use super::tally::Tally;
 use super::{Assessment, CheckedSolution, Problem, Report};
 use crate::fault::{Fault, Result};
@@ -153,11 +153,11 @@ impl Checking<'_> {
     fn obeys(&self, rule: &Rule, tally: &Tally) -> bool {
         let (definition, answers) = (&self.problem.definition, self.problem.answers());
         let verdicts = |tests: Vec<usize>| {
-            tests.into_iter().filter_map(|test| Some(tally.marks[test]?.verdict))
+            tests.into_iter().filter_map(|test| Some(tally.outcomes[test]?.verdict))
         };
         let is_obeyed_by = |group: &Group| {
-            let grade = Grader::new(&tally.marks, &answers).grade(group).ok().flatten();
-            let Some(Grade { verdict, points }) = grade else { return false };
+            let grade = Scoring::new(&tally.outcomes, &answers).add_up(group).ok().flatten();
+            let Some(Subtotal { verdict, points }) = grade else { return false };
             let tests = group.tests().into_iter().map(|(test, _)| test).collect();
             let are_allowed = if rule.is_about_whole {
                 rule.allows_verdicts([verdict].into_iter())

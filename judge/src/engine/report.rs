@@ -107,7 +107,7 @@ impl Report {
     }
 
     /// Such as `50/100`. A failure of the judge gives none.
-    pub fn mark(&self) -> Option<String> {
+    pub fn score_text(&self) -> Option<String> {
         (self.verdict() != Verdict::Je)
             .then(|| format!("{}/{}", self.score.points, self.score.out_of))
     }

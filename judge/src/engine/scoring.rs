@@ -4,88 +4,96 @@ use std::collections::HashMap;
 
 use crate::fault::Result;
 use crate::problem::group::{Accepts, Combine, Group, Member};
-use crate::problem::{Mark, Verdict, kattis_name};
+use crate::problem::{Outcome, Verdict, family};
 
 /// What a test or a group passes up to the group above it.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Grade {
+pub struct Subtotal {
     pub verdict: Verdict,
     pub points: f64,
 }
 
-/// A question for the package's grader: its arguments, and its input.
+/// A question for the package's scorer: its arguments, and its input.
 pub type Question = (Vec<String>, String);
 
-/// One pass over the tree, with the marks that are known so far.
-pub struct Grader<'a> {
-    pub marks: &'a [Option<Mark>],
-    pub answers: &'a HashMap<Question, Grade>,
+/// One pass over the tree, with the outcomes that are known so far.
+pub struct Scoring<'a> {
+    pub outcomes: &'a [Option<Outcome>],
+    pub answers: &'a HashMap<Question, Subtotal>,
     /// The tests that can still change the score.
     pub needed: Vec<bool>,
     pub questions: Vec<Question>,
 }
 
-impl<'a> Grader<'a> {
-    pub fn new(marks: &'a [Option<Mark>], answers: &'a HashMap<Question, Grade>) -> Self {
-        Self { marks, answers, needed: vec![false; marks.len()], questions: Vec::new() }
+impl<'a> Scoring<'a> {
+    pub fn new(outcomes: &'a [Option<Outcome>], answers: &'a HashMap<Question, Subtotal>) -> Self {
+        Self { outcomes, answers, needed: vec![false; outcomes.len()], questions: Vec::new() }
     }
 
-    /// `None` while a mark or an answer is missing.
-    pub fn grade(&mut self, group: &Group) -> Result<Option<Grade>> {
-        let required = group.requires.iter().map(|&test| self.marks[test].map(|mark| mark.verdict));
+    /// `None` while an outcome or an answer is missing.
+    pub fn add_up(&mut self, group: &Group) -> Result<Option<Subtotal>> {
+        let required =
+            group.requires.iter().map(|&test| self.outcomes[test].map(|outcome| outcome.verdict));
         if let Some(verdict) = required.clone().flatten().find(|&verdict| verdict != Verdict::Ac) {
-            return Ok(Some(Grade { verdict, points: 0.0 }));
+            return Ok(Some(Subtotal { verdict, points: 0.0 }));
         }
         let mut is_complete = required.clone().all(|verdict| verdict.is_some());
         group.requires.iter().for_each(|&test| self.needed[test] = true);
-        let mut grades = Vec::new();
+        let mut subtotals = Vec::new();
         for member in &group.members {
-            let grade = match member {
-                Member::Group(group) => self.grade(group)?,
+            let subtotal = match member {
+                Member::Group(group) => self.add_up(group)?,
                 Member::Test(test, worth) => {
                     self.needed[*test] = true;
-                    self.marks[*test]
-                        .map(|mark| {
-                            Ok(Grade { verdict: mark.verdict, points: worth.points(mark)? })
+                    self.outcomes[*test]
+                        .map(|outcome| {
+                            Ok(Subtotal {
+                                verdict: outcome.verdict,
+                                points: worth.points(outcome)?,
+                            })
                         })
                         .transpose()?
                 }
             };
-            is_complete &= grade.is_some();
-            grades.extend(grade);
-            if group.stops_at_rejection && grade.is_some_and(|grade| grade.verdict != Verdict::Ac) {
+            is_complete &= subtotal.is_some();
+            subtotals.extend(subtotal);
+            if group.stops_at_rejection
+                && subtotal.is_some_and(|subtotal| subtotal.verdict != Verdict::Ac)
+            {
                 break;
             }
         }
-        Ok(is_complete.then(|| self.combine(group, &grades)).flatten())
+        Ok(is_complete.then(|| self.combine(group, &subtotals)).flatten())
     }
 
-    fn combine(&mut self, group: &Group, grades: &[Grade]) -> Option<Grade> {
+    fn combine(&mut self, group: &Group, subtotals: &[Subtotal]) -> Option<Subtotal> {
         if let Combine::Custom(arguments) = &group.combine {
-            let lines = grades
+            let lines = subtotals
                 .iter()
-                .map(|grade| format!("{} {:?}\n", kattis_name(grade.verdict), grade.points));
+                .map(|subtotal| format!("{} {:?}\n", family(subtotal.verdict), subtotal.points));
             let question = (arguments.clone(), lines.collect());
             let answer = self.answers.get(&question).copied();
             self.questions.extend(answer.is_none().then_some(question));
             return answer;
         }
-        let grades =
-            &grades[if group.counts_last_only { grades.len().saturating_sub(1) } else { 0 }..];
-        let mut rejections =
-            grades.iter().map(|grade| grade.verdict).filter(|&verdict| verdict != Verdict::Ac);
+        let subtotals = &subtotals
+            [if group.counts_last_only { subtotals.len().saturating_sub(1) } else { 0 }..];
+        let mut rejections = subtotals
+            .iter()
+            .map(|subtotal| subtotal.verdict)
+            .filter(|&verdict| verdict != Verdict::Ac);
         let Accepts { if_any, always, names_worst } = group.accepts;
         let severity = |&verdict: &Verdict| {
-            ["RTE", "TLE", "WA"].iter().position(|&name| name == kattis_name(verdict))
+            ["RTE", "TLE", "WA"].iter().position(|&name| name == family(verdict))
         };
-        let is_excused = always || (if_any && rejections.clone().count() < grades.len());
+        let is_excused = always || (if_any && rejections.clone().count() < subtotals.len());
         let rejection =
             if names_worst { rejections.min_by_key(severity) } else { rejections.next() };
         let rejection = rejection.filter(|_| !is_excused);
-        let points: Vec<_> = grades.iter().map(|grade| grade.points).collect();
+        let points: Vec<_> = subtotals.iter().map(|subtotal| subtotal.points).collect();
         let is_averaged = group.combine == Combine::AverageIfAwarded
-            && self.marks.iter().flatten().any(|mark| mark.award.is_some());
-        Some(Grade {
+            && self.outcomes.iter().flatten().any(|outcome| outcome.award.is_some());
+        Some(Subtotal {
             verdict: rejection.unwrap_or(Verdict::Ac),
             points: group.combine(&points, rejection.is_none() || is_averaged),
         })
@@ -99,11 +107,14 @@ mod tests {
     use crate::problem::group::{Awards, Worth};
 
     /// `a` is accepted, `h` gets half, `w` and `t` are rejected, and `.` has not been played.
-    fn mark(letter: char) -> Option<Mark> {
+    fn outcome(letter: char) -> Option<Outcome> {
         let verdict =
             [('a', Verdict::Ac), ('h', Verdict::Ac), ('w', Verdict::Wa), ('t', Verdict::Tle)];
         let award = (letter == 'h').then_some(Award::Fraction(0.5));
-        verdict.into_iter().find(|row| row.0 == letter).map(|(_, verdict)| Mark { verdict, award })
+        verdict
+            .into_iter()
+            .find(|row| row.0 == letter)
+            .map(|(_, verdict)| Outcome { verdict, award })
     }
 
     #[test]
@@ -114,7 +125,7 @@ mod tests {
             Group { members, combine, stops_at_rejection, ..Group::default() }
         };
         let dependent = Group { requires: vec![0], ..group(Combine::Sum, false) };
-        for (group, marks, points, needed) in [
+        for (group, outcomes, points, needed) in [
             (group(Combine::Sum, false), ".awh", Some(15.0), "-+++"),
             (group(Combine::Sum, true), ".aw.", Some(10.0), "-++-"),
             (group(Combine::Sum, true), "..wa", None, "-++-"),
@@ -139,12 +150,17 @@ mod tests {
             (dependent.clone(), ".aaa", None, "++++"),
             (dependent, "w...", Some(0.0), "----"),
         ] {
-            let (known, answers) = (marks.chars().map(mark).collect::<Vec<_>>(), HashMap::new());
-            let mut grader = Grader::new(&known, &answers);
-            assert_eq!(grader.grade(&group).unwrap().map(|grade| grade.points), points, "{marks}");
+            let (known, answers) =
+                (outcomes.chars().map(outcome).collect::<Vec<_>>(), HashMap::new());
+            let mut scoring = Scoring::new(&known, &answers);
+            assert_eq!(
+                scoring.add_up(&group).unwrap().map(|subtotal| subtotal.points),
+                points,
+                "{outcomes}"
+            );
             let found: String =
-                grader.needed.iter().map(|&is_needed| if is_needed { '+' } else { '-' }).collect();
-            assert_eq!(found, needed, "{marks}");
+                scoring.needed.iter().map(|&is_needed| if is_needed { '+' } else { '-' }).collect();
+            assert_eq!(found, needed, "{outcomes}");
         }
     }
 }

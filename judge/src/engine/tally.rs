@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use super::scoring::{Grade, Grader, Question};
+use super::scoring::{Question, Scoring, Subtotal};
 use super::{GroupResult, Score};
 use crate::fault::Result;
 use crate::flow::interactive::jury::Trial;
 use crate::problem::group::{Group, TOLERANCE};
-use crate::problem::{Definition, Mark, Verdict};
+use crate::problem::{Definition, Outcome, Verdict};
 use crate::units::Points;
 
 pub struct Tally {
-    pub marks: Vec<Option<Mark>>,
+    pub outcomes: Vec<Option<Outcome>>,
     pub needed: Vec<bool>,
     /// What happened in each test that did not get full marks.
     pub messages: HashMap<usize, String>,
@@ -19,12 +19,12 @@ pub struct Tally {
     pub first_failure: Option<(usize, Trial)>,
 }
 
-pub type Answers = HashMap<Question, Grade>;
+pub type Answers = HashMap<Question, Subtotal>;
 
 impl Tally {
     pub fn new(tests: usize) -> Self {
         Self {
-            marks: vec![None; tests],
+            outcomes: vec![None; tests],
             needed: vec![true; tests],
             messages: HashMap::new(),
             first_failure: None,
@@ -34,8 +34,8 @@ impl Tally {
     /// Call after a rejection, which is all that can make a test needless.
     pub fn update_needed(&mut self, scoring: &Group) {
         let no_answers = Answers::new();
-        let mut grader = Grader::new(&self.marks, &no_answers);
-        if grader.grade(scoring).is_ok() {
+        let mut grader = Scoring::new(&self.outcomes, &no_answers);
+        if grader.add_up(scoring).is_ok() {
             self.needed = grader.needed;
         }
     }
@@ -67,7 +67,7 @@ impl Tally {
     }
 
     fn verdict(&self, definition: &Definition, test: usize) -> Option<Verdict> {
-        Some(definition.tests[test].worth.verdict(self.marks[test]?))
+        Some(definition.tests[test].worth.verdict(self.outcomes[test]?))
     }
 
     /// Also returns the first test that cost it points.
@@ -78,7 +78,7 @@ impl Tally {
         answers: &Answers,
         is_partial: bool,
     ) -> Result<(GroupResult, Option<usize>)> {
-        let grade = Grader::new(&self.marks, answers).grade(group)?;
+        let grade = Scoring::new(&self.outcomes, answers).add_up(group)?;
         let tests =
             group.requires.iter().copied().chain(group.tests().into_iter().map(|(test, _)| test));
         let mut failures = tests.filter(|test| self.messages.contains_key(test));

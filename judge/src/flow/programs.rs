@@ -19,7 +19,7 @@ pub const TESTLIB: &str = "testlib.h";
 pub enum Role {
     Interactor,
     Checker,
-    Grader,
+    Scorer,
     MainSolution,
 }
 
@@ -28,7 +28,7 @@ impl std::fmt::Display for Role {
         f.write_str(match self {
             Self::Interactor => "interactor",
             Self::Checker => "checker",
-            Self::Grader => "grader",
+            Self::Scorer => "grader",
             Self::MainSolution => "main solution",
         })
     }

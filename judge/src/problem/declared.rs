@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Verdict, kattis_name};
+use super::{Verdict, family};
 use crate::text;
 
 /// The verdicts that packages tell apart, by Kattis's names.
@@ -109,7 +109,7 @@ impl Rule {
     }
 
     pub fn allows_verdicts(&self, seen: impl Iterator<Item = Verdict>) -> bool {
-        let seen: Vec<_> = seen.map(kattis_name).collect();
+        let seen: Vec<_> = seen.map(family).collect();
         seen.iter().all(|name| self.permitted.contains(name))
             && (self.required.is_empty() || seen.iter().any(|name| self.required.contains(name)))
     }

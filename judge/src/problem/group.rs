@@ -1,6 +1,6 @@
 //! How tests add up to a score: one tree of groups for every format. No I/O.
 
-use super::Mark;
+use super::Outcome;
 use super::{Award, Verdict};
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
@@ -68,7 +68,7 @@ pub enum Combine {
     Product(f64),
     /// Nothing unless the group is accepted; then these points, or else the sum.
     IfAccepted(Option<f64>),
-    /// By the package's own grader, with these arguments.
+    /// By the package's own scorer, with these arguments.
     Custom(Vec<String>),
 }
 
@@ -85,9 +85,9 @@ impl Worth {
         Self { accepted: points, ..Self::default() }
     }
 
-    pub fn points(&self, mark: Mark) -> Result<f64> {
-        Ok(match (mark.award, &self.awards) {
-            _ if mark.verdict != Verdict::Ac => self.rejected,
+    pub fn points(&self, outcome: Outcome) -> Result<f64> {
+        Ok(match (outcome.award, &self.awards) {
+            _ if outcome.verdict != Verdict::Ac => self.rejected,
             (Some(Award::Points(points)), Awards::Unbounded) => points,
             _ if self.accepted == 0.0 => 0.0,
             (None, _) => self.accepted,
@@ -112,17 +112,17 @@ impl Worth {
         })
     }
 
-    /// The mark's verdict, or PA for part of the points.
-    pub fn verdict(&self, mark: Mark) -> Verdict {
-        let share = match (mark.award, &self.awards) {
+    /// The outcome's verdict, or PA for part of the points.
+    pub fn verdict(&self, outcome: Outcome) -> Verdict {
+        let share = match (outcome.award, &self.awards) {
             (Some(Award::Points(points)), Awards::OutOf(most, _)) => points / most,
             (Some(Award::Fraction(share)), _) => share,
             _ => 1.0,
         };
-        if mark.verdict == Verdict::Ac && share < 1.0 - TOLERANCE / 1000.0 {
+        if outcome.verdict == Verdict::Ac && share < 1.0 - TOLERANCE / 1000.0 {
             Verdict::Pa
         } else {
-            mark.verdict
+            outcome.verdict
         }
     }
 }
@@ -163,7 +163,7 @@ impl Group {
         })
     }
 
-    pub fn has_custom_grader(&self) -> bool {
+    pub fn has_scorer(&self) -> bool {
         self.groups().iter().any(|group| matches!(group.combine, Combine::Custom(_)))
     }
 

@@ -5,7 +5,7 @@ pub mod declared;
 pub mod group;
 mod outcome;
 
-pub use outcome::{Award, Mark, Verdict, kattis_name};
+pub use outcome::{Award, Outcome, Verdict, family};
 
 use std::fmt;
 use std::path::PathBuf;
@@ -26,7 +26,7 @@ pub struct Definition {
     /// Runs after a testlib interactor has accepted.
     pub checker: Option<PathBuf>,
     /// For the groups that `scoring` leaves to it.
-    pub grader: Option<PathBuf>,
+    pub scorer: Option<PathBuf>,
     /// The solution that makes the answers which tests lack.
     pub answers_by: Option<PathBuf>,
     pub testlib: Option<PathBuf>,

@@ -57,13 +57,13 @@ impl Award {
 
 /// What one test came to. The verdict is AC for any award.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Mark {
+pub struct Outcome {
     pub verdict: Verdict,
     pub award: Option<Award>,
 }
 
-/// Kattis tells fewer verdicts apart than we do.
-pub fn kattis_name(verdict: Verdict) -> &'static str {
+/// Packages know only four verdicts: AC, WA, TLE and RTE. This is the one that covers ours.
+pub fn family(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Ac | Verdict::Pa => "AC",
         Verdict::Wa | Verdict::Pe | Verdict::Qle => "WA",

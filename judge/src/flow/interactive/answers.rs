@@ -7,7 +7,7 @@ use tokio_util::bytes::BytesMut;
 use tokio_util::sync::CancellationToken;
 
 use super::jury::{Jury, Workspace};
-use crate::engine::scoring::{Grade, Question};
+use crate::engine::scoring::{Question, Subtotal};
 use crate::fault::{Blame, Fault, Result, require};
 use crate::flow::Transcript;
 use crate::flow::convention::TESTLIB_OUTPUT;
@@ -24,7 +24,7 @@ pub async fn ask_grader(
     grader: &Program,
     (arguments, input): &Question,
     cancel: &CancellationToken,
-) -> Result<Grade> {
+) -> Result<Subtotal> {
     let mut spec: Spec = grader.spec.clone();
     spec.args.extend(arguments.iter().map(Into::into));
     let (mut child, mut output) = (Child::spawn(&spec, cancel).await?, BytesMut::new());
@@ -55,7 +55,7 @@ pub async fn ask_grader(
             text::printable_lines(&ending.stderr.tail)
         ))
     };
-    grade.map(|(verdict, points)| Grade { verdict, points }).ok_or_else(failure)
+    grade.map(|(verdict, points)| Subtotal { verdict, points }).ok_or_else(failure)
 }
 
 /// A test's answer is what the interactor writes for the main solution. Returns their folder.

@@ -16,7 +16,7 @@ use super::wiring::Wiring;
 use crate::fault::{Blame, Result};
 use crate::flow::convention::{self, Evidence, Paths};
 use crate::flow::{self, Cause, Finding, Moment, Ruling, Transcript};
-use crate::problem::{Convention, Input, Mark, Test, Verdict};
+use crate::problem::{Convention, Input, Outcome, Test, Verdict};
 use crate::process::{Child, Ending, Folder, Spec, machine};
 use crate::program::{Languages, Program};
 use crate::units::seconds;
@@ -51,10 +51,10 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn mark(&self) -> Mark {
+    pub fn outcome(&self) -> Outcome {
         match &self.cause {
-            Some(cause) => Mark { verdict: cause.verdict(), award: None },
-            None => Mark { verdict: Verdict::Ac, award: self.ruling.award },
+            Some(cause) => Outcome { verdict: cause.verdict(), award: None },
+            None => Outcome { verdict: Verdict::Ac, award: self.ruling.award },
         }
     }
 }

@@ -21,7 +21,7 @@ use tracing::instrument::WithSubscriber;
 
 use super::programs::{ProgramBuilder, Role};
 use super::{Cause, Explanation, Finding, Moment, Ruling, Transcript};
-use crate::engine::scoring::Grader;
+use crate::engine::scoring::Scoring;
 use crate::engine::tally::{Answers, Tally};
 use crate::engine::{Outline, Problem, Score, TestResult};
 use crate::fault::{Fault, Result};
@@ -79,7 +79,7 @@ impl External {
         let wanted = [
             (Role::Interactor, Some(definition.interactor.clone())),
             (Role::Checker, definition.checker.clone()),
-            (Role::Grader, definition.grader.clone()),
+            (Role::Scorer, definition.scorer.clone()),
             (Role::MainSolution, definition.answers_by.clone().filter(|_| lacks_answers)),
         ];
         let mut built = Vec::new();
@@ -158,8 +158,8 @@ impl External {
     async fn ask_grader(&self, tally: &Tally, cancel: &CancellationToken) -> Result<Answers> {
         loop {
             let answers = self.answers();
-            let mut pass = Grader::new(&tally.marks, &answers);
-            pass.grade(&self.definition.scoring)?;
+            let mut pass = Scoring::new(&tally.outcomes, &answers);
+            pass.add_up(&self.definition.scoring)?;
             let Some((grader, question)) = self.grader.as_ref().zip(pass.questions.first()) else {
                 return Ok(answers);
             };
@@ -211,7 +211,7 @@ impl External {
             _ => {}
         }
         test.worth
-            .points(trial.mark())
+            .points(trial.outcome())
             .map_err(|fault| fault.about(format!("test {}", test.name)))?;
         Ok(trial)
     }
@@ -232,7 +232,7 @@ impl External {
         // An interactor that hung would only hang again.
         let is_final = |trial: &&Trial| {
             let is_slow = trial.interactor.usage.wall > REPLAY_TIME;
-            trial.recording.is_some() || (trial.mark().verdict == Verdict::Je && is_slow)
+            trial.recording.is_some() || (trial.outcome().verdict == Verdict::Je && is_slow)
         };
         if let Some(trial) = kept.filter(is_final) {
             return Ok(explain(trial));
@@ -246,7 +246,7 @@ impl External {
             let mut unsaved = Transcript::default();
             let replay = self.play_once(program, test, true, &mut unsaved, cancel);
             let trial = replay.with_subscriber(tracing::Dispatch::none()).await?;
-            if Some(trial.mark()) == tally.marks[test] {
+            if Some(trial.outcome()) == tally.outcomes[test] {
                 return Ok(explain::explain(
                     &self.jury(),
                     program,
@@ -317,10 +317,10 @@ impl Problem for External {
     }
 
     fn record(&self, tally: &mut Tally, index: usize, trial: Trial) -> TestResult {
-        let (test, mark) = (&self.definition.tests[index], trial.mark());
+        let (test, mark) = (&self.definition.tests[index], trial.outcome());
         let (verdict, usage) = (test.worth.verdict(mark), trial.solution.usage);
         let message = (verdict != Verdict::Ac).then(|| explain::message(&trial));
-        tally.marks[index] = Some(mark);
+        tally.outcomes[index] = Some(mark);
         tally.messages.extend(message.clone().map(|message| (index, message)));
         if mark.verdict != Verdict::Ac {
             tally.update_needed(&self.definition.scoring);
@@ -347,7 +347,7 @@ impl Problem for External {
         cancel: &CancellationToken,
     ) -> Result<(Score, Explanation)> {
         let (score, decisive) = match &tally.first_failure {
-            Some((test, trial)) if trial.mark().verdict == Verdict::Je => {
+            Some((test, trial)) if trial.outcome().verdict == Verdict::Je => {
                 let explanation = self.explain(tally, *test, program, cancel).await?;
                 return Ok((self.unplayed(Verdict::Je), explanation));
             }
@@ -356,7 +356,7 @@ impl Problem for External {
                 tally.score(&self.definition, &answers, self.outline.coverage.is_some())?
             }
         };
-        let played = text::count(tally.marks.iter().flatten().count(), "test");
+        let played = text::count(tally.outcomes.iter().flatten().count(), "test");
         let headline = match decisive {
             Some(test) => return Ok((score, self.explain(tally, test, program, cancel).await?)),
             None if score.verdict == Verdict::Ac => format!("full marks on {played}"),

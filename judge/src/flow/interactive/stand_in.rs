@@ -96,7 +96,7 @@ async fn require_rejection(
             if trial.interactor.exit.is_none() {
                 // It hung, so it would cost as much again for each of the others.
                 return Ok(());
-            } else if test.worth.verdict(trial.mark()) != Verdict::Ac {
+            } else if test.worth.verdict(trial.outcome()) != Verdict::Ac {
                 continue 'stand_ins;
             }
         }

@@ -86,8 +86,8 @@ pub fn read(folder: &Folder) -> Result<Package> {
         Convention::Kattis,
         validator(folder)?,
     );
-    definition.grader =
-        scoring.has_custom_grader().then(|| only_program(folder, "graders")).transpose()?;
+    definition.scorer =
+        scoring.has_scorer().then(|| only_program(folder, "graders")).transpose()?;
     (definition.tests, definition.scoring) = (data.tests, scoring);
     definition.time_limit = limits.seconds("time_limit")?.or(domjudge_time_limit(folder)?);
     definition.memory_limit = Some(limits.size("memory", Bytes::mib(1))?.unwrap_or(MEMORY));

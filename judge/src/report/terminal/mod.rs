@@ -81,11 +81,11 @@ fn groups(report: &Report) -> String {
             group.out_of
         )
     };
-    groups.iter().filter(|_| report.mark().is_some()).map(line).collect()
+    groups.iter().filter(|_| report.score_text().is_some()).map(line).collect()
 }
 
 fn score_line(report: &Report) -> String {
-    let score = report.mark().map_or("No score".to_owned(), |mark| format!("Score {mark}"));
+    let score = report.score_text().map_or("No score".to_owned(), |mark| format!("Score {mark}"));
     let score = paint(standing(report), score);
     let queries = report.score.queries.as_ref().filter(|queries| queries.worst > 0);
     let worst =

@@ -12,7 +12,7 @@ use crate::text::count;
 /// The last line has the totals.
 pub fn scoreboard(board: &Scoreboard) -> String {
     let width = column_width(board.submissions.iter().map(Report::label));
-    let score = |report: &Report| report.mark().unwrap_or("no mark".to_owned());
+    let score = |report: &Report| report.score_text().unwrap_or("no mark".to_owned());
     let digits = board.submissions.iter().map(|report| score(report).len()).fold(7, usize::max);
     let who = if board.is_by_student { "student" } else { "submission" };
     let worst = if board.submissions.iter().any(|report| report.score.queries.is_some()) {
