@@ -9,7 +9,7 @@ use tracing::Instrument;
 
 use super::item::Item;
 use super::{Entrant, Handout, IN_A_TEST, Scoreboard, Work, as_subfolder};
-use crate::engine::{Assessment, Problem, Report, Student};
+use crate::engine::{Assessment, Engine, Report, Student};
 use crate::fault::{Fault, Result, refuse};
 use crate::flow::Explanation;
 use crate::problem::Verdict;
@@ -19,8 +19,8 @@ use crate::text;
 
 const ONLY_HANDOUT: &str = "the only program is an unchanged copy of the handout";
 
-pub struct Grading<'a, P> {
-    pub problem: &'a P,
+pub struct Grading<'a> {
+    pub engine: &'a Engine,
     pub builder: &'a Builder,
     pub handout: &'a Handout,
     pub pool: Pool,
@@ -28,7 +28,7 @@ pub struct Grading<'a, P> {
     pub transcripts: Option<&'a Path>,
 }
 
-impl<P: Problem> Grading<'_, P> {
+impl Grading<'_> {
     /// Adds each entrant to the scoreboard. `finish` first gets the report, if `run` can repeat it.
     pub fn grade(
         &self,
@@ -68,7 +68,7 @@ impl<P: Problem> Grading<'_, P> {
         name: &Path,
         cancel: &CancellationToken,
     ) -> Result<Result<Report, String>> {
-        let read = self.problem.outline().reader(&self.builder.settings).read_file(path);
+        let read = self.engine.reader(&self.builder.settings).read_file(path);
         let mut submission = match read {
             Ok(Err(reason)) => return Ok(Err(reason)),
             Ok(Ok(submission)) if self.handout.is_all_of(&submission) => {
@@ -90,7 +90,7 @@ impl<P: Problem> Grading<'_, P> {
         items: &[Item],
         cancel: &CancellationToken,
     ) -> Result<Report> {
-        let mut bundle = Bundle::new(&self.problem.outline().own_files);
+        let mut bundle = Bundle::new(&self.engine.own_files);
         items.iter().try_for_each(|item| item.add_to(&mut bundle))?;
         let mut found = self.programs(&bundle, cancel).await?;
         if self.handout.complete(&mut bundle) {
@@ -136,14 +136,14 @@ impl<P: Problem> Grading<'_, P> {
         bundle: &Bundle<'_>,
         cancel: &CancellationToken,
     ) -> Result<Vec<(Rank, PathBuf, Submission)>> {
-        let reader = self.problem.outline().reader(&self.builder.settings);
+        let reader = self.engine.reader(&self.builder.settings);
         let mut found = Vec::new();
         for (file, submission) in reader.read_bundle(bundle, Path::new(""))? {
             let Submission::Several(parts) = &submission else {
                 found.push((Rank::HasMain, file, submission));
                 continue;
             };
-            let stubs = |source: &_| self.problem.stubs(source);
+            let stubs = |source: &_| Assessment::new(self.engine, self.builder, "").stubs(source);
             for (rank, source) in self.builder.programs(parts, &stubs, cancel).await? {
                 let entry = parts.own.iter().find(|part| part.name == source.place);
                 let file = entry.map_or(file.clone(), |part| part.saved_as.clone());
@@ -204,10 +204,13 @@ impl<P: Problem> Grading<'_, P> {
         cancel: &CancellationToken,
     ) -> Result<Report> {
         let transcripts = self.transcripts.map(|folder| folder.join(as_subfolder(path)));
-        let Self { problem, builder, keep_going, .. } = *self;
+        let Self { engine, builder, keep_going, .. } = *self;
         let name = &text::name(path);
-        let assessment =
-            Assessment { problem, builder, name, keep_going, transcripts: transcripts.as_deref() };
+        let assessment = Assessment {
+            keep_going,
+            transcripts: transcripts.as_deref(),
+            ..Assessment::new(engine, builder, name)
+        };
         let judging = async {
             let program = assessment.build(submission.map_err(Fault::clone)?, cancel).await?;
             Ok(assessment.in_sequence(&program, cancel).await.map_err(|it| it.about(IN_A_TEST))?.0)

@@ -8,13 +8,12 @@ use super::console::{Console, Verbosity};
 use super::options::ProgramOptions;
 use super::problem::{self, JuryOptions};
 use super::{Status, outputs};
-use crate::engine::Problem;
+use crate::engine::Engine;
 use crate::engine::check::Checking;
 use crate::fault::{Result, require};
-use crate::flow::interactive::{External, Purpose};
 use crate::format;
 use crate::output::Claims;
-use crate::problem::Verdict;
+use crate::problem::{Problem, Verdict};
 use crate::process::signals::Interrupt;
 use crate::program::Builder;
 use crate::report::{json, terminal};
@@ -45,26 +44,26 @@ pub fn main(
     let mut console = Console::open(verbosity, json.as_deref().is_some_and(outputs::is_stdout));
     problem::refuse_typed(matches, &problem::FOR_CLUEDO, "is only for Cluedo")?;
     let (mut settings, cancel) = (options.settings(true, verbosity)?, interrupt.listen()?);
-    let format::Package { definition, solutions, time_rule } = format::read(&path)?;
-    require!(!solutions.is_empty(), "the package has no solutions to check");
-    let has_time_limit = options.adopt_limits(&mut settings, &definition);
-    let (pool, programs) =
-        (options.pool(false), jury.programs(&options, verbosity, Some(&definition))?);
-    let problem = &External::new(definition, None, programs, Purpose::Verdicts, pool, cancel)?;
+    let problem = format::read(&path)?;
+    require!(!problem.solutions.is_empty(), "the package has no solutions to check");
+    let has_time_limit = options.adopt_limits(&mut settings, &problem);
+    let (pool, programs) = (options.pool(false), jury.builder(&settings, &problem.programs));
+    let engine = &Engine::with_programs(problem, programs, false, pool, cancel)?;
+    let Problem { name, solutions, time_rule, package, .. } = &engine.problem;
     let read = options.languages.iter().chain(&settings.extras).map(PathBuf::as_path);
-    let mut claims = Claims::new(read, problem.outline().package.as_deref());
+    let mut claims = Claims::new(read, package.as_ref().map(|package| &*package.place));
     outputs::spare_marks(json.as_deref())?;
     outputs::claim(&mut claims, json.as_deref().map(|path| (path, json::KIND)))?;
 
     let checking = Checking {
-        problem,
+        engine,
         builder: &Builder::new(settings),
         pool,
-        time_rule: (!has_time_limit).then_some(time_rule),
+        time_rule: (!has_time_limit).then_some(*time_rule),
     };
     let mut checked = Vec::new();
     console.show_progress(solutions.len() as u64, "{pos}/{len} solutions");
-    let derived = checking.check(&solutions, cancel, |solution| {
+    let derived = checking.check(solutions, cancel, |solution| {
         console.progress.inc(1);
         checked.push(solution);
     })?;
@@ -74,9 +73,7 @@ pub fn main(
     });
     console.conclude(&(note.unwrap_or_default() + &terminal::checked(&checked)));
     json.iter().try_for_each(|path| {
-        outputs::write(path, json::KIND, |out| {
-            json::write_check(&problem.outline().name, &checked, out)
-        })
+        outputs::write(path, json::KIND, |out| json::write_check(name, &checked, out))
     })?;
 
     let judged: Vec<_> =

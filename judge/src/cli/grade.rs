@@ -7,13 +7,12 @@ use clap::{ArgMatches, Args, ValueEnum};
 use super::console::Console;
 use super::download::Download;
 use super::gradebook::SheetOptions;
-use super::judging::Judging;
+use super::judging::{Judged, Judging};
 use super::outputs::{self, Reports};
-use super::problem::AnyProblem;
 use super::repeat::{Repeat, Target};
 use super::{Status, feedback};
 use crate::class::{self, Entrant, Grading, Handout, Scoreboard};
-use crate::engine::{Outline, Report};
+use crate::engine::Report;
 use crate::fault::{Fault, Result, refuse, require};
 use crate::output::{self, Claims};
 use crate::problem::Verdict;
@@ -65,8 +64,8 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
     require!(!(has_printed_report && sheet.is_on_stdout()), "only one output can go to stdout");
     let mut console = Console::open(judging.verbosity, has_printed_report || sheet.is_on_stdout());
     let cancel = interrupt.listen()?;
-    let (problem, builder, mut claims) = judging.prepare(
-        true,
+    let (engine, builder, mut claims) = judging.prepare(
+        Judged::Class,
         paths.iter().map(PathBuf::as_path).chain(sheet.input()),
         None,
         matches,
@@ -76,13 +75,11 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
         refuse!("{gap}; to grade unconfined all the same, add --sandbox off");
     }
     let mut board = Scoreboard { is_by_student: *by == By::Student, ..Scoreboard::default() };
-    let entrants = &list(&arguments, problem.outline(), &builder, &mut board)?;
-    let gradebook =
-        sheet.open(entrants, &board.layouts, problem.outline().coverage, &mut claims)?;
-    judging.reports.claim_class_transcripts(&mut claims, entrants, &problem.outline().tests)?;
+    let entrants = &list(&arguments, &engine.own_files, &builder, &mut board)?;
+    let gradebook = sheet.open(entrants, &board.layouts, engine.problem.coverage, &mut claims)?;
+    judging.reports.claim_class_transcripts(&mut claims, entrants, &engine.problem.test_names())?;
     feedback.iter().try_for_each(|folder| feedback::claim(folder, paths, entrants, &mut claims))?;
     let handout = &Handout::read(&arguments.handout)?;
-    problem.vet(cancel)?;
     feedback
         .iter()
         .chain(&judging.reports.transcript)
@@ -96,16 +93,15 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
         }
         console.progress.inc(1);
     };
-    match &problem {
-        AnyProblem::Cluedo(problem) => {
-            grading(problem, &builder, handout, judging)
-                .grade(entrants, &mut board, cancel, finish)?;
-        }
-        AnyProblem::External(problem) => {
-            grading(&**problem, &builder, handout, judging)
-                .grade(entrants, &mut board, cancel, finish)?;
-        }
-    }
+    let grading = Grading {
+        engine: &engine,
+        builder: &builder,
+        handout,
+        pool: judging.options.pool(judging.verbosity.verbose),
+        keep_going: judging.selection.keep_going,
+        transcripts: judging.reports.transcript.as_deref(),
+    };
+    grading.grade(entrants, &mut board, cancel, finish)?;
 
     let (is_cut_short, results) = (cancel.is_cancelled(), Results::Grade(&board));
     let written = if is_cut_short {
@@ -127,12 +123,12 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
 
 fn list(
     Arguments { paths, download, judging, feedback, handout, sheet, .. }: &Arguments,
-    outline: &Outline,
+    own_files: &[PathBuf],
     builder: &Builder,
     board: &mut Scoreboard,
 ) -> Result<Vec<Entrant>> {
     if !board.is_by_student {
-        return class::list_files(paths, &outline.own_files, &mut board.skipped);
+        return class::list_files(paths, own_files, &mut board.skipped);
     }
     let partial = judging.reports.partial();
     let others = judging
@@ -140,7 +136,7 @@ fn list(
         .chain(partial.paths())
         .chain(feedback.iter().chain(handout).map(PathBuf::as_path));
     let others = others.map(files::resolve).chain(sheet.paths().map(|path| files::resolve(&path)));
-    let excluded: Vec<_> = others.chain(outline.own_files.clone()).collect();
+    let excluded: Vec<_> = others.chain(own_files.to_vec()).collect();
     download.list(paths, &excluded, &builder.settings.languages, board)
 }
 
@@ -158,22 +154,6 @@ fn write_partial(
         console.detail(format!("what is finished is in {}", text::name(path)))
     });
     Ok(())
-}
-
-fn grading<'a, P>(
-    problem: &'a P,
-    builder: &'a Builder,
-    handout: &'a Handout,
-    judging: &'a Judging,
-) -> Grading<'a, P> {
-    Grading {
-        problem,
-        builder,
-        handout,
-        pool: judging.options.pool(judging.verbosity.verbose),
-        keep_going: judging.selection.keep_going,
-        transcripts: judging.reports.transcript.as_deref(),
-    }
 }
 
 fn status(board: &Scoreboard) -> Result<Status> {

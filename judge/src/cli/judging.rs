@@ -6,15 +6,17 @@ use clap::{ArgMatches, Args};
 use tokio_util::sync::CancellationToken;
 
 use super::console::Verbosity;
-use super::options::ProgramOptions;
+use super::options::{DEFAULT_LIMITS, ProgramOptions};
 use super::outputs::{self, Reports, Wanted};
-use super::problem::{AnyProblem, ProblemOptions};
+use super::problem::ProblemOptions;
 use super::selection::Selection;
+use crate::engine::Engine;
 use crate::fault::{Result, require};
 use crate::format::test_files;
 use crate::output::Claims;
 use crate::program::{Builder, Settings};
 use crate::text;
+use crate::units::seconds;
 
 #[derive(Args)]
 pub struct Judging {
@@ -30,6 +32,13 @@ pub struct Judging {
     pub verbosity: Verbosity,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Judged {
+    File,
+    Command,
+    Class,
+}
+
 impl Judging {
     /// The problem's files that were named, and the outputs.
     pub fn others(&self) -> impl Iterator<Item = &Path> {
@@ -39,25 +48,42 @@ impl Judging {
     /// `inputs` and `more_outputs` are the subcommand's own.
     pub fn prepare<'a>(
         &'a self,
-        confine_by_default: bool,
+        judged: Judged,
         inputs: impl Iterator<Item = &'a Path>,
         more_outputs: Option<Wanted<'a>>,
         matches: &ArgMatches,
         cancel: &CancellationToken,
-    ) -> Result<(AnyProblem, Builder, Claims)> {
-        let Self { selection, options, problem, reports, verbosity } = self;
-        let mut settings = options.settings(confine_by_default, *verbosity)?;
+    ) -> Result<(Engine, Builder, Claims)> {
+        let Self { selection, options, reports, verbosity, .. } = self;
+        let mut settings = options.settings(judged != Judged::Command, *verbosity)?;
         refuse_sources(&selection.tests, &settings)?;
-        let loaded =
-            problem.load(selection, options, &mut settings, *verbosity, matches, cancel)?;
-        let read =
-            loaded.outline().own_files.iter().chain(&options.languages).chain(&settings.extras);
-        let inputs: Vec<_> = inputs.chain(problem.inputs()).collect();
-        let package = loaded.outline().package.as_deref();
+        let confined = Settings { sandbox: options.sandbox(true), ..settings.clone() };
+        let engine = match self.problem.read(&selection.tests, &confined, matches, cancel)? {
+            None => selection.cluedo(options)?,
+            Some((mut problem, builder)) => {
+                if !options.adopt_limits(&mut settings, &problem) && problem.package.is_some() {
+                    let limit = seconds(DEFAULT_LIMITS.cpu);
+                    tracing::warn!(
+                        "the package states no time limit, so it is {limit}; `check` derives one"
+                    );
+                }
+                selection.only.iter().try_for_each(|prefix| problem.keep_only(prefix))?;
+                Engine::with_programs(
+                    problem,
+                    builder,
+                    judged == Judged::Class,
+                    options.pool(false),
+                    cancel,
+                )?
+            }
+        };
+        let read = engine.own_files.iter().chain(&options.languages).chain(&settings.extras);
+        let inputs: Vec<_> = inputs.chain(self.problem.inputs()).collect();
+        let package = engine.problem.package.as_ref().map(|package| &*package.place);
         let mut claims = Claims::new(read.map(PathBuf::as_path).chain(inputs), package);
         outputs::claim(&mut claims, reports.files().chain(more_outputs))?;
         reports.transcript.iter().try_for_each(|folder| claims.folder(folder))?;
-        Ok((loaded, Builder::new(settings), claims))
+        Ok((engine, Builder::new(settings), claims))
     }
 }
 

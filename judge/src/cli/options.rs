@@ -10,7 +10,7 @@ use cluedo_protocol::Prefix;
 use super::console::Verbosity;
 use crate::cluedo::game::{Dialect, Scheme};
 use crate::fault::{Blame, Result};
-use crate::problem::Definition;
+use crate::problem::Problem;
 use crate::process::Limits;
 use crate::process::pool::Pool;
 use crate::process::sandbox::Layers;
@@ -100,7 +100,7 @@ impl ProgramOptions {
     pub fn cluedo(&self, scheme: Scheme, seed: Option<u64>) -> cluedo::Options {
         let prefix = if self.no_prefix { Prefix::Bare } else { Prefix::QuestionMark };
         let dialect = Dialect { no_count: self.no_count, prefix };
-        cluedo::Options { scheme, dialect, style: self.style(), seed: seed.unwrap_or_default() }
+        cluedo::Options { scheme, dialect, seed: seed.unwrap_or_default() }
     }
 
     fn style(&self) -> Option<Style> {
@@ -136,16 +136,17 @@ impl ProgramOptions {
             extras: self.with.clone(),
             build_args: self.build_arg.clone(),
             limits: (!self.no_limits).then_some(limits),
-            sandbox: self
-                .sandbox
-                .map_or(confine_by_default, |switch| switch == Switch::On)
-                .then(Layers::detect),
+            sandbox: self.sandbox(confine_by_default),
             allow_read: self.allow_read.iter().map(resolved).collect::<Result<_, _>>()?,
         })
     }
 
+    pub fn sandbox(&self, confine_by_default: bool) -> Option<Layers> {
+        self.sandbox.map_or(confine_by_default, |switch| switch == Switch::On).then(Layers::detect)
+    }
+
     /// Takes a package's limits, unless they were typed. Returns whether the time limit is settled.
-    pub fn adopt_limits(&self, settings: &mut Settings, package: &Definition) -> bool {
+    pub fn adopt_limits(&self, settings: &mut Settings, package: &Problem) -> bool {
         let Some(limits) = &mut settings.limits else { return true };
         let time = self.time_limit.or(package.time_limit);
         limits.cpu = time.unwrap_or(limits.cpu);

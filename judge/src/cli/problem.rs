@@ -8,21 +8,14 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 use tokio_util::sync::CancellationToken;
 
-use super::console::Verbosity;
-use super::options::{DEFAULT_LIMITS, ProgramOptions};
-use super::selection::Selection;
 use super::spelling::{Choice, one_of};
-use crate::cluedo::Cluedo;
-use crate::engine::{Outline, Problem};
 use crate::fault::{Result, refuse};
-use crate::flow::interactive::{External, Purpose};
-use crate::flow::programs::ProgramBuilder;
-use crate::format;
-use crate::format::bare::Bare;
-use crate::problem::{Convention, Definition};
+use crate::flow::programs::{ProgramBuilder, Role, TESTLIB};
+use crate::format::{self, bare::Bare};
+use crate::problem::{Convention, Problem, Programs};
 use crate::process::{Limits, pool};
 use crate::program::{Builder, Settings};
-use crate::units::{Bytes, parse_duration, seconds};
+use crate::units::{Bytes, parse_duration};
 
 const DEFAULT_SEEDS: RangeInclusive<u64> = 1..=20;
 const MAX_SEEDS: u64 = 100_000;
@@ -94,28 +87,6 @@ pub struct JuryOptions {
     interactor_time_limit: Option<Duration>,
 }
 
-pub enum AnyProblem {
-    Cluedo(Cluedo),
-    External(Box<External>),
-}
-
-impl AnyProblem {
-    /// Refuses, before anybody is marked, an interactor that accepts everybody.
-    pub fn vet(&self, cancel: &CancellationToken) -> Result<()> {
-        match self {
-            Self::Cluedo(_) => Ok(()),
-            Self::External(problem) => pool::runtime()?.block_on(problem.vet(cancel)),
-        }
-    }
-
-    pub fn outline(&self) -> &Outline {
-        match self {
-            Self::Cluedo(problem) => problem.outline(),
-            Self::External(problem) => problem.outline(),
-        }
-    }
-}
-
 fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (first, last) = text.split_once("..").unwrap_or(("1", text));
     let ends =
@@ -141,78 +112,62 @@ impl ProblemOptions {
             .filter_map(Option::as_deref)
     }
 
-    /// A package's limits go into `settings`.
-    pub fn load(
+    /// The problem, and a builder for its programs. `None` if it is Cluedo.
+    pub fn read(
         &self,
-        selection: &Selection,
-        options: &ProgramOptions,
-        settings: &mut Settings,
-        verbosity: Verbosity,
+        tests: &[PathBuf],
+        settings: &Settings,
         matches: &ArgMatches,
         cancel: &CancellationToken,
-    ) -> Result<AnyProblem> {
-        let (definition, programs) = match (&self.problem, &self.interactor) {
-            (None, None) => {
-                refuse_typed(matches, &FOR_INTERACTOR, "needs --interactor")?;
-                refuse_typed(matches, &FOR_OTHERS, "needs --interactor or --problem")?;
-                return selection.cluedo(options).map(AnyProblem::Cluedo);
-            }
-            (Some(path), _) => {
-                refuse_typed(matches, &FOR_CLUEDO, "is only for Cluedo")?;
-                let decided = [&FOR_INTERACTOR[..], &["tests"]].concat();
-                refuse_typed(
-                    matches,
-                    &decided,
-                    "does not go with --problem, whose package decides that",
-                )?;
-                let definition = format::read(path)?.definition;
-                if !options.adopt_limits(settings, &definition) {
-                    tracing::warn!(
-                        "the package states no time limit, so it is {}; `check` derives one",
-                        seconds(DEFAULT_LIMITS.cpu)
-                    );
-                }
-                let programs = self.jury.programs(options, verbosity, Some(&definition))?;
-                (definition, programs)
-            }
-            (None, Some(interactor)) => {
-                refuse_typed(matches, &FOR_CLUEDO, "is only for Cluedo")?;
-                let programs = self.jury.programs(options, verbosity, None)?;
-                let bare = Bare {
-                    interactor,
-                    convention: self.convention,
-                    checker: self.checker.as_deref(),
-                    tests: &selection.tests,
-                    seeds: self.seeds.clone().unwrap_or(DEFAULT_SEEDS),
-                    test_points: self.test_points,
-                    is_pass_fail: self.pass_fail,
-                };
-                (bare.define(&programs, cancel)?, programs)
-            }
+    ) -> Result<Option<(Problem, ProgramBuilder)>> {
+        if self.problem.is_some() || self.interactor.is_some() {
+            refuse_typed(matches, &FOR_CLUEDO, "is only for Cluedo")?;
+        }
+        if let Some(path) = &self.problem {
+            let decided = [&FOR_INTERACTOR[..], &["tests"]].concat();
+            refuse_typed(
+                matches,
+                &decided,
+                "does not go with --problem, whose package decides that",
+            )?;
+            let problem = format::read(path)?;
+            let builder = self.jury.builder(settings, &problem.programs);
+            return Ok(Some((problem, builder)));
+        }
+        let Some(interactor) = &self.interactor else {
+            refuse_typed(matches, &FOR_INTERACTOR, "needs --interactor")?;
+            refuse_typed(matches, &FOR_OTHERS, "needs --interactor or --problem")?;
+            return Ok(None);
         };
-        let (only, pool) = (selection.only.as_deref(), options.pool(false));
-        let problem =
-            External::new(definition, only, programs, Purpose::Explanations, pool, cancel)?;
-        Ok(AnyProblem::External(problem.into()))
+        let builder = self.jury.builder(settings, &Programs::default());
+        let bare = Bare {
+            interactor,
+            convention: self.convention,
+            checker: self.checker.as_deref(),
+            tests,
+            seeds: self.seeds.clone().unwrap_or(DEFAULT_SEEDS),
+            test_points: self.test_points,
+            is_pass_fail: self.pass_fail,
+        };
+        let problem = bare.read(|| {
+            let unknown = Problem::default();
+            let building = builder.build(Role::Interactor, interactor, &unknown, cancel);
+            let uses_testlib = pool::runtime()?.block_on(building)?.has_read(TESTLIB);
+            Ok(if uses_testlib { Convention::Testlib } else { Convention::Plain })
+        })?;
+        Ok(Some((problem, builder)))
     }
 }
 
 impl JuryOptions {
-    /// A problem's programs come from strangers too, so they are confined unless the user says not.
-    pub fn programs(
-        &self,
-        options: &ProgramOptions,
-        verbosity: Verbosity,
-        package: Option<&Definition>,
-    ) -> Result<ProgramBuilder> {
-        let stated = package.and_then(|package| package.interactor_time_limit);
-        let time = self.interactor_time_limit.or(stated).unwrap_or(INTERACTOR_TIME);
-        let testlib = self.testlib.clone().or(package.and_then(|package| package.testlib.clone()));
+    /// `settings` are those for a file: a problem's programs come from strangers too.
+    pub fn builder(&self, settings: &Settings, stated: &Programs) -> ProgramBuilder {
+        let time = self.interactor_time_limit.or(stated.time_limit).unwrap_or(INTERACTOR_TIME);
         let limits =
             Limits { cpu: time, idle: time, memory: Bytes::mib(2048), scratch: Bytes::mib(512) };
-        let Settings { languages, sandbox, is_watched, .. } = options.settings(true, verbosity)?;
-        let settings = Settings { is_watched, ..Settings::new(languages, limits, sandbox) };
-        Ok(ProgramBuilder { builder: Builder::new(settings), testlib })
+        let own = Settings::new(settings.languages.clone(), limits, settings.sandbox);
+        let builder = Builder::new(Settings { is_watched: settings.is_watched, ..own });
+        ProgramBuilder { builder, testlib: self.testlib.clone().or(stated.testlib.clone()) }
     }
 }
 

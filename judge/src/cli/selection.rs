@@ -6,9 +6,10 @@ use clap::Args;
 
 use super::options::ProgramOptions;
 use super::spelling::{Choice, one_of};
-use crate::cluedo::Cluedo;
+use crate::cluedo;
 use crate::cluedo::game::{JackPolicy, Scheme, Subtask, Test, test_file};
 use crate::cluedo::selection::TestChoice;
+use crate::engine::Engine;
 use crate::fault::Result;
 
 #[derive(Args)]
@@ -62,19 +63,17 @@ pub const JACKS: [Choice<JackPolicy>; 3] = [
 ];
 
 impl Selection {
-    pub fn cluedo(&self, program: &ProgramOptions) -> Result<Cluedo> {
+    pub fn cluedo(&self, program: &ProgramOptions) -> Result<Engine> {
         let choice = TestChoice {
             paths: &self.tests,
             cases: &self.secret,
-            only: self.only.as_deref(),
             jack: self.jack,
             seed: self.seed,
         };
-        let (tests, coverage) = choice.load()?;
         let scheme = self
             .subtask
             .or(self.max_queries.map(Subtask::with_limit))
             .map_or(Scheme::Both, Scheme::Only);
-        Ok(Cluedo::new(tests, coverage, program.cluedo(scheme, self.seed)))
+        cluedo::engine(choice.load()?, self.only.as_deref(), program.cluedo(scheme, self.seed))
     }
 }

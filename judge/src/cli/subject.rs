@@ -7,7 +7,7 @@ use clap::Args;
 use tokio_util::sync::CancellationToken;
 
 use super::repeat::Target;
-use crate::engine::{Assessment, Problem};
+use crate::engine::Assessment;
 use crate::fault::Result;
 use crate::process::pool;
 use crate::program::Program;
@@ -38,11 +38,7 @@ impl Subject {
         self.file.as_ref().map_or_else(|| text::command(&self.command), text::name)
     }
 
-    pub fn build(
-        &self,
-        assessment: &Assessment<impl Problem>,
-        cancel: &CancellationToken,
-    ) -> Result<Program> {
+    pub fn build(&self, assessment: &Assessment, cancel: &CancellationToken) -> Result<Program> {
         let builder = assessment.builder;
         for gap in builder.settings.sandbox.iter().flat_map(|layers| layers.gaps()) {
             tracing::warn!("{gap}");
@@ -50,8 +46,7 @@ impl Subject {
         pool::runtime()?.block_on(async {
             match &self.file {
                 Some(path) => {
-                    let submission =
-                        assessment.problem.outline().reader(&builder.settings).read(path)?;
+                    let submission = assessment.engine.reader(&builder.settings).read(path)?;
                     assessment.build(&submission, cancel).await
                 }
                 None => builder.command(&self.command[0], &self.command[1..], cancel).await,

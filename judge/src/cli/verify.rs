@@ -9,7 +9,7 @@ use super::options::ProgramOptions;
 use super::repeat::Repeat;
 use super::subject::Subject;
 use super::{Status, outputs};
-use crate::cluedo::Cluedo;
+use crate::cluedo;
 use crate::cluedo::game::{Scheme, Subtask};
 use crate::cluedo::selection::TestChoice;
 use crate::cluedo::verify::{self, Budget, NoProof, Outcome, Refutation, Verification, Verifier};
@@ -116,17 +116,18 @@ fn examine(
     interrupt: &Interrupt,
 ) -> Result<Verification> {
     let Arguments { ref subject, ref options, budget, max_cases, seed, .. } = *arguments;
-    let (tests, ..) = TestChoice { seed, ..TestChoice::default() }.load()?;
-    let problem = &Cluedo::new(tests, None, options.cluedo(Scheme::Only(Subtask::HARD), seed));
-    let name = &subject.name();
-    let assessment = &Assessment { problem, builder, name, keep_going: false, transcripts: None };
+    let (tests, name) = (TestChoice { seed, ..TestChoice::default() }.load()?, subject.name());
+    let rules = options.cluedo(Scheme::Only(Subtask::HARD), seed);
+    let engine = cluedo::engine(tests, None, rules)?;
+    let assessment = Assessment::new(&engine, builder, &name);
     let (cancel, _span) = (interrupt.listen()?, assessment.span().entered());
-    let found = subject.build(assessment, cancel).and_then(|program| {
+    let found = subject.build(&assessment, cancel).and_then(|program| {
         console
             .show_progress(verify::total_games(), "{human_pos} of {human_len} games, {eta} left");
         let (program, pool) = (&program, options.pool(false));
         let (budget, max_cases) = (budget.unwrap_or(Budget::Default), max_cases.unwrap_or(200_000));
-        let verifier = Verifier { assessment, program, pool, budget, unlimited, max_cases };
+        let verifier =
+            Verifier { assessment, options: rules, program, pool, budget, unlimited, max_cases };
         verifier.verify(cancel, |games| console.progress.set_position(games))
     });
     match found {

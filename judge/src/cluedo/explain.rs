@@ -4,36 +4,31 @@ use tokio_util::sync::CancellationToken;
 
 use super::game::{CaseLog, Test, Violation, Waste};
 use super::hints::hint;
-use super::selection::NamedTest;
-use super::tally::Tally;
 use super::trial::{Trial, play_unlogged};
 use super::{excerpt, shrink};
 use crate::fault::Result;
 use crate::flow::{Cause, Explanation, Failure, Log};
 use crate::process::Idleness;
 use crate::program::{Program, hints};
-use crate::text;
+use crate::{problem, text};
 
+/// `earlier` is the first trial with a case over the target.
 pub async fn explain(
-    tests: &[NamedTest],
-    tally: &Tally,
+    test: &problem::Test,
+    cases: &Test,
+    trial: &Trial,
+    earlier: Option<&Trial>,
     program: &Program,
     cancel: &CancellationToken,
 ) -> Result<Explanation> {
-    let Some((test, trial)) = tally.decisive() else {
-        let worst = text::count(tally.worst, "theory");
-        let headline = format!("every case was solved; the worst took {worst}");
-        return Ok(Explanation { headline, ..Explanation::default() });
-    };
-    let (test, described) = (&tests[*test], describe(trial).unwrap_or_default());
-    let earlier = tally.over.as_ref().map(|(_, trial)| trial);
+    let described = describe(trial).unwrap_or_default();
     let exception =
         trial.cause.as_ref().and_then(|_| hints::exception(program, trial.own_stderr(program)));
     Ok(Explanation {
         headline: format!("test {}, {}", test.name, described.headline),
         detail: described.detail.into_iter().chain(exception).reduce(|one, two| one + "; " + &two),
         hint: hint(program, trial, earlier, cancel).await?,
-        failure: failure(test, trial, stderr(program, &test.test, trial, cancel).await?),
+        failure: failure(test, trial, stderr(program, cases, trial, cancel).await?),
         ..Explanation::default()
     })
 }
@@ -69,7 +64,7 @@ pub fn describe(trial: &Trial) -> Option<Explanation> {
     Some(Explanation { headline, detail, ..Explanation::default() })
 }
 
-fn failure(test: &NamedTest, trial: &Trial, log: Option<Log>) -> Option<Failure> {
+fn failure(test: &problem::Test, trial: &Trial, log: Option<Log>) -> Option<Failure> {
     let case = trial.failed_case()?;
     Some(Failure {
         test: test.name.clone(),

@@ -23,7 +23,6 @@ pub struct TestChoice<'a> {
     pub paths: &'a [PathBuf],
     /// Played together, as one more test.
     pub cases: &'a [Test],
-    pub only: Option<&'a str>,
     pub jack: Option<JackPolicy>,
     pub seed: Option<u64>,
 }
@@ -52,9 +51,6 @@ impl TestChoice<'_> {
             tests.extend(suite::built_in(seed, self.jack).into_iter().map(named));
         }
         test_files::make_unique(tests.iter_mut().map(|test| &mut test.name));
-        if let Some(prefix) = self.only {
-            test_files::keep_only(&mut tests, prefix, |test| &test.name)?;
-        }
         let (played, of) = (tests.len(), suite::TESTS);
         let coverage = if is_built_in {
             (played < of).then_some(Coverage::Part { played, of })

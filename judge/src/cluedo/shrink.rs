@@ -3,38 +3,31 @@
 use cluedo_protocol::Reply;
 use tokio_util::sync::CancellationToken;
 
-use super::Cluedo;
-use super::tally::Tally;
-use super::trial::play_unlogged;
+use super::trial::{Trial, play_unlogged};
 use crate::cluedo::game::{CaseLog, JackPolicy, Test};
 use crate::fault::Result;
 use crate::program::Program;
 
-impl Cluedo {
-    /// `None` if no test failed. Each candidate is played, never assumed to fail.
-    pub async fn smallest_failing_test(
-        &self,
-        tally: &Tally,
-        program: &Program,
-        cancel: &CancellationToken,
-    ) -> Result<Option<Test>> {
-        let Some((index, trial)) = tally.decisive() else { return Ok(None) };
-        let (whole, Some(log)) = (&self.tests[*index].test, trial.failed_case()) else {
-            return Ok(None);
-        };
-        // The case alone; with the one before it, for stale state; with all before it.
-        let mut starts = vec![log.index, log.index.saturating_sub(1), 0];
-        starts.dedup();
-        for start in starts {
-            let test = excerpt(whole, start, log);
-            if play_unlogged(&program.spec, &test, trial.rules, cancel).await?.verdict()
-                == trial.verdict()
-            {
-                return Ok(Some(test));
-            }
+/// Each candidate is played, and never assumed to fail.
+pub async fn smallest(
+    whole: &Test,
+    trial: &Trial,
+    program: &Program,
+    cancel: &CancellationToken,
+) -> Result<Option<Test>> {
+    let Some(log) = trial.failed_case() else { return Ok(None) };
+    // The case alone; with the one before it, for stale state; with all before it.
+    let mut starts = vec![log.index, log.index.saturating_sub(1), 0];
+    starts.dedup();
+    for start in starts {
+        let test = excerpt(whole, start, log);
+        if play_unlogged(&program.spec, &test, trial.rules, cancel).await?.verdict()
+            == trial.verdict()
+        {
+            return Ok(Some(test));
         }
-        Ok(Some(whole.clone()))
     }
+    Ok(Some(whole.clone()))
 }
 
 /// The cases from `start` to the logged one. Jack's draws depend on a case's place in its test,

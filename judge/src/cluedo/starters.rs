@@ -2,9 +2,8 @@
 
 use tokio_util::sync::CancellationToken;
 
-use super::game::{Dialect, Scheme};
 use super::selection::TestChoice;
-use super::{Cluedo, Options};
+use super::{Options, engine};
 use crate::engine::Assessment;
 use crate::fault::{Result, require};
 use crate::problem::Verdict;
@@ -48,12 +47,9 @@ pub async fn play(
     let Some((_, text)) = STARTERS.iter().find(|(extension, _)| language.claims(extension)) else {
         return Ok(false);
     };
-    let (tests, coverage) =
-        TestChoice { only: Some("adaptive-1"), ..TestChoice::default() }.load()?;
-    let options =
-        Options { scheme: Scheme::Both, dialect: Dialect::default(), style: None, seed: 0 };
-    let (problem, name) = (&Cluedo::new(tests, coverage, options), "the starter");
-    let assessment = Assessment { problem, builder, name, keep_going: false, transcripts: None };
+    let engine = engine(TestChoice::default().load()?, Some("adaptive-1"), Options::default())?;
+    let name = "the starter";
+    let assessment = Assessment::new(&engine, builder, name);
     let source = Source::new(language.clone(), name.to_owned(), text.as_bytes().into());
     let report = match assessment.build(&Submission::Source(source.into()), cancel).await {
         Ok(program) => assessment.in_sequence(&program, cancel).await?.0,

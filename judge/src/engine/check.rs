@@ -9,9 +9,8 @@ use tracing::Instrument;
 
 use super::scoring::{Scoring, Subtotal};
 use super::tally::Tally;
-use super::{Assessment, CheckedSolution, Problem, Report};
+use super::{Assessment, CheckedSolution, Engine, Report};
 use crate::fault::{Fault, Result};
-use crate::flow::interactive::External;
 use crate::problem::Verdict;
 use crate::problem::declared::{Declared, Rule, TimeRule, matches_glob};
 use crate::problem::group::Group;
@@ -23,7 +22,7 @@ use crate::text;
 const GENEROUS_TIME: Duration = Duration::from_secs(60);
 
 pub struct Checking<'a> {
-    pub problem: &'a External,
+    pub engine: &'a Engine,
     pub builder: &'a Builder,
     pub pool: Pool,
     /// Set if the time limit is to be derived.
@@ -72,24 +71,17 @@ impl Checking<'_> {
         if cancel.is_cancelled() { Err(Fault::Interrupted) } else { Ok(derived) }
     }
 
-    fn assessment<'a>(
-        &'a self,
-        solution: &'a Declared,
-        keep_going: bool,
-    ) -> Assessment<'a, External> {
+    fn assessment<'a>(&'a self, solution: &'a Declared, keep_going: bool) -> Assessment<'a> {
         Assessment {
-            problem: self.problem,
-            builder: self.builder,
-            name: &solution.name,
             keep_going,
-            transcripts: None,
+            explains: false,
+            ..Assessment::new(self.engine, self.builder, &solution.name)
         }
     }
 
     async fn build(&self, solution: &Declared, cancel: &CancellationToken) -> Result<Program> {
-        let mut submission =
-            self.problem.outline().reader(&self.builder.settings).read(&solution.path)?;
-        self.problem.definition.constants.apply_to(&mut submission);
+        let mut submission = self.engine.reader(&self.builder.settings).read(&solution.path)?;
+        self.engine.problem.constants.apply_to(&mut submission);
         match &mut submission {
             Submission::Source(source) => source.name = solution.name.clone(),
             Submission::Several(parts) => parts.folder = solution.name.clone().into(),
@@ -151,13 +143,14 @@ impl Checking<'_> {
     }
 
     fn obeys(&self, rule: &Rule, tally: &Tally) -> bool {
-        let (definition, answers) = (&self.problem.definition, self.problem.answers());
+        let problem = &self.engine.problem;
         let verdicts = |tests: Vec<usize>| {
             tests.into_iter().filter_map(|test| Some(tally.outcomes[test]?.verdict))
         };
         let is_obeyed_by = |group: &Group| {
-            let grade = Scoring::new(&tally.outcomes, &answers).add_up(group).ok().flatten();
-            let Some(Subtotal { verdict, points }) = grade else { return false };
+            let subtotal =
+                Scoring::new(&tally.outcomes, &tally.answers).add_up(group).ok().flatten();
+            let Some(Subtotal { verdict, points }) = subtotal else { return false };
             let tests = group.tests().into_iter().map(|(test, _)| test).collect();
             let are_allowed = if rule.is_about_whole {
                 rule.allows_verdicts([verdict].into_iter())
@@ -166,8 +159,8 @@ impl Checking<'_> {
             };
             are_allowed && rule.allows_score(points, group.out_of())
         };
-        let Some(scope) = &rule.scope else { return is_obeyed_by(&definition.scoring) };
-        let mut groups = definition.scoring.groups();
+        let Some(scope) = &rule.scope else { return is_obeyed_by(&problem.scoring) };
+        let mut groups = problem.scoring.groups();
         groups.retain(|group| !group.name.is_empty() && matches_glob(scope, &group.name));
         if !groups.is_empty() {
             return groups.into_iter().all(is_obeyed_by);
@@ -176,8 +169,8 @@ impl Checking<'_> {
             Path::new(name).ancestors().any(|path| matches_glob(scope, &path.to_string_lossy()))
         };
         rule.allows_verdicts(verdicts(
-            (0..definition.tests.len())
-                .filter(|&test| is_in_scope(&definition.tests[test].name))
+            (0..problem.tests.len())
+                .filter(|&test| is_in_scope(&problem.tests[test].name))
                 .collect(),
         ))
     }

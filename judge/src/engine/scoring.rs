@@ -16,17 +16,19 @@ pub struct Subtotal {
 /// A question for the package's scorer: its arguments, and its input.
 pub type Question = (Vec<String>, String);
 
+pub type Answers = HashMap<Question, Subtotal>;
+
 /// One pass over the tree, with the outcomes that are known so far.
 pub struct Scoring<'a> {
     pub outcomes: &'a [Option<Outcome>],
-    pub answers: &'a HashMap<Question, Subtotal>,
+    pub answers: &'a Answers,
     /// The tests that can still change the score.
     pub needed: Vec<bool>,
     pub questions: Vec<Question>,
 }
 
 impl<'a> Scoring<'a> {
-    pub fn new(outcomes: &'a [Option<Outcome>], answers: &'a HashMap<Question, Subtotal>) -> Self {
+    pub fn new(outcomes: &'a [Option<Outcome>], answers: &'a Answers) -> Self {
         Self { outcomes, answers, needed: vec![false; outcomes.len()], questions: Vec::new() }
     }
 
@@ -47,6 +49,7 @@ impl<'a> Scoring<'a> {
                     self.needed[*test] = true;
                     self.outcomes[*test]
                         .map(|outcome| {
+                            let outcome = group.limited(outcome);
                             Ok(Subtotal {
                                 verdict: outcome.verdict,
                                 points: worth.points(outcome)?,
@@ -111,10 +114,11 @@ mod tests {
         let verdict =
             [('a', Verdict::Ac), ('h', Verdict::Ac), ('w', Verdict::Wa), ('t', Verdict::Tle)];
         let award = (letter == 'h').then_some(Award::Fraction(0.5));
-        verdict
-            .into_iter()
-            .find(|row| row.0 == letter)
-            .map(|(_, verdict)| Outcome { verdict, award })
+        verdict.into_iter().find(|row| row.0 == letter).map(|(_, verdict)| Outcome {
+            verdict,
+            award,
+            queries: 0,
+        })
     }
 
     #[test]

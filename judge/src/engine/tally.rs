@@ -1,137 +1,252 @@
-//! The marks so far, and the score and verdicts that they come to.
+//! The trials so far, and the score and verdicts that they come to. No I/O.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashSet};
 
-use super::scoring::{Question, Scoring, Subtotal};
-use super::{GroupResult, Score};
+use super::report::{GroupResult, Histogram, Queries, Score, TestResult};
+use super::scoring::{Answers, Scoring};
 use crate::fault::Result;
-use crate::flow::interactive::jury::Trial;
+use crate::flow::Trial;
 use crate::problem::group::{Group, TOLERANCE};
-use crate::problem::{Definition, Outcome, Verdict};
+use crate::problem::{Outcome, Problem, Verdict};
 use crate::units::Points;
 
-pub struct Tally {
-    pub outcomes: Vec<Option<Outcome>>,
-    pub needed: Vec<bool>,
-    /// What happened in each test that did not get full marks.
-    pub messages: HashMap<usize, String>,
-    /// The first of those tests. Any other can be played again.
-    pub first_failure: Option<(usize, Trial)>,
+pub struct Tally<'a> {
+    problem: &'a Problem,
+    pub(super) outcomes: Vec<Option<Outcome>>,
+    /// Whether each test can still change the score. Once it cannot, it never can again.
+    pub(super) needed: Vec<bool>,
+    /// Whether a rejection can make any test needless.
+    can_skip: bool,
+    /// The trials that did not get full marks, by their tests' numbers.
+    pub(super) failures: BTreeMap<usize, Trial>,
+    /// The kinds of failure that have a trial with its evidence.
+    kinds: HashSet<(Verdict, Verdict)>,
+    /// What the package's scorer has said.
+    pub(super) answers: Answers,
+    /// The test that decided the verdict, once the score is known.
+    pub(super) decisive: Option<usize>,
+    histogram: Histogram,
+    /// Whether the solution asked on in any case that it had solved.
+    pub asks_on: bool,
 }
 
-pub type Answers = HashMap<Question, Subtotal>;
-
-impl Tally {
-    pub fn new(tests: usize) -> Self {
+impl<'a> Tally<'a> {
+    pub(super) fn new(problem: &'a Problem) -> Self {
+        let (failures, kinds, answers, decisive, histogram, asks_on) = Default::default();
+        let stops = |group: &&Group| group.stops_at_rejection || !group.requires.is_empty();
+        let can_skip = problem.scoring.groups().iter().any(stops);
+        let (outcomes, needed) = (vec![None; problem.tests.len()], vec![true; problem.tests.len()]);
         Self {
-            outcomes: vec![None; tests],
-            needed: vec![true; tests],
-            messages: HashMap::new(),
-            first_failure: None,
-        }
-    }
-
-    /// Call after a rejection, which is all that can make a test needless.
-    pub fn update_needed(&mut self, scoring: &Group) {
-        let no_answers = Answers::new();
-        let mut grader = Scoring::new(&self.outcomes, &no_answers);
-        if grader.add_up(scoring).is_ok() {
-            self.needed = grader.needed;
-        }
-    }
-
-    /// Also returns the test that decided the verdict. With `is_partial`, the tests are only some of
-    /// the problem's, and a solution that passes them all is AC.
-    pub fn score(
-        &self,
-        definition: &Definition,
-        answers: &Answers,
-        is_partial: bool,
-    ) -> Result<(Score, Option<usize>)> {
-        let (mut groups, mut decisive) = (Vec::new(), None);
-        for (group, id) in
-            definition.scoring.groups().into_iter().filter(|group| group.is_shown).zip(1..)
-        {
-            let (result, failure) = self.result(definition, group, answers, is_partial)?;
-            decisive = decisive.or(failure.filter(|_| result.out_of.0 > 0.0));
-            groups.push(GroupResult { id, ..result });
-        }
-        let (whole, failure) = self.result(definition, &definition.scoring, answers, is_partial)?;
-        let decisive = decisive.or(failure).filter(|_| whole.verdict != Verdict::Ac);
-        let verdict =
-            decisive.and_then(|test| self.verdict(definition, test)).unwrap_or(whole.verdict);
-        Ok((
-            Score { verdict, points: whole.points, out_of: whole.out_of, groups, queries: None },
+            problem,
+            outcomes,
+            needed,
+            can_skip,
+            failures,
+            kinds,
+            answers,
             decisive,
-        ))
+            histogram,
+            asks_on,
+        }
     }
 
-    fn verdict(&self, definition: &Definition, test: usize) -> Option<Verdict> {
-        Some(definition.tests[test].worth.verdict(self.outcomes[test]?))
+    /// Tests are added in their order.
+    pub(super) fn add(&mut self, test: usize, mut trial: Trial) -> TestResult {
+        let (outcome, cases) = (trial.outcome, trial.cases.take());
+        self.outcomes[test] = Some(outcome);
+        let result = TestResult {
+            name: self.problem.tests[test].name.clone(),
+            verdict: self.verdict(test, outcome),
+            usage: trial.usage,
+            message: trial.message.clone(),
+            points: outcome.award.map(|award| Points(award.number())),
+            cases: cases.as_ref().map(|cases| cases.count),
+            max_queries: cases.as_ref().map(|_| outcome.queries),
+        };
+        let cases = cases.unwrap_or_default();
+        self.asks_on |= cases.asks_on;
+        for (queries, count) in cases.histogram {
+            *self.histogram.entry(queries).or_default() += count;
+        }
+        if result.verdict != Verdict::Ac {
+            trial.evidence =
+                trial.evidence.filter(|_| self.kinds.insert((outcome.verdict, result.verdict)));
+            self.failures.insert(test, trial);
+            let mut scoring = Scoring::new(&self.outcomes, &self.answers);
+            if self.can_skip && scoring.add_up(&self.problem.scoring).is_ok() {
+                self.needed = scoring.needed;
+            }
+        }
+        result
     }
 
-    /// Also returns the first test that cost it points.
-    fn result(
-        &self,
-        definition: &Definition,
-        group: &Group,
-        answers: &Answers,
-        is_partial: bool,
-    ) -> Result<(GroupResult, Option<usize>)> {
-        let grade = Scoring::new(&self.outcomes, answers).add_up(group)?;
-        let tests =
-            group.requires.iter().copied().chain(group.tests().into_iter().map(|(test, _)| test));
-        let mut failures = tests.filter(|test| self.messages.contains_key(test));
+    /// The trial that decided the verdict, unless that is AC.
+    pub fn decisive(&self) -> Option<&Trial> {
+        self.failures.get(&self.decisive?)
+    }
+
+    pub(super) fn score(&mut self) -> Result<Score> {
+        let failed = self.failures.iter().find(|(_, trial)| trial.outcome.verdict == Verdict::Je);
+        if let Some((&test, _)) = failed {
+            self.decisive = Some(test);
+            return Ok(self.unplayed(Verdict::Je));
+        }
+        let (mut score, mut decisive) = (self.unplayed(Verdict::Ac), None);
+        for (result, group) in score.groups.iter_mut().zip(self.shown()) {
+            let failure = self.fill_in(result, group)?;
+            decisive = decisive.or(failure.filter(|_| result.out_of.0 > 0.0));
+        }
+        let mut whole = blank(&self.problem.scoring, 0, Verdict::Ac);
+        let failure = self.fill_in(&mut whole, &self.problem.scoring)?;
+        self.decisive = decisive.or(failure).filter(|_| whole.verdict != Verdict::Ac);
+        let verdict = self.decisive.map(|test| self.verdict(test, self.failures[&test].outcome));
+        let GroupResult { points, out_of, .. } = whole;
+        Ok(Score { verdict: verdict.unwrap_or(whole.verdict), points, out_of, ..score })
+    }
+
+    /// No points, and this verdict for every group.
+    pub(super) fn unplayed(&self, verdict: Verdict) -> Score {
+        let scoring = &self.problem.scoring;
+        let groups = self.shown().zip(1..).map(|(group, place)| blank(group, place, verdict));
+        let queries =
+            self.problem.query_noun.zip(scoring.query_limit).map(|(noun, limit)| Queries {
+                noun,
+                worst: self
+                    .outcomes
+                    .iter()
+                    .flatten()
+                    .map(|it| it.queries)
+                    .max()
+                    .unwrap_or_default(),
+                limit,
+                histogram: self.histogram.clone(),
+            });
+        let out_of = Points(scoring.out_of().unwrap_or_default());
+        Score { verdict, points: Points(0.0), out_of, groups: groups.collect(), queries }
+    }
+
+    fn shown(&self) -> impl Iterator<Item = &'a Group> + use<'a> {
+        self.problem.scoring.groups().into_iter().filter(|group| group.is_shown)
+    }
+
+    /// On the test's own line. A failure of its own says more than the queries that came before it.
+    fn verdict(&self, test: usize, outcome: Outcome) -> Verdict {
+        match outcome.verdict {
+            Verdict::Ac => self.verdict_in(&self.problem.scoring, test, outcome),
+            failure => failure,
+        }
+    }
+
+    fn verdict_in(&self, group: &Group, test: usize, outcome: Outcome) -> Verdict {
+        self.problem.tests[test].worth.verdict(group.limited(outcome))
+    }
+
+    /// Gives a group its points and its verdict, and returns the first test that cost it points.
+    fn fill_in(&self, result: &mut GroupResult, group: &Group) -> Result<Option<usize>> {
+        let subtotal = Scoring::new(&self.outcomes, &self.answers).add_up(group)?;
+        let own = group.tests().into_iter().map(|(test, _)| test);
         // A group that an earlier failure kept from being played takes that failure's verdict.
-        let failure = failures.next().or(self
-            .first_failure
-            .as_ref()
-            .map(|first| first.0)
-            .filter(|_| grade.is_none()));
-        let points = grade.map_or(0.0, |grade| grade.points);
-        let out_of = group.out_of();
+        let earlier = self.failures.keys().copied().filter(|_| subtotal.is_none());
+        let failure = group.requires.iter().copied().chain(own).chain(earlier).find_map(|test| {
+            let verdict = self.verdict_in(group, test, self.failures.get(&test)?.outcome);
+            (verdict != Verdict::Ac).then_some((test, verdict))
+        });
+        let (points, out_of) = (subtotal.map_or(0.0, |it| it.points), group.out_of());
+        // Where only some of the tests were chosen, passing them all is full marks.
         let is_full = match out_of {
-            Some(most) if most > 0.0 && !is_partial => points >= most - TOLERANCE,
+            Some(most) if most > 0.0 && self.problem.coverage.is_none() => {
+                points >= most - TOLERANCE
+            }
             _ => failure.is_none(),
         };
-        let failure = failure.filter(|_| !is_full);
-        let verdict = match (failure, grade) {
+        result.verdict = match (failure, subtotal) {
             _ if is_full => Verdict::Ac,
-            (Some(test), _) => self.verdict(definition, test).unwrap_or(Verdict::Pa),
-            (None, Some(grade)) if grade.verdict != Verdict::Ac => grade.verdict,
+            (Some((_, verdict)), _) => verdict,
+            (None, Some(subtotal)) if subtotal.verdict != Verdict::Ac => subtotal.verdict,
             (None, _) => Verdict::Pa,
         };
-        let (points, out_of) = (Points(points), Points(out_of.unwrap_or(points).max(points)));
-        Ok((
-            GroupResult {
-                id: 0,
-                name: group.name.clone(),
-                verdict,
-                points,
-                out_of,
-                query_limit: None,
-            },
-            failure,
-        ))
+        (result.points, result.out_of) =
+            (Points(points), Points(out_of.unwrap_or(points).max(points)));
+        Ok(failure.filter(|_| !is_full).map(|(test, _)| test))
     }
 }
 
-pub fn unplayed(scoring: &Group, verdict: Verdict) -> Score {
-    let out_of = |group: &Group| Points(group.out_of().unwrap_or_default());
-    let shown = scoring.groups().into_iter().filter(|group| group.is_shown).zip(1..);
-    let groups = shown.map(|(group, id)| GroupResult {
-        id,
+fn blank(group: &Group, place: usize, verdict: Verdict) -> GroupResult {
+    GroupResult {
+        id: group.id.unwrap_or(place),
         name: group.name.clone(),
         verdict,
         points: Points(0.0),
-        out_of: out_of(group),
-        query_limit: None,
-    });
-    Score {
-        verdict,
-        points: Points(0.0),
-        out_of: out_of(scoring),
-        groups: groups.collect(),
-        queries: None,
+        out_of: Points(group.out_of().unwrap_or_default()),
+        query_limit: group.query_limit,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::group::{Combine, Member, Worth};
+    use crate::problem::{Input, Test};
+
+    /// Three tests, which count for 50 points under a limit of 360 queries and 50 under one of 20.
+    fn two_limits() -> Problem {
+        let subtask = |limit| {
+            Member::Group(Group {
+                combine: Combine::IfAccepted(Some(50.0)),
+                query_limit: Some(limit),
+                is_shown: true,
+                ..Group::pass_fail(
+                    (0..3).map(|test| Member::Test(test, Worth::default())).collect(),
+                )
+            })
+        };
+        let members = vec![subtask(360), subtask(20)];
+        Problem {
+            tests: vec![Test::new(String::new(), Input::Held(0)); 3],
+            scoring: Group { members, query_limit: Some(20), ..Group::default() },
+            ..Problem::default()
+        }
+    }
+
+    /// `o` has a case over the tighter limit, `c` crashes, and `b` does both.
+    fn trial(letter: char) -> Trial {
+        let verdict = if "cb".contains(letter) { Verdict::Re } else { Verdict::Ac };
+        let outcome =
+            Outcome { verdict, award: None, queries: if "ob".contains(letter) { 21 } else { 20 } };
+        Trial {
+            outcome,
+            usage: <_>::default(),
+            message: None,
+            cases: None,
+            evidence: Some(Box::new(())),
+        }
+    }
+
+    #[test]
+    fn a_long_case_costs_one_subtask_and_any_other_failure_both() {
+        use Verdict::{Ac, Qle, Re};
+        for (tests, verdicts, points, decisive) in [
+            ("...", [Ac, Ac, Ac], 100.0, None),
+            (".oo", [Qle, Ac, Qle], 50.0, Some(1)),
+            (".cc", [Re, Re, Re], 0.0, Some(1)),
+            ("o.c", [Re, Re, Qle], 0.0, Some(2)),
+            ("c.o", [Re, Re, Re], 0.0, Some(0)),
+            ("..b", [Re, Re, Qle], 0.0, Some(2)),
+        ] {
+            let problem = two_limits();
+            let mut tally = Tally::new(&problem);
+            tests
+                .chars()
+                .enumerate()
+                .for_each(|(test, letter)| drop(tally.add(test, trial(letter))));
+            let score = tally.score().unwrap();
+            let found = [score.verdict, score.groups[0].verdict, score.groups[1].verdict];
+            assert_eq!(
+                (found, score.points.0, tally.decisive),
+                (verdicts, points, decisive),
+                "{tests}"
+            );
+            assert!(tally.decisive().is_none_or(|trial| trial.evidence.is_some()), "{tests}");
+        }
     }
 }

@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::fault::{Fault, Result};
 use crate::flag::Flag;
-use crate::problem::Definition;
+use crate::problem::Problem;
 use crate::program::{
     Builder, Companion, Part, Program, Reader, Source, Stubs, Submission, imports,
 };
@@ -81,7 +81,7 @@ impl ProgramBuilder {
         &self,
         role: Role,
         path: &Path,
-        definition: &Definition,
+        problem: &Problem,
         cancel: &CancellationToken,
     ) -> Result<Program> {
         let built = async {
@@ -90,9 +90,9 @@ impl ProgramBuilder {
             }
             let mut submission = self.read(path)?;
             self.complete(&mut submission, cancel).await?;
-            definition.constants.apply_to(&mut submission);
+            problem.constants.apply_to(&mut submission);
             let stubs = |source: &Source| match role {
-                Role::MainSolution => definition.additions.stubs(source, &definition.constants),
+                Role::MainSolution => problem.additions.stubs(source, None, &problem.constants),
                 _ => Ok(Stubs::default()),
             };
             let source = match submission {

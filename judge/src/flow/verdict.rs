@@ -2,10 +2,34 @@
 
 use std::fmt;
 
-use super::{Finding, Ruling};
-use crate::problem::Verdict;
+use crate::problem::{Award, Verdict};
 use crate::process::{Ending, Exceeded, Exit, Idleness, MAX_TASKS, signal_name};
 use crate::units::seconds;
+
+/// All that the verdict learns from a referee.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ruling {
+    pub finding: Finding,
+    /// With an acceptance, if the referee scores the test.
+    pub award: Option<Award>,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Finding {
+    Accepted,
+    WrongAnswer,
+    ProtocolError,
+    TooManyQueries,
+    /// The referee itself failed.
+    Failed,
+}
+
+impl Ruling {
+    pub fn new(finding: Finding, message: impl ToString) -> Self {
+        Self { finding, award: None, message: message.to_string() }
+    }
+}
 
 /// When the referee ruled: before or after it was shown the end of the solution's output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

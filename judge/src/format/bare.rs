@@ -3,15 +3,11 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use tokio_util::sync::CancellationToken;
-
 use super::test_files;
 use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
-use crate::flow::programs::{ProgramBuilder, Role};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
-use crate::problem::{Convention, Definition, Input, Origin, Test};
-use crate::process::pool;
+use crate::problem::{Convention, Input, Origin, Problem, Test};
 use crate::text;
 
 const ANSWERS: [&str; 3] = ["ans", "a", "out"];
@@ -30,13 +26,9 @@ pub struct Bare<'a> {
 }
 
 impl Bare<'_> {
-    pub fn define(
-        &self,
-        programs: &ProgramBuilder,
-        cancel: &CancellationToken,
-    ) -> Result<Definition> {
-        let convention =
-            self.convention.map_or_else(|| self.usual_convention(programs, cancel), Ok)?;
+    /// `usual` is the convention to assume if the user named none.
+    pub fn read(&self, usual: impl FnOnce() -> Result<Convention>) -> Result<Problem> {
+        let convention = self.convention.map_or_else(usual, Ok)?;
         require!(
             self.checker.is_none() || convention == Convention::Testlib,
             "{} is only for {} testlib",
@@ -69,25 +61,11 @@ impl Bare<'_> {
         };
 
         let name = text::name(self.interactor.file_stem().unwrap_or(self.interactor.as_os_str()));
-        let checker = self.checker.map(Path::to_owned);
-        Ok(Definition {
-            is_convention_assumed: self.convention.is_none(),
-            checker,
-            tests,
-            scoring,
-            ..Definition::new(name, convention, self.interactor.to_owned())
-        })
-    }
-
-    fn usual_convention(
-        &self,
-        programs: &ProgramBuilder,
-        cancel: &CancellationToken,
-    ) -> Result<Convention> {
-        let unknown = Definition::default();
-        let building = programs.build(Role::Interactor, self.interactor, &unknown, cancel);
-        let uses_testlib = pool::runtime()?.block_on(building)?.has_read("testlib.h");
-        Ok(if uses_testlib { Convention::Testlib } else { Convention::Plain })
+        let mut problem =
+            Problem { tests, scoring, ..Problem::new(name, convention, self.interactor.into()) };
+        problem.programs.checker = self.checker.map(Path::to_owned);
+        problem.programs.is_convention_assumed = self.convention.is_none();
+        Ok(problem)
     }
 
     fn tests(&self) -> Result<Vec<Test>> {

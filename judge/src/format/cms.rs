@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use yaml_rust2::Yaml;
 
+use super::Folder;
 use super::config::{self, Config};
-use super::{Folder, Package};
 use crate::fault::{Fault, Result, require};
 use crate::problem::additions::Additions;
-use crate::problem::declared::{Declared, Rule, ScoreRule, TimeRule};
+use crate::problem::declared::{Declared, Rule, ScoreRule};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
-use crate::problem::{Convention, Definition, Input, Test};
+use crate::problem::{Convention, Input, Problem, Test};
 use crate::program::imports;
 use crate::units::Bytes;
 use crate::{files, text};
@@ -28,7 +28,7 @@ const KEYS: [&str; 10] = [
     "score_precision",
 ];
 
-pub fn read(folder: &Folder) -> Result<Package> {
+pub fn read(folder: &Folder) -> Result<Problem> {
     let config = Config::read(folder, "task.yaml")?;
     config.refuse_misspelt(&KEYS)?;
     require!(
@@ -45,14 +45,14 @@ pub fn read(folder: &Folder) -> Result<Package> {
         ));
     }
     let task = config.text("name")?.or(config.text("nome_breve")?).unwrap_or(folder.name());
-    let mut definition =
-        Definition::new(config.text("title")?.unwrap_or(task.clone()), Convention::Cms, manager);
-    definition.time_limit = config.seconds("time_limit")?.or(config.seconds("timeout")?);
-    definition.memory_limit =
+    let mut problem =
+        Problem::new(config.text("title")?.unwrap_or(task.clone()), Convention::Cms, manager);
+    problem.time_limit = config.seconds("time_limit")?.or(config.seconds("timeout")?);
+    problem.memory_limit =
         config.size("memory_limit", Bytes::mib(1))?.or(config.size("memlimit", Bytes::mib(1))?);
-    definition.additions = stubs(folder, "sol", "stub", task)?;
-    let has_stub = !matches!(definition.additions, Additions::None);
-    definition.passes_fifos =
+    problem.additions = stubs(folder, "sol", "stub", task)?;
+    let has_stub = !matches!(problem.additions, Additions::None);
+    problem.programs.passes_fifos =
         config.choice("user_io", &[("std_io", false), ("fifo_io", true)])?.unwrap_or(has_stub);
 
     let generated = if folder.has("gen/GEN") {
@@ -81,20 +81,20 @@ pub fn read(folder: &Folder) -> Result<Package> {
         let input = folder.file(format!("input/input{number}.txt")).map_err(|fault| {
             fault.about("a package whose tests must be generated is not supported")
         })?;
-        definition.tests.push(Test::new(format!("{number:03}"), Input::File(input)));
+        problem.tests.push(Test::new(format!("{number:03}"), Input::File(input)));
     }
-    definition.scoring =
+    problem.scoring =
         match generated.map(|(_, subtasks)| subtasks).filter(|subtasks| !subtasks.is_empty()) {
-            _ if has_score_type => by_score_type(&config, &definition.tests)?,
+            _ if has_score_type => by_score_type(&config, &problem.tests)?,
             Some(subtasks) => Group {
                 members: subtasks.into_iter().map(Member::Group).collect(),
                 ..Group::default()
             },
             None => summed(count, config.number("total_value")?.unwrap_or(100.0) / count as f64),
         };
-    definition.scoring.decimals =
+    problem.scoring.decimals =
         config.number("score_precision")?.map(|decimals| decimals.clamp(0.0, 9.0) as i32);
-    Ok(Package { definition, solutions: solutions(folder)?, time_rule: TimeRule::default() })
+    Ok(Problem { solutions: solutions(folder)?, ..problem })
 }
 
 /// The program called `stem` in a folder. A source is preferred, since it fits this machine.

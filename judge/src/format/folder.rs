@@ -7,6 +7,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::fault::{Blame, Fault, Result, refuse, require};
+use crate::problem::Package;
 use crate::program::is_passed_over;
 use crate::units::Bytes;
 use crate::{archive, files, text};
@@ -42,9 +43,8 @@ impl Folder {
         Ok(folder)
     }
 
-    /// Where the user keeps it: the real path of its folder, or of its zip.
-    pub fn place(&self) -> &Path {
-        self.zip.as_ref().unwrap_or(&self.root)
+    pub fn into_package(self) -> Package {
+        Package { place: self.zip.unwrap_or(self.root), _unpacked: self._unpacked }
     }
 
     pub fn name(&self) -> String {

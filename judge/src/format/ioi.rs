@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 
 use super::config::Config;
-use super::{Folder, Package, cms};
+use super::{Folder, cms};
 use crate::fault::{Fault, Result, require};
 use crate::problem::additions::Additions;
-use crate::problem::declared::{Declared, Rule, TimeRule};
+use crate::problem::declared::{Declared, Rule};
 use crate::problem::group::Member;
-use crate::problem::{Convention, Definition, Input, Test};
+use crate::problem::{Convention, Input, Problem, Test};
 use crate::units::Bytes;
 use crate::{files, text};
 
 const PARAMETER: &str = "task_type_parameters_Communication_";
 
-pub fn read(folder: &Folder) -> Result<Package> {
+pub fn read(folder: &Folder) -> Result<Problem> {
     let config = Config::read(folder, "problem.json")?;
     config.refuse_misspelt(&[
         "time_limit",
@@ -46,19 +46,19 @@ pub fn read(folder: &Folder) -> Result<Package> {
     let manager = cms::named(folder, "graders", "manager")?
         .ok_or(Fault::setup("graders/manager is missing"))?;
     let task = config.text("code")?.unwrap_or(folder.name());
-    let mut definition =
-        Definition::new(config.text("name")?.unwrap_or(task.clone()), Convention::Cms, manager);
-    definition.time_limit = config.seconds("time_limit")?;
-    definition.memory_limit = config.size("memory_limit", Bytes(1))?;
+    let mut problem =
+        Problem::new(config.text("name")?.unwrap_or(task.clone()), Convention::Cms, manager);
+    problem.time_limit = config.seconds("time_limit")?;
+    problem.memory_limit = config.size("memory_limit", Bytes(1))?;
     let stem = if cms::named(folder, "graders", "stub")?.is_some() { "stub" } else { "grader" };
-    definition.additions = cms::stubs(folder, "graders", stem, task)?;
+    problem.additions = cms::stubs(folder, "graders", stem, task)?;
     // The file rarely says how the stubs talk. Older ones open the FIFOs that their arguments name.
-    let opens_arguments = matches!(&definition.additions, Additions::Stubs { stubs, .. } if stubs.iter().any(|stub| folder.read(stub).is_ok_and(|text| text.contains("argv[2]"))));
-    definition.passes_fifos = parameters
+    let opens_arguments = matches!(&problem.additions, Additions::Stubs { stubs, .. } if stubs.iter().any(|stub| folder.read(stub).is_ok_and(|text| text.contains("argv[2]"))));
+    problem.programs.passes_fifos = parameters
         .choice(&format!("{PARAMETER}user_io"), &[("std_io", false), ("fifo_io", true)])?
         .unwrap_or(opens_arguments);
-    add_subtasks(folder, &mut definition)?;
-    definition.scoring.decimals =
+    add_subtasks(folder, &mut problem)?;
+    problem.scoring.decimals =
         config.number("score_precision")?.map(|decimals| decimals.clamp(0.0, 9.0) as i32);
 
     let mut solutions = Vec::new();
@@ -73,11 +73,11 @@ pub fn read(folder: &Folder) -> Result<Package> {
             });
         }
     }
-    Ok(Package { definition, solutions, time_rule: TimeRule::default() })
+    Ok(Problem { solutions, ..problem })
 }
 
 /// Subtasks share tests, and each test is played once.
-fn add_subtasks(folder: &Folder, definition: &mut Definition) -> Result<()> {
+fn add_subtasks(folder: &Folder, problem: &mut Problem) -> Result<()> {
     let mut known = HashMap::new();
     for path in
         folder.list("subtasks")?.into_iter().filter(|path| files::has_extension(path, &["json"]))
@@ -86,8 +86,8 @@ fn add_subtasks(folder: &Folder, definition: &mut Definition) -> Result<()> {
         config.allow_only(&["score", "testcases"])?;
         let mut tests = Vec::new();
         for name in config.words("testcases")? {
-            let index = *known.entry(name.clone()).or_insert(definition.tests.len());
-            if index == definition.tests.len() {
+            let index = *known.entry(name.clone()).or_insert(problem.tests.len());
+            if index == problem.tests.len() {
                 require!(
                     !name.contains('/'),
                     "{file}: the test {} is not in `tests`",
@@ -95,7 +95,7 @@ fn add_subtasks(folder: &Folder, definition: &mut Definition) -> Result<()> {
                 );
                 let input =
                     folder.file(format!("tests/{name}.in")).map_err(|fault| fault.about(&file))?;
-                definition.tests.push(Test::new(text::name(name), Input::File(input)));
+                problem.tests.push(Test::new(text::name(name), Input::File(input)));
             }
             tests.push(index);
         }
@@ -103,11 +103,7 @@ fn add_subtasks(folder: &Folder, definition: &mut Definition) -> Result<()> {
             config.number("score")?.ok_or(Fault::Setup(format!("{file} gives no `score`")))?;
         require!(!tests.is_empty(), "{file} lists no tests");
         let name = text::name(path.file_stem().unwrap_or_default());
-        definition.scoring.members.push(Member::Group(cms::subtask(
-            name,
-            points,
-            tests.into_iter(),
-        )));
+        problem.scoring.members.push(Member::Group(cms::subtask(name, points, tests.into_iter())));
     }
     Ok(())
 }

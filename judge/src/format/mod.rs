@@ -18,11 +18,10 @@ pub use folder::Folder;
 
 use crate::fault::{Fault, Result, refuse, require};
 use crate::flag::Flag;
-use crate::problem::Definition;
-use crate::problem::declared::{Declared, TimeRule};
+use crate::problem::Problem;
 use crate::text;
 
-type Read = fn(&Folder) -> Result<Package>;
+type Read = fn(&Folder) -> Result<Problem>;
 
 /// The file by which each format is known. Hydro has a `problem.yaml` too, so it comes first.
 const FORMATS: [(&str, Read); 7] = [
@@ -35,40 +34,33 @@ const FORMATS: [(&str, Read); 7] = [
     ("config.yaml", hydro),
 ];
 
-pub struct Package {
-    pub definition: Definition,
-    pub solutions: Vec<Declared>,
-    /// For a package that states no time limit.
-    pub time_rule: TimeRule,
-}
-
-pub fn read(path: &Path) -> Result<Package> {
+pub fn read(path: &Path) -> Result<Problem> {
     let read = || {
         let folder = Folder::open(path, &FORMATS.map(|(marker, _)| marker))?;
         let (_, read) =
             FORMATS.into_iter().find(|(marker, _)| folder.has(marker)).unwrap_or(FORMATS[0]);
-        let mut package = read(&folder)?;
+        let mut problem = read(&folder)?;
         require!(
-            !package.definition.tests.is_empty(),
+            !problem.tests.is_empty(),
             "there are no tests; a package whose tests must be generated is not supported"
         );
-        package.definition.name = text::name(&package.definition.name);
-        package.definition.set_worths();
-        package.definition.package = Some(folder);
-        Ok(package)
+        problem.name = text::name(&problem.name);
+        problem.set_worths();
+        problem.package = Some(folder.into_package());
+        Ok(problem)
     };
     read().map_err(|fault: Fault| fault.about(text::name(path)))
 }
 
-fn hydro(_: &Folder) -> Result<Package> {
+fn hydro(_: &Folder) -> Result<Problem> {
     unsupported("Hydro", "config.yaml", "testdata")
 }
 
-fn dmoj(_: &Folder) -> Result<Package> {
+fn dmoj(_: &Folder) -> Result<Problem> {
     unsupported("DMOJ", "init.yml", "tests")
 }
 
-fn unsupported(host: &str, file: &str, tests: &str) -> Result<Package> {
+fn unsupported(host: &str, file: &str, tests: &str) -> Result<Problem> {
     refuse!(
         "{host}'s packages are not supported. For verdicts without its scoring, take the interactor that {file} names: {} interactor.cpp {} testlib {} {tests}",
         Flag::Interactor,

@@ -4,28 +4,28 @@ use std::path::PathBuf;
 
 use roxmltree::{Document, Node};
 
+use super::Folder;
 use super::config::{memory_limit, number, time_limit};
-use super::{Folder, Package};
 use crate::fault::{Blame, Fault, Result, refuse, require};
 use crate::problem::additions::Additions;
-use crate::problem::declared::{ANY, Declared, Rule, TimeRule};
+use crate::problem::declared::{ANY, Declared, Rule};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
-use crate::problem::{Convention, Definition, Input, Test};
+use crate::problem::{Convention, Input, Problem, Test};
 use crate::text;
 
 /// The parser recurses.
 const MAX_DEPTH: i64 = 200;
 
-pub fn read(folder: &Folder) -> Result<Package> {
+pub fn read(folder: &Folder) -> Result<Problem> {
     let xml = folder.read("problem.xml")?;
     require!(depth(&xml) <= MAX_DEPTH, "problem.xml is nested more than {MAX_DEPTH} deep");
     let document = Document::parse(xml.trim_start()).or_setup("problem.xml")?;
     describe(folder, document.root_element()).map_err(|fault| fault.about("problem.xml"))
 }
 
-fn describe(folder: &Folder, problem: Node) -> Result<Package> {
-    let judging = first(problem, "judging").ok_or(Fault::setup("there is no <judging>"))?;
-    let interactor = first(problem, "assets/interactor")
+fn describe(folder: &Folder, root: Node) -> Result<Problem> {
+    let judging = first(root, "judging").ok_or(Fault::setup("there is no <judging>"))?;
+    let interactor = first(root, "assets/interactor")
         .ok_or(Fault::setup("there is no <interactor>, and batch problems are not supported"))?;
     for node in [judging, interactor] {
         require!(
@@ -49,61 +49,61 @@ fn describe(folder: &Folder, problem: Node) -> Result<Package> {
     };
     let limit = |key| Fault::Setup(format!("<{key}> is no possible limit"));
 
-    let names = all(problem, "names/name");
+    let names = all(root, "names/name");
     let name = names
         .iter()
         .find(|name| name.attribute("language") == Some("english"))
         .or(names.first())
         .and_then(|name| name.attribute("value"));
-    let mut definition = Definition::new(
+    let mut problem = Problem::new(
         name.map_or(folder.name(), String::from),
         Convention::Testlib,
         source(folder, interactor)?,
     );
-    definition.checker =
-        first(problem, "assets/checker").map(|checker| source(folder, checker)).transpose()?;
-    definition.testlib = folder.file("files/testlib.h").ok();
-    definition.time_limit = stated("time-limit")?
+    problem.programs.checker =
+        first(root, "assets/checker").map(|checker| source(folder, checker)).transpose()?;
+    problem.programs.testlib = folder.file("files/testlib.h").ok();
+    problem.time_limit = stated("time-limit")?
         .map(|ms| time_limit(ms / 1000.0).ok_or(limit("time-limit")))
         .transpose()?;
-    definition.memory_limit = stated("memory-limit")?
+    problem.memory_limit = stated("memory-limit")?
         .map(|bytes| memory_limit(bytes).ok_or(limit("memory-limit")))
         .transpose()?;
-    definition.tests = tests(folder, testset)?;
+    problem.tests = tests(folder, testset)?;
     require!(
-        stated("test-count")?.is_none_or(|count| count == definition.tests.len() as f64),
+        stated("test-count")?.is_none_or(|count| count == problem.tests.len() as f64),
         "<test-count> is not the number of <test>s"
     );
-    let is_percent = problem
+    let is_percent = root
         .descendants()
         .any(|node| node.attribute("treat-points-from-checker-as-percent") == Some("true"));
-    definition.scoring = scoring(testset, is_percent)?;
-    definition.additions = resources(folder, problem)?;
+    problem.scoring = scoring(testset, is_percent)?;
+    problem.additions = resources(folder, root)?;
 
     let mut solutions = Vec::new();
-    for solution in all(problem, "assets/solutions/solution") {
+    for solution in all(root, "assets/solutions/solution") {
         let tag = solution.attribute("tag").unwrap_or_default();
         let name = first(solution, "source")
             .and_then(|source| source.attribute("path"))
             .unwrap_or_default();
         if tag != "do-not-run" && folder.has(name) {
             let declared = Declared::new(folder.program(name)?, name.as_ref(), tag);
-            definition.answers_by =
-                definition.answers_by.or((tag == "main").then(|| declared.path.clone()));
+            problem.programs.answers_by =
+                problem.programs.answers_by.or((tag == "main").then(|| declared.path.clone()));
             solutions.push(Declared { rules: rule(tag).into_iter().collect(), ..declared });
         }
     }
-    let unanswered = definition
+    let unanswered = problem
         .tests
         .iter()
         .find(|test| test.answer.is_none())
-        .filter(|_| definition.answers_by.is_none());
+        .filter(|_| problem.programs.answers_by.is_none());
     require!(
         unanswered.is_none(),
         "test {} has no answer, and there is no main solution to make it",
         unanswered.map_or("", |test| &test.name)
     );
-    Ok(Package { definition, solutions, time_rule: TimeRule::default() })
+    Ok(Problem { solutions, ..problem })
 }
 
 fn tests(folder: &Folder, testset: Node) -> Result<Vec<Test>> {
@@ -244,9 +244,9 @@ fn required_groups<'a>(name: &'a str, declared: &[Node<'a, '_>]) -> Result<Vec<&
 }
 
 /// The files that are compiled with each solution.
-fn resources(folder: &Folder, problem: Node) -> Result<Additions> {
+fn resources(folder: &Folder, root: Node) -> Result<Additions> {
     let mut files = Vec::new();
-    for file in all(problem, "files/resources/file") {
+    for file in all(root, "files/resources/file") {
         if all(file, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution"))
         {
             let (path, types) = (

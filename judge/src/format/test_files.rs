@@ -69,15 +69,3 @@ pub fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>) {
         }
     }
 }
-
-/// Keeps the tests whose names start with `prefix`, of which there must be one.
-pub fn keep_only<T>(tests: &mut Vec<T>, prefix: &str, name: impl Fn(&T) -> &str) -> Result<()> {
-    let names = tests.iter().take(20).map(&name).collect::<Vec<_>>().join(", ");
-    tests.retain(|test| name(test).starts_with(prefix));
-    require!(
-        !tests.is_empty(),
-        "no test's name starts with {}; there are {names}",
-        text::quote(prefix.as_bytes())
-    );
-    Ok(())
-}

@@ -35,6 +35,8 @@ pub enum Additions {
     Stubs { stubs: Vec<PathBuf>, headers: Vec<PathBuf>, task: String },
     /// Polygon's resources.
     ForCpp(Vec<PathBuf>),
+    /// Files that are part of the judge. The style is the user's choice, if there is one.
+    BuiltIn(fn(&Source, Option<Style>) -> Result<Stubs>),
 }
 
 /// Names, and what `{{name}}` stands for.
@@ -42,7 +44,12 @@ pub enum Additions {
 pub struct Constants(HashMap<Vec<u8>, String>);
 
 impl Additions {
-    pub fn stubs(&self, source: &Source, constants: &Constants) -> Result<Stubs> {
+    pub fn stubs(
+        &self,
+        source: &Source,
+        style: Option<Style>,
+        constants: &Constants,
+    ) -> Result<Stubs> {
         let (language, mut stubs) = (&source.language, Stubs::default());
         let by_name = |paths: &[&PathBuf]| {
             paths
@@ -52,6 +59,7 @@ impl Additions {
         };
         let files: Vec<(PathBuf, PathBuf)> = match self {
             Self::None => Vec::new(),
+            Self::BuiltIn(stubs) => return stubs(source, style),
             Self::Includes { folder, has_default } => includes(folder, *has_default, language)?,
             Self::ForCpp(paths) => {
                 by_name(&paths.iter().filter(|_| language.is_cpp()).collect::<Vec<_>>())

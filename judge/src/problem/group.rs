@@ -45,8 +45,12 @@ pub struct Group {
     /// The most that it says it can give.
     pub cap: Option<f64>,
     pub decimals: Option<i32>,
+    /// A test in which one case takes more queries is QLE in this group.
+    pub query_limit: Option<u32>,
     /// It has a line in the report.
     pub is_shown: bool,
+    /// Its number in reports, where that is not its place among the groups that are shown.
+    pub id: Option<usize>,
 }
 
 #[derive(Debug, Clone)]
@@ -136,6 +140,12 @@ impl Group {
             stops_at_rejection: true,
             ..Self::default()
         }
+    }
+
+    /// The outcome as it counts here.
+    pub fn limited(&self, outcome: Outcome) -> Outcome {
+        let is_over = self.query_limit.is_some_and(|limit| outcome.queries > limit);
+        if is_over { Outcome { verdict: Verdict::Qle, ..outcome } } else { outcome }
     }
 
     /// Every test in it, in order, with its worth.

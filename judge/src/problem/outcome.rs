@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Verdict {
     Je,
     Ce,
@@ -60,6 +60,8 @@ impl Award {
 pub struct Outcome {
     pub verdict: Verdict,
     pub award: Option<Award>,
+    /// The most that one case took, if the referee counts them.
+    pub queries: u32,
 }
 
 /// Packages know only four verdicts: AC, WA, TLE and RTE. This is the one that covers ours.

@@ -90,6 +90,7 @@ pub enum Grader {
 }
 
 /// The user's entries come first, so that theirs wins an extension that two claim.
+#[derive(Clone)]
 pub struct Languages(Vec<Language>);
 
 impl Languages {

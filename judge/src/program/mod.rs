@@ -90,6 +90,7 @@ impl Program {
     }
 }
 
+#[derive(Clone)]
 pub struct Settings {
     pub languages: Languages,
     pub language: Option<String>,

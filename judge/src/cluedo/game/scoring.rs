@@ -24,8 +24,9 @@ impl Subtask {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Scheme {
+    #[default]
     Both,
     Only(Subtask),
 }

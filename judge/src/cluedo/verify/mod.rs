@@ -21,8 +21,8 @@ use tokio_util::sync::CancellationToken;
 pub use replay::Refutation;
 pub use result::{NoProof, Outcome, Verification};
 
-use super::Cluedo;
 use super::game::{Dialect, Rng};
+use super::{Options, smallest_failing_test};
 use crate::engine::Assessment;
 use crate::fault::{Blame, Fault, Result};
 use crate::problem::Verdict;
@@ -61,7 +61,8 @@ impl Budget {
 #[derive(Clone, Copy)]
 pub struct Verifier<'a> {
     /// Its tests are played first, to find common bugs early.
-    pub assessment: &'a Assessment<'a, Cluedo>,
+    pub assessment: Assessment<'a>,
+    pub options: Options,
     pub program: &'a Program,
     pub pool: Pool,
     pub budget: Budget,
@@ -119,11 +120,7 @@ impl Verifier<'_> {
         let (report, tally) =
             self.assessment.in_parallel(self.program, self.pool, in_budget, |_| {})?;
         if report.verdict() != Verdict::Ac {
-            let test = runtime.block_on(self.assessment.problem.smallest_failing_test(
-                &tally,
-                self.program,
-                interrupt,
-            ))?;
+            let test = runtime.block_on(smallest_failing_test(&tally, self.program, interrupt))?;
             return Ok(Verification::refuted(0, Refutation { report, test }));
         }
         let follow_up = |games, (batch, failure): (Batch, stream::BatchFailure)| {
@@ -140,7 +137,7 @@ impl Verifier<'_> {
         let pace = &mut Pace::new(self.program.spec.limits, largest);
         let mut inconsistency = None;
         // A program that asks on after the 0 cannot be checked with its replies sent ahead.
-        for batch in [sample].into_iter().chain((!tally.asks_after_zero).then_some(positions)) {
+        for batch in [sample].into_iter().chain((!tally.asks_on).then_some(positions)) {
             let go_on = |_, _: &Pace| ControlFlow::Continue(());
             let found = sweep(self, batch, OnInconsistency::GoOn, pace, in_budget, go_on)?;
             match found.broken {
@@ -167,7 +164,7 @@ impl Verifier<'_> {
             (Some(broken), ..) => return follow_up(swept.games, broken),
             (_, Some(inconsistency), _) => NoProof::Inconsistent(inconsistency),
             (.., None) if swept.games < all.count => return Err(Fault::Interrupted),
-            _ if tally.asks_after_zero => NoProof::AsksOn,
+            _ if tally.asks_on => NoProof::AsksOn,
             (.., Some(games_per_second)) if swept.games < all.count => NoProof::TooSlow {
                 scattered: sample.count,
                 games_per_second,
@@ -180,7 +177,7 @@ impl Verifier<'_> {
     }
 
     fn scattered(self, all: Batch) -> Batch {
-        let seed = self.assessment.problem.options.seed;
+        let seed = self.options.seed;
         let first = Rng::new(seed).below(SAMPLE_STRIDE as usize) as u64;
         let count = (all.count - first).div_ceil(SAMPLE_STRIDE);
         Batch { first, stride: SAMPLE_STRIDE, count, ..all }
@@ -194,6 +191,6 @@ impl Verifier<'_> {
     }
 
     fn dialect(self) -> Dialect {
-        self.assessment.problem.rules(self.program).dialect
+        self.options.rules(self.program).dialect
     }
 }

@@ -9,10 +9,10 @@ use tokio_util::sync::CancellationToken;
 use super::Verifier;
 use super::games::{Batch, Family, REFUTATIONS};
 use super::stream::{self, BatchFailure};
-use crate::cluedo::Cluedo;
 use crate::cluedo::game::{CASES_PER_TEST, JackPolicy, Test};
 use crate::cluedo::selection::NamedTest;
 use crate::cluedo::trial::play_unlogged;
+use crate::cluedo::{engine, smallest_failing_test};
 use crate::engine::{Assessment, Report};
 use crate::fault::Result;
 use crate::problem::Verdict;
@@ -72,14 +72,13 @@ async fn first_failing(
 
 /// The secret for which the 0 follows these replies: what the program states next.
 async fn theory_after(
-    Verifier { assessment, program, .. }: Verifier<'_>,
+    Verifier { options, program, .. }: Verifier<'_>,
     replies: &[Part],
     cancel: &CancellationToken,
 ) -> Result<Option<Theory>> {
     let mut test = Test::new(JackPolicy::Random, 0, []);
     test.push(None, script(replies));
-    let trial =
-        play_unlogged(&program.spec, &test, assessment.problem.rules(program), cancel).await?;
+    let trial = play_unlogged(&program.spec, &test, options.rules(program), cancel).await?;
     let case = &trial.record.last;
     let is_possible = case.first_waste().is_none_or(|waste| waste.number > replies.len() + 1);
     Ok(case.stated().nth(replies.len()).filter(|_| is_possible))
@@ -98,7 +97,7 @@ async fn first_refutation(
     cancel: &CancellationToken,
 ) -> Result<Option<Refutation>> {
     for indices in ranges {
-        let mut test = Test::new(JackPolicy::Random, verifier.assessment.problem.options.seed, []);
+        let mut test = Test::new(JackPolicy::Random, verifier.options.seed, []);
         for (game, index) in batch.part(indices.clone()).scripts().zip(indices) {
             // From a wasted theory on, the adaptive Jack plays.
             let scripted = if index == failure.index { failure.replies } else { REFUTATIONS };
@@ -128,12 +127,11 @@ async fn first_refutation(
 }
 
 async fn judge(
-    Verifier { assessment, program, .. }: Verifier<'_>,
+    Verifier { assessment, options, program, .. }: Verifier<'_>,
     test: Test,
     cancel: &CancellationToken,
 ) -> Result<Refutation> {
-    let problem = &Cluedo::new(vec![NamedTest::typed(test)], None, assessment.problem.options);
-    let (report, tally) =
-        Assessment { problem, ..*assessment }.in_sequence(program, cancel).await?;
-    Ok(Refutation { report, test: problem.smallest_failing_test(&tally, program, cancel).await? })
+    let engine = &engine((vec![NamedTest::typed(test)], None), None, options)?;
+    let (report, tally) = Assessment { engine, ..assessment }.in_sequence(program, cancel).await?;
+    Ok(Refutation { report, test: smallest_failing_test(&tally, program, cancel).await? })
 }

@@ -35,7 +35,8 @@ pub struct Jury<'a> {
     pub patience: Option<Duration>,
 }
 
-pub struct Trial {
+/// What the solution and the jury did in one test.
+pub struct Game {
     pub cause: Option<Cause>,
     pub ruling: Ruling,
     pub moment: Moment,
@@ -50,11 +51,11 @@ pub struct Trial {
     pub recording: Option<Recording>,
 }
 
-impl Trial {
+impl Game {
     pub fn outcome(&self) -> Outcome {
         match &self.cause {
-            Some(cause) => Outcome { verdict: cause.verdict(), award: None },
-            None => Outcome { verdict: Verdict::Ac, award: self.ruling.award },
+            Some(cause) => Outcome { verdict: cause.verdict(), award: None, queries: 0 },
+            None => Outcome { verdict: Verdict::Ac, award: self.ruling.award, queries: 0 },
         }
     }
 }
@@ -78,6 +79,7 @@ impl Workspace {
         let (input, seed) = match &test.input {
             Input::File(path) => (path.clone(), None),
             Input::Seed(seed) => (made("seed.in", &format!("{seed}\n"))?, Some(*seed)),
+            Input::Held(_) => unreachable!("only a referee within the judge holds its tests"),
         };
         let answer = answer.map_or_else(|| made("empty.ans", ""), |path| Ok(path.to_owned()))?;
         Ok(Self { folder, input, answer, seed })
@@ -155,7 +157,7 @@ impl Jury<'_> {
         records: bool,
         transcript: &mut Transcript,
         cancel: &CancellationToken,
-    ) -> Result<Trial> {
+    ) -> Result<Game> {
         let (convention, uses_fifos) = (self.convention, self.convention == Convention::Cms);
         let wiring = if uses_fifos { workspace.fifos() } else { Wiring::pipes(records) };
         // Both are furnished before either can put a link in a file's place.
@@ -191,7 +193,7 @@ impl Jury<'_> {
         };
         // What it made of the output after the judge had broken a deadlock does not count.
         let is_late = ending.idleness.is_some() && ruling.finding != Finding::Failed;
-        let mut trial = Trial {
+        let mut game = Game {
             cause: None,
             moment: if is_late { Moment::AtEnd } else { pair.moment },
             ruling,
@@ -209,21 +211,21 @@ impl Jury<'_> {
             were_writing: pair.were_writing,
             recording: (records || uses_fifos).then_some(pair.recording),
         };
-        if let Some(checker) = self.checker.filter(|_| is_accepted && trial.solution.is_clean()) {
-            self.check(checker, workspace, &mut trial, cancel).await?;
+        if let Some(checker) = self.checker.filter(|_| is_accepted && game.solution.is_clean()) {
+            self.check(checker, workspace, &mut game, cancel).await?;
         }
-        trial.cause = flow::decide(&trial.ruling, trial.moment, &trial.solution);
-        if trial.cause.is_some() {
-            machine::check_after(&trial.solution, solution.limits)?;
+        game.cause = flow::decide(&game.ruling, game.moment, &game.solution);
+        if game.cause.is_some() {
+            machine::check_after(&game.solution, solution.limits)?;
         }
-        Ok(trial)
+        Ok(game)
     }
 
     async fn check(
         &self,
         checker: &Program,
         workspace: &Workspace,
-        trial: &mut Trial,
+        game: &mut Game,
         cancel: &CancellationToken,
     ) -> Result<()> {
         // An interactor need not write anything, but the checker must find the file.
@@ -233,7 +235,7 @@ impl Jury<'_> {
         let ending = Child::run(&spec, cancel).await?;
         let ruling = self.read_ruling("checker", checker, &ending, workspace)?;
         if ruling.finding != Finding::Accepted || ruling.award.is_some() {
-            (trial.ruling, trial.checker) = (ruling, Some(ending));
+            (game.ruling, game.checker) = (ruling, Some(ending));
         }
         Ok(())
     }

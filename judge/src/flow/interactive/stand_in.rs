@@ -8,7 +8,7 @@ use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 use tracing::instrument::WithSubscriber;
 
-use super::jury::{Jury, Trial, Workspace};
+use super::jury::{Game, Jury, Workspace};
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
 use crate::flow::{Finding, Moment, Ruling, Transcript};
@@ -24,7 +24,7 @@ const STAND_INS: [(&str, &str); 3] =
 const LINES: usize = 1000;
 
 /// A test may be so small that it asks for nothing, so more are tried before a refusal.
-const MAX_TESTS: usize = 20;
+pub const MAX_TESTS: usize = 20;
 
 /// Many interactors spin once their input ends, and that need not be waited out.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -73,8 +73,8 @@ impl StandIns {
             return Ok(answer);
         }
         // A stand-in that has crashed spares the interactor the end of its input.
-        let trial = play(jury, test, "exit 1", "", cancel).await?;
-        let answer = trial.moment == Moment::BeforeEnd && trial.ruling.finding != Finding::Accepted;
+        let game = play(jury, test, "exit 1", "", cancel).await?;
+        let answer = game.moment == Moment::BeforeEnd && game.ruling.finding != Finding::Accepted;
         require!(
             !(answer && starts_its_arguments(jury, test, cancel).await?),
             "this is a testing tool, which starts the solution itself. {} takes a program that talks on its own stdin and stdout",
@@ -91,12 +91,12 @@ async fn require_rejection(
     cancel: &CancellationToken,
 ) -> Result<()> {
     'stand_ins: for (what, line) in STAND_INS {
-        for test in tests.iter().take(MAX_TESTS) {
-            let trial = play(jury, test, r#"printf %s "$0""#, &line.repeat(LINES), cancel).await?;
-            if trial.interactor.exit.is_none() {
+        for test in tests {
+            let game = play(jury, test, r#"printf %s "$0""#, &line.repeat(LINES), cancel).await?;
+            if game.interactor.exit.is_none() {
                 // It hung, so it would cost as much again for each of the others.
                 return Ok(());
-            } else if test.worth.verdict(trial.outcome()) != Verdict::Ac {
+            } else if test.worth.verdict(game.outcome()) != Verdict::Ac {
                 continue 'stand_ins;
             }
         }
@@ -115,7 +115,7 @@ async fn play(
     script: &str,
     argument: &str,
     cancel: &CancellationToken,
-) -> Result<Trial> {
+) -> Result<Game> {
     let stand_in = Spec {
         program: "/bin/sh".into(),
         args: ["-c", script, argument].map(Into::into).into(),
@@ -130,9 +130,9 @@ async fn play(
         let playing = jury.play(&stand_in, test, &workspace, false, &mut unsaved, cancel);
         playing.with_subscriber(tracing::Dispatch::none()).await
     };
-    let trial = play(Some(PATIENCE)).await?;
-    let was_only_slow = trial.interactor.exit.is_none() && trial.moment == Moment::BeforeEnd;
-    if was_only_slow { play(None).await } else { Ok(trial) }
+    let game = play(Some(PATIENCE)).await?;
+    let was_only_slow = game.interactor.exit.is_none() && game.moment == Moment::BeforeEnd;
+    if was_only_slow { play(None).await } else { Ok(game) }
 }
 
 /// Whether the interactor runs its arguments as a command.

@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 
 use yaml_rust2::Yaml;
 
+use super::Folder;
 use super::config::{self, Config};
-use super::{Folder, Package};
 use crate::fault::{Fault, Result, refuse, require};
 use crate::problem::additions::{Additions, Constants};
 use crate::problem::declared::TimeRule;
-use crate::problem::{Convention, Definition};
+use crate::problem::{Convention, Problem};
 use crate::text;
 use crate::units::Bytes;
 use data::Data;
@@ -50,7 +50,7 @@ const IS_LEGACY: [(&str, bool); 6] = [
 /// The format's usual default.
 const MEMORY: Bytes = Bytes::mib(2048);
 
-pub fn read(folder: &Folder) -> Result<Package> {
+pub fn read(folder: &Folder) -> Result<Problem> {
     let config = Config::read(folder, "problem.yaml")?;
     config.refuse_misspelt(&KEYS)?;
     let is_legacy = config.choice("problem_format_version", &IS_LEGACY)?.unwrap_or(true);
@@ -81,23 +81,23 @@ pub fn read(folder: &Folder) -> Result<Package> {
     };
     let limits = config.section("limits")?;
     limits.refuse_misspelt(&LIMITS)?;
-    let mut definition = Definition::new(
+    let mut problem = Problem::new(
         name(&config)?.unwrap_or(folder.name()),
         Convention::Kattis,
         validator(folder)?,
     );
-    definition.scorer =
+    problem.programs.scorer =
         scoring.has_scorer().then(|| only_program(folder, "graders")).transpose()?;
-    (definition.tests, definition.scoring) = (data.tests, scoring);
-    definition.time_limit = limits.seconds("time_limit")?.or(domjudge_time_limit(folder)?);
-    definition.memory_limit = Some(limits.size("memory", Bytes::mib(1))?.unwrap_or(MEMORY));
-    definition.interactor_time_limit = limits.seconds("validation_time")?;
+    (problem.tests, problem.scoring) = (data.tests, scoring);
+    problem.time_limit = limits.seconds("time_limit")?.or(domjudge_time_limit(folder)?);
+    problem.memory_limit = Some(limits.size("memory", Bytes::mib(1))?.unwrap_or(MEMORY));
+    problem.programs.time_limit = limits.seconds("validation_time")?;
     if folder.has_folder("include") {
-        definition.additions =
+        problem.additions =
             Additions::Includes { folder: folder.find("include")?, has_default: !is_legacy };
     }
     let solutions = submissions::read(folder, &constants, is_legacy)?;
-    definition.constants = constants;
+    problem.constants = constants;
 
     let multiplier = match limits.section("time_multipliers")?.number("ac_to_time_limit")? {
         _ if is_legacy => limits.number("time_multiplier")?.unwrap_or(5.0),
@@ -107,7 +107,7 @@ pub fn read(folder: &Folder) -> Result<Package> {
         multiplier,
         step: limits.seconds("time_resolution")?.unwrap_or(TimeRule::default().step),
     };
-    Ok(Package { definition, solutions, time_rule })
+    Ok(Problem { solutions, time_rule, ..problem })
 }
 
 /// One text, or one for each language.

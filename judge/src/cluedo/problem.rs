@@ -1,0 +1,135 @@
+//! Cluedo as a [`Problem`], and the flow in which the judge itself is its referee.
+
+use std::sync::Arc;
+
+use tokio_util::sync::CancellationToken;
+
+use super::game::{self, Dialect, Rules, Scheme, Subtask};
+use super::selection::NamedTest;
+use super::{explain, shrink, stubs, trial};
+use crate::engine::{Engine, Tally};
+use crate::fault::Result;
+use crate::flow::{Cases, Explanation, Flow, Task, Transcript, Trial};
+use crate::problem::additions::Additions;
+use crate::problem::group::{Combine, Group, Member, Worth};
+use crate::problem::{Coverage, Input, Outcome, Problem, Test, Verdict};
+use crate::program::{Program, Style};
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Options {
+    pub scheme: Scheme,
+    pub dialect: Dialect,
+    pub seed: u64,
+}
+
+struct Cluedo {
+    tests: Vec<Arc<game::Test>>,
+    options: Options,
+}
+
+type Evidence = (Arc<game::Test>, trial::Trial);
+
+/// With `only`, it keeps the tests whose names start so.
+pub fn engine(
+    (named, coverage): (Vec<NamedTest>, Option<Coverage>),
+    only: Option<&str>,
+    options: Options,
+) -> Result<Engine> {
+    // Each test is played once, and counts in every subtask.
+    let subtask = |Subtask { id, limit, points }| {
+        let members = (0..named.len()).map(|test| Member::Test(test, Worth::default()));
+        Member::Group(Group {
+            name: if id == 0 { "your limit".to_owned() } else { format!("subtask {id}") },
+            id: Some(id.into()),
+            combine: Combine::IfAccepted(Some(points.into())),
+            query_limit: Some(limit),
+            is_shown: true,
+            ..Group::pass_fail(members.collect())
+        })
+    };
+    let members = options.scheme.subtasks().into_iter().map(subtask).collect();
+    let held = |(number, NamedTest { name, test, origin })| {
+        (Test { origin, ..Test::new(name, Input::Held(number)) }, Arc::new(test))
+    };
+    let (tests, held) = named.into_iter().enumerate().map(held).unzip();
+    let mut problem = Problem {
+        name: "Cluedo".to_owned(),
+        tests,
+        scoring: Group { members, query_limit: Some(options.scheme.target()), ..Group::default() },
+        coverage,
+        seed: Some(options.seed),
+        query_noun: Some("theory"),
+        additions: Additions::BuiltIn(stubs::stubs),
+        ..Problem::default()
+    };
+    only.map_or(Ok(()), |prefix| problem.keep_only(prefix))?;
+    Ok(Engine::new(problem, Cluedo { tests: held, options }))
+}
+
+/// `None` if no test failed.
+pub async fn smallest_failing_test(
+    tally: &Tally<'_>,
+    program: &Program,
+    cancel: &CancellationToken,
+) -> Result<Option<game::Test>> {
+    let Some((test, trial)) = tally.decisive().and_then(Trial::evidence::<Evidence>) else {
+        return Ok(None);
+    };
+    shrink::smallest(test, trial, program, cancel).await
+}
+
+impl Options {
+    pub fn rules(self, program: &Program) -> Rules {
+        // Our stubs speak the standard dialect, whatever the stdio programs beside them do.
+        let is_ours = program.style == Style::Function;
+        self.scheme.rules(if is_ours { Dialect::default() } else { self.dialect })
+    }
+}
+
+impl Flow for Cluedo {
+    fn play<'a>(
+        &'a self,
+        solution: &'a Program,
+        test: &'a Test,
+        transcript: &'a mut Transcript,
+        cancel: &'a CancellationToken,
+    ) -> Task<'a, Trial> {
+        let Input::Held(number) = test.input else { unreachable!("`engine` made the tests") };
+        Box::pin(async move {
+            let (test, rules) = (&self.tests[number], self.options.rules(solution));
+            let played = trial::play(&solution.spec, test, rules, transcript, cancel).await?;
+            let (record, verdict) = (&played.record, played.cause.as_ref().map(|it| it.verdict()));
+            let histogram = record.histogram.clone();
+            Ok(Trial {
+                outcome: Outcome {
+                    verdict: verdict.unwrap_or(Verdict::Ac),
+                    award: None,
+                    queries: record.worst,
+                },
+                usage: played.usage,
+                message: explain::describe(&played).map(|described| described.message()),
+                cases: Some(Cases { count: record.cases, histogram, asks_on: record.has_extras }),
+                evidence: Some(Box::new((test.clone(), played))),
+            })
+        })
+    }
+
+    fn explain<'a>(
+        &'a self,
+        solution: &'a Program,
+        test: &'a Test,
+        failures: &'a [&'a Trial],
+        cancel: &'a CancellationToken,
+    ) -> Task<'a, Explanation> {
+        Box::pin(async move {
+            let trial = failures[failures.len() - 1];
+            let Some((cases, played)) = trial.evidence::<Evidence>() else {
+                return Ok(trial.bare_explanation(test));
+            };
+            let mut all =
+                failures.iter().filter_map(|trial| Some(&trial.evidence::<Evidence>()?.1));
+            let earlier = all.find(|played| played.record.first_over.is_some());
+            explain::explain(test, cases, played, earlier, solution, cancel).await
+        })
+    }
+}

@@ -1,0 +1,276 @@
+//! Judges one solution on a problem's tests. Results are taken in the tests' order, so the report
+//! is the same however many are played at once.
+
+use std::fs;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Mutex;
+
+use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
+
+use super::{Engine, Report, Score, Tally, TestResult};
+use crate::fault::{Blame, CompileError, Fault, Result};
+use crate::flow::{Explanation, Spool, Spooled, Transcript, Trial};
+use crate::problem::{Test, Verdict};
+use crate::process::pool::{self, Pool};
+use crate::program::{Builder, Program, Source, Stubs, Submission};
+use crate::text;
+
+#[derive(Clone, Copy)]
+pub struct Assessment<'a> {
+    pub engine: &'a Engine,
+    pub builder: &'a Builder,
+    /// The solution, as its user knows it.
+    pub name: &'a str,
+    /// Play even the tests that cannot change the score.
+    pub keep_going: bool,
+    pub transcripts: Option<&'a Path>,
+    /// If not, nobody will read a dialogue or a hint, so no test is played again for one.
+    pub explains: bool,
+}
+
+/// The tests that have been recorded.
+struct Progress<'a> {
+    tally: Tally<'a>,
+    results: Vec<TestResult>,
+    /// No test before this one is still wanted.
+    next: usize,
+}
+
+impl<'a> Assessment<'a> {
+    /// It skips needless tests, explains its result and saves no transcript.
+    pub fn new(engine: &'a Engine, builder: &'a Builder, name: &'a str) -> Self {
+        Self { engine, builder, name, keep_going: false, transcripts: None, explains: true }
+    }
+
+    /// The files that the problem adds to a source.
+    pub fn stubs(&self, source: &Source) -> Result<Stubs> {
+        let problem = &self.engine.problem;
+        problem.additions.stubs(source, self.builder.settings.style, &problem.constants)
+    }
+
+    pub fn span(&self) -> tracing::Span {
+        tracing::info_span!("submission", path = %self.name)
+    }
+
+    pub async fn build(
+        &self,
+        submission: &Submission,
+        cancel: &CancellationToken,
+    ) -> Result<Program> {
+        let stubs = |source: &_| self.stubs(source);
+        match submission {
+            Submission::Executable(path) => self.builder.executable(path.clone()),
+            Submission::Source(source) => self.builder.build(source, stubs, cancel).await,
+            Submission::Several(parts) => {
+                let source = self.builder.only_program(parts, &stubs, cancel).await?;
+                self.builder.build(&source, stubs, cancel).await
+            }
+        }
+    }
+
+    /// Calls `announce` with each result, in the tests' order.
+    pub fn in_parallel(
+        &self,
+        program: &Program,
+        pool: Pool,
+        cancel: &CancellationToken,
+        mut announce: impl FnMut(&TestResult),
+    ) -> Result<(Report, Tally<'a>)> {
+        let (progress, spool) = (Mutex::new(self.start()), &Spool::default());
+        let locked = || progress.lock().expect("a panic ends the judge");
+        let play = async |&test: &usize, cancel: &CancellationToken| {
+            let is_wanted = self.wants(&locked(), test);
+            if is_wanted { Some(self.play(program, test, spool, cancel).await) } else { None }
+        };
+        let take = |test, played: Option<Result<_>>| {
+            let mut progress = locked();
+            // An earlier test may have made this one needless while it was being played.
+            if let Some(played) = played.filter(|_| test == progress.next) {
+                announce(self.record(&mut progress, played?)?);
+            }
+            Ok(if progress.next < self.count() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            })
+        };
+        pool.for_each(0..self.count(), cancel, play, take)?;
+        let progress = progress.into_inner().expect("a panic ends the judge");
+        pool::runtime()?.block_on(self.conclude(progress, program, cancel))
+    }
+
+    pub async fn in_sequence(
+        &self,
+        program: &Program,
+        cancel: &CancellationToken,
+    ) -> Result<(Report, Tally<'a>)> {
+        let (mut progress, spool) = (self.start(), &Spool::default());
+        while progress.next < self.count() {
+            let played = self.play(program, progress.next, spool, cancel).await?;
+            self.record(&mut progress, played)?;
+        }
+        self.conclude(progress, program, cancel).await
+    }
+
+    /// The report of a fault that has a verdict: CE or JE. Any other fault is passed on.
+    pub fn report_fault(&self, fault: Fault) -> Result<Report> {
+        let headline = text::printable_lines(fault.to_string().as_bytes());
+        let (verdict, error) = match fault {
+            Fault::Solution(error) => (Verdict::Ce, *error),
+            Fault::Judge(_) => (Verdict::Je, CompileError::default()),
+            Fault::Setup(_) | Fault::Interrupted => return Err(fault),
+        };
+        let CompileError { diagnostics, first_error: detail, hint, language, is_refusal, .. } =
+            error;
+        let explanation =
+            Explanation { headline, detail, hint, diagnostics, ..Explanation::default() };
+        Ok(Report {
+            language,
+            is_refusal,
+            ..self.report(
+                Tally::new(&self.engine.problem).unplayed(verdict),
+                explanation,
+                Vec::new(),
+            )
+        })
+    }
+
+    fn count(&self) -> usize {
+        self.engine.problem.tests.len()
+    }
+
+    fn start(&self) -> Progress<'a> {
+        Progress { tally: Tally::new(&self.engine.problem), results: Vec::new(), next: 0 }
+    }
+
+    fn wants(&self, progress: &Progress<'a>, test: usize) -> bool {
+        let has_failed = progress.results.last().is_some_and(|last| last.verdict == Verdict::Je);
+        !has_failed && (self.keep_going || progress.tally.needed[test])
+    }
+
+    async fn play(
+        &self,
+        program: &Program,
+        test: usize,
+        spool: &Spool,
+        cancel: &CancellationToken,
+    ) -> Result<(Trial, Option<Spooled>)> {
+        let test @ Test { name, .. } = &self.engine.problem.tests[test];
+        tracing::debug!("test {name}");
+        let mut transcript = match self.transcripts {
+            Some(folder) => fs::create_dir_all(folder)
+                .and_then(|()| Transcript::drafted_in(folder))
+                .or_setup(format!("cannot write in {}", text::name(folder)))?,
+            None => Transcript::default(),
+        };
+        let playing = self.engine.flow.play(program, test, &mut transcript, cancel);
+        let trial = playing.instrument(tracing::info_span!("test", %name)).await?;
+        test.worth.points(trial.outcome).map_err(|fault| fault.about(format!("test {name}")))?;
+        Ok((
+            trial,
+            spool.add(transcript).or_setup(format!("cannot write the transcript of {name}"))?,
+        ))
+    }
+
+    /// Records the next test.
+    fn record<'p>(
+        &self,
+        progress: &'p mut Progress<'a>,
+        (trial, transcript): (Trial, Option<Spooled>),
+    ) -> Result<&'p TestResult> {
+        let result = progress.tally.add(progress.next, trial);
+        tracing::info!(test = %result.name, verdict = %result.verdict, cpu = ?result.usage.cpu, "judged");
+        if let Some((folder, transcript)) = self.transcripts.zip(transcript) {
+            transcript.save(&Transcript::path(folder, &result.name))?;
+        }
+        progress.results.push(result);
+        let mut later = progress.next + 1..self.count();
+        progress.next = later.find(|&test| self.wants(progress, test)).unwrap_or(self.count());
+        Ok(&progress.results[progress.results.len() - 1])
+    }
+
+    async fn conclude(
+        &self,
+        Progress { mut tally, results, .. }: Progress<'a>,
+        program: &Program,
+        cancel: &CancellationToken,
+    ) -> Result<(Report, Tally<'a>)> {
+        if cancel.is_cancelled() {
+            return Err(Fault::Interrupted);
+        }
+        if results
+            .first()
+            .is_some_and(|first| matches!(first.verdict, Verdict::Re | Verdict::Pe | Verdict::Wa))
+        {
+            self.builder.check_runtime(program, cancel).await?;
+        }
+        if let Some(scorer) = &self.engine.scorer {
+            let scoring = &self.engine.problem.scoring;
+            tally.answers = scorer.answers(scoring, &tally.outcomes, cancel).await?;
+        }
+        let score = tally.score()?;
+        let mut explanation = self.explain(&tally, &score, program, cancel).await?;
+        explanation.warnings = program.warnings.clone().filter(|_| explanation.failure.is_some());
+        let language = program.source.as_ref().map(|source| source.language.name.clone());
+        Ok((
+            Report {
+                language,
+                style: Some(program.style),
+                ..self.report(score, explanation, results)
+            },
+            tally,
+        ))
+    }
+
+    async fn explain(
+        &self,
+        tally: &Tally<'_>,
+        score: &Score,
+        program: &Program,
+        cancel: &CancellationToken,
+    ) -> Result<Explanation> {
+        if let Some(number) = tally.decisive {
+            let test = &self.engine.problem.tests[number];
+            if !self.explains {
+                return Ok(tally.failures[&number].bare_explanation(test));
+            }
+            let failures: Vec<_> =
+                tally.failures.range(..=number).map(|(_, trial)| trial).collect();
+            return self.engine.flow.explain(program, test, &failures, cancel).await;
+        }
+        let played = text::count(tally.outcomes.iter().flatten().count(), "test");
+        let headline = match &score.queries {
+            _ if score.verdict != Verdict::Ac => {
+                format!("the interactor accepted {played}, for part of the points")
+            }
+            Some(queries) => {
+                let worst = text::count(queries.worst, queries.noun);
+                format!("every case was solved; the worst took {worst}")
+            }
+            None => format!("full marks on {played}"),
+        };
+        Ok(Explanation { headline, ..Explanation::default() })
+    }
+
+    fn report(&self, score: Score, explanation: Explanation, tests: Vec<TestResult>) -> Report {
+        let problem = &self.engine.problem;
+        Report {
+            problem: problem.name.clone(),
+            path: self.name.to_owned(),
+            student: None,
+            language: None,
+            style: None,
+            score,
+            explanation,
+            reproduce: None,
+            skipped_tests: self.count() - tests.len(),
+            tests,
+            seed: problem.seed,
+            coverage: problem.coverage,
+            sandbox: self.builder.settings.sandbox.map(|layers| layers.names()).unwrap_or_default(),
+            is_refusal: false,
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! A package's own program for adding up a group, which Kattis calls a grader.
+
+use std::sync::Mutex;
+
+use tokio_util::bytes::BytesMut;
+use tokio_util::sync::CancellationToken;
+
+use super::scoring::{Answers, Question, Scoring, Subtotal};
+use crate::fault::{Fault, Result};
+use crate::problem::group::Group;
+use crate::problem::{Outcome, Verdict};
+use crate::process::{Child, Spec};
+use crate::program::Program;
+use crate::text;
+
+const MAX_ANSWER_BYTES: usize = 4096;
+
+pub struct Scorer {
+    program: Program,
+    /// What it has said so far, for any solution.
+    answers: Mutex<Answers>,
+}
+
+impl Scorer {
+    pub fn new(program: Program) -> Self {
+        Self { program, answers: Mutex::default() }
+    }
+
+    /// A group's subtotal can depend on those below it, so the questions come one by one.
+    pub async fn answers(
+        &self,
+        group: &Group,
+        outcomes: &[Option<Outcome>],
+        cancel: &CancellationToken,
+    ) -> Result<Answers> {
+        let known = || self.answers.lock().expect("a panic ends the judge");
+        loop {
+            let answers = known().clone();
+            let mut scoring = Scoring::new(outcomes, &answers);
+            scoring.add_up(group)?;
+            let Some(question) = scoring.questions.into_iter().next() else { return Ok(answers) };
+            let answer = ask(&self.program, &question, cancel).await?;
+            known().insert(question, answer);
+        }
+    }
+}
+
+/// The scorer reads a verdict and a score on each line, and prints one such line.
+async fn ask(
+    scorer: &Program,
+    (arguments, input): &Question,
+    cancel: &CancellationToken,
+) -> Result<Subtotal> {
+    let mut spec: Spec = scorer.spec.clone();
+    spec.args.extend(arguments.iter().map(Into::into));
+    let (mut child, mut output) = (Child::spawn(&spec, cancel).await?, BytesMut::new());
+    child.send(input.as_bytes());
+    child.close_input();
+    while output.len() < MAX_ANSWER_BYTES && child.receive(&mut output).await? {}
+    let ending = child.finish().await?;
+    let answer = match *String::from_utf8_lossy(&output).split_whitespace().collect::<Vec<_>>() {
+        [verdict, points] if ending.is_clean() => {
+            let known = [
+                ("AC", Verdict::Ac),
+                ("WA", Verdict::Wa),
+                ("TLE", Verdict::Tle),
+                ("RTE", Verdict::Re),
+                ("MLE", Verdict::Mle),
+                ("OLE", Verdict::Wa),
+            ];
+            let verdict =
+                known.into_iter().find(|(name, _)| *name == verdict).map(|(_, verdict)| verdict);
+            verdict.zip(points.parse().ok().filter(|points: &f64| points.is_finite()))
+        }
+        _ => None,
+    };
+    let failure = || {
+        Fault::Judge(format!(
+            "the package's grader gave no verdict and score, but {}\n{}",
+            text::quote(&output),
+            text::printable_lines(&ending.stderr.tail)
+        ))
+    };
+    answer.map(|(verdict, points)| Subtotal { verdict, points }).ok_or_else(failure)
+}

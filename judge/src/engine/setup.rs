@@ -1,0 +1,83 @@
+//! Makes a problem ready to judge: builds its programs, and chooses its flow.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use tokio_util::sync::CancellationToken;
+
+use super::scorer::Scorer;
+use crate::fault::{Fault, Result};
+use crate::flow::Flow;
+use crate::flow::interactive::Interactive;
+use crate::flow::programs::{ProgramBuilder, Role};
+use crate::problem::{Input, Origin, Problem, Programs};
+use crate::process::pool::{self, Pool};
+use crate::program::{Reader, Settings};
+
+pub struct Engine {
+    pub problem: Problem,
+    /// The real paths of the problem's files and folders, which are never part of a solution.
+    pub own_files: Vec<PathBuf>,
+    pub(super) flow: Box<dyn Flow>,
+    pub(super) scorer: Option<Scorer>,
+}
+
+impl Engine {
+    pub fn new(problem: Problem, flow: impl Flow + 'static) -> Self {
+        let Programs { interactor, checker, scorer, answers_by, .. } = &problem.programs;
+        let programs = [interactor, checker, scorer, answers_by].into_iter().flatten();
+        let mut own_files: Vec<_> = programs.filter_map(|path| path.canonicalize().ok()).collect();
+        own_files.extend(problem.package.as_ref().map(|package| package.place.clone()));
+        for test in &problem.tests {
+            own_files.extend(test.answer.clone());
+            own_files.extend(match (&test.input, &test.origin) {
+                (Input::File(path), _) => Some(path.clone()),
+                (_, Origin::File(path)) => path.canonicalize().ok(),
+                _ => None,
+            });
+        }
+        Self { problem, own_files, flow: Box::new(flow), scorer: None }
+    }
+
+    /// For a problem that has an interactor. With `vets`, one that accepts everybody is refused now,
+    /// and not at the first test that it accepts.
+    pub fn with_programs(
+        mut problem: Problem,
+        builder: ProgramBuilder,
+        vets: bool,
+        pool: Pool,
+        cancel: &CancellationToken,
+    ) -> Result<Self> {
+        let Programs { interactor, checker, scorer, answers_by, .. } = &problem.programs;
+        let lacks_answers = problem.tests.iter().any(|test| test.answer.is_none());
+        let wanted = [
+            (Role::Interactor, interactor.clone()),
+            (Role::Checker, checker.clone()),
+            (Role::Scorer, scorer.clone()),
+            (Role::MainSolution, answers_by.clone().filter(|_| lacks_answers)),
+        ];
+        let build = async |(role, path): &(Role, Option<PathBuf>), cancel: &CancellationToken| {
+            Some(builder.build(*role, path.as_ref()?, &problem, cancel).await)
+        };
+        let mut built = Vec::new();
+        pool.for_each(wanted.into_iter(), cancel, build, |_, program| {
+            built.push(program.transpose()?);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        let Ok([Some(interactor), checker, scorer, main]) = <[_; 4]>::try_from(built) else {
+            return Err(Fault::Interrupted);
+        };
+        let mut flow = Interactive::new(&problem, interactor, checker, builder);
+        if let Some(main) = main {
+            flow.make_answers(&mut problem.tests, &main, pool, cancel)?;
+        }
+        if vets {
+            pool::runtime()?.block_on(flow.vet(cancel))?;
+        }
+        Ok(Self { scorer: scorer.map(Scorer::new), ..Self::new(problem, flow) })
+    }
+
+    pub fn reader<'a>(&'a self, settings: &'a Settings) -> Reader<'a> {
+        Reader { settings, is_solution: true, excluded: &self.own_files }
+    }
+}

@@ -1,0 +1,80 @@
+//! All that the engine asks of a kind of interaction. The seam is one whole test, so a referee may
+//! run within the judge, and one play may decide several groups.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::pin::Pin;
+
+use tokio_util::sync::CancellationToken;
+
+use super::{Explanation, Failure, Transcript};
+use crate::fault::Result;
+use crate::problem::{Outcome, Test};
+use crate::process::Usage;
+use crate::program::Program;
+
+/// What an `async fn` returns, boxed so that the flow can be chosen at run time.
+pub type Task<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + 'a>>;
+
+pub trait Flow: Sync {
+    fn play<'a>(
+        &'a self,
+        solution: &'a Program,
+        test: &'a Test,
+        transcript: &'a mut Transcript,
+        cancel: &'a CancellationToken,
+    ) -> Task<'a, Trial>;
+
+    /// Says why a trial lost points, and may play it again to find out. The engine asks this only
+    /// of the trial that decided the verdict, which is the last of `failures`.
+    fn explain<'a>(
+        &'a self,
+        solution: &'a Program,
+        test: &'a Test,
+        failures: &'a [&'a Trial],
+        cancel: &'a CancellationToken,
+    ) -> Task<'a, Explanation>;
+}
+
+/// One test as it was played.
+pub struct Trial {
+    pub outcome: Outcome,
+    pub usage: Usage,
+    /// What happened, if the test did not get full marks.
+    pub message: Option<String>,
+    pub cases: Option<Cases>,
+    /// Whatever the flow needs to explain it. To keep its memory flat, the engine keeps this only
+    /// for the first failure of each kind.
+    pub evidence: Option<Box<dyn Any + Send + Sync>>,
+}
+
+/// For a referee that plays several cases in a test, and counts their queries.
+#[derive(Default)]
+pub struct Cases {
+    pub count: usize,
+    /// How many of them took each number of queries.
+    pub histogram: BTreeMap<u32, u64>,
+    /// Whether the solution asked on in a case that it had solved.
+    pub asks_on: bool,
+}
+
+impl Trial {
+    pub fn evidence<T: Any>(&self) -> Option<&T> {
+        self.evidence.as_ref()?.downcast_ref()
+    }
+
+    /// One that has only the message, and takes no further play.
+    pub fn bare_explanation(&self, test: &Test) -> Explanation {
+        let public = Explanation { headline: format!("test {}", test.name), ..<_>::default() };
+        Explanation {
+            headline: format!(
+                "{}: {}",
+                public.headline,
+                self.message.as_deref().unwrap_or_default()
+            ),
+            failure: Some(Failure::of(&test.name, &test.origin)),
+            public: Some(public.into()),
+            ..Explanation::default()
+        }
+    }
+}
