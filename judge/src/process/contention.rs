@@ -6,8 +6,7 @@ use rustix::process::Pid;
 use rustix::thread::sched_getaffinity;
 use serde::{Deserialize, Serialize};
 
-use super::meter::MAX_TASKS;
-use super::tree;
+use super::{MAX_TASKS, tree};
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Contention {

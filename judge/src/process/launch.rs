@@ -14,7 +14,6 @@ use rustix::process::{
 use super::{Folder, Limits, MAX_TASKS, Spec, machine, sandbox, sys, tree};
 use crate::fault::{Blame, Fault, Result};
 use crate::text;
-use crate::units::Bytes;
 
 /// The program leads a new process group, which its pid names.
 pub fn start(
@@ -113,18 +112,11 @@ fn prepare(spec: &Spec, scratch: Option<&Path>) -> Result<()> {
     Ok(())
 }
 
-/// Every thread's stack takes its size from this, and the kernel refuses a mapping that is larger
-/// than the machine's memory.
-pub fn stack_limit(limits: Limits) -> Bytes {
-    let machine = rustix::system::sysinfo();
-    limits.memory.min(Bytes(machine.totalram * u64::from(machine.mem_unit) / 2))
-}
-
 /// Address space is left alone, because runtimes reserve gigabytes that they never touch.
 fn limit_resources(limits: Limits) -> io::Result<()> {
     // Only the soft limit, since some programs raise it. The memory limit bounds them all the same.
     let maximum = getrlimit(Resource::Stack).maximum;
-    let current = Some(stack_limit(limits).0.min(maximum.unwrap_or(u64::MAX)));
+    let current = Some(limits.stack().0.min(maximum.unwrap_or(u64::MAX)));
     setrlimit(Resource::Stack, Rlimit { current, maximum })?;
     lower(Resource::Core, 0)?;
     // The last two are backstops with slack: verdicts come from what the supervisor measures.

@@ -9,7 +9,7 @@ use std::path::Path;
 use rustix::fs::StatVfsMountFlags;
 use rustix::process::{Resource, getrlimit, getuid};
 
-use super::{Ending, Exit, Limits, launch, tree};
+use super::{Ending, Exit, Limits, tree};
 use crate::fault::{Blame, Result, require};
 use crate::text;
 use crate::units::Bytes;
@@ -42,7 +42,7 @@ pub fn check_after(ending: &Ending, limits: Option<Limits>) -> Result<()> {
     let is_below = |limit: Option<u64>, needed| limit.is_some_and(|limit| limit < needed);
     let stack = getrlimit(Resource::Stack).maximum;
     let may_have_overflowed = ending.exit == Some(Exit::Signal(libc::SIGSEGV))
-        && is_below(stack, launch::stack_limit(limits).0)
+        && is_below(stack, limits.stack().0)
         && is_below(stack, 2 * ending.usage.memory.0);
     for (is_short, what, option) in [
         (is_below(getrlimit(Resource::As).current, ADDRESS_SPACE.0), "address space", 'v'),

@@ -8,14 +8,11 @@ use rustix::thread::sched_getaffinity;
 use super::cpu::CpuAccount;
 use super::memory::PeakMemory;
 use super::tree::{self, Process, Spent};
-use super::{Exceeded, Limits, Usage};
+use super::{Exceeded, Limits, MAX_TASKS, Usage};
 use crate::units::Bytes;
 
 /// A runaway allocator gains a few tens of MiB in this time.
 pub const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
-
-/// The cap on processes and threads together.
-pub const MAX_TASKS: usize = 512;
 
 /// A tree with more processes than this could starve the supervisor, so it loses its priority.
 const CROWD: usize = 64;

@@ -18,8 +18,10 @@ mod contention;
 mod cores;
 mod cpu;
 mod deadlock;
+mod ending;
 mod idleness;
 mod launch;
+mod limits;
 pub mod machine;
 mod memory;
 mod meter;
@@ -38,7 +40,6 @@ mod tree;
 mod waits;
 
 use std::ffi::OsString;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -47,16 +48,16 @@ pub use child::Child;
 pub use contention::Contention;
 pub use cores::Core;
 pub use deadlock::{Activity, Stream, Thread, activity};
+pub use ending::{Ending, Exceeded, Exit, Usage};
 pub use idleness::{Idleness, IdlenessWatch, Observation, PERIOD};
-pub use meter::MAX_TASKS;
-pub use supervised::{Ending, SUPERVISE, Supervised};
+pub use limits::{Limits, MAX_TASKS};
+pub use supervised::{SUPERVISE, Supervised};
 pub use supervisor_handle::SupervisorReuse;
 pub use sys::signal_name;
 pub use threads::Observer;
 pub use waits::PipeId;
 
 use crate::text::Alias;
-use crate::units::Bytes;
 
 /// What to run, and how. Paths are `OsString`s so that any name survives the trip to the supervisor.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -94,49 +95,6 @@ pub enum Folder {
     Scratch,
     /// A scratch folder that the caller made and will harvest. It is removed if the judge dies.
     Lent(OsString),
-}
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Limits {
-    /// Of the whole tree.
-    pub cpu: Duration,
-    /// Resident, of the whole tree. Also the stack limit.
-    pub memory: Bytes,
-    /// Time asleep since the program last wrote.
-    pub idle: Duration,
-    /// Files in the scratch folder.
-    pub scratch: Bytes,
-}
-
-impl Limits {
-    /// The limit on all the time that a program spends asleep.
-    pub fn backstop(self) -> Duration {
-        2 * self.cpu + self.idle
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Exit {
-    Code(i32),
-    Signal(i32),
-}
-
-/// A limit that the program passed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Exceeded {
-    Memory(Bytes),
-    Tasks,
-    Scratch(Bytes),
-    /// A folder that cannot be listed could hold anything.
-    UnlistableScratch,
-    Cpu(Duration),
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Usage {
-    pub cpu: Duration,
-    pub wall: Duration,
-    pub memory: Bytes,
 }
 
 /// What the supervisor tells the judge once the whole tree is gone.

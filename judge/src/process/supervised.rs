@@ -11,32 +11,11 @@ use tokio::net::unix::pipe::Receiver;
 
 use super::stderr_log::StderrLog;
 use super::supervisor_handle::Supervisor;
-use super::{
-    Contention, Exceeded, Exit, Idleness, Message, Observer, PipeId, Spec, Stderr, Usage, pipe,
-};
+use super::{Ending, Exceeded, Exit, Idleness, Message, Observer, PipeId, Spec, Stderr, pipe};
 use crate::fault::{Blame, Fault, Result};
 use crate::units::Bytes;
 
 pub const SUPERVISE: &str = "supervise a program";
-
-/// How a program ended.
-#[derive(Debug, Clone, Default)]
-pub struct Ending {
-    /// `None` if we killed it.
-    pub exit: Option<Exit>,
-    pub exceeded: Option<Exceeded>,
-    pub idleness: Option<Idleness>,
-    pub usage: Usage,
-    /// Measured only if we killed it.
-    pub contention: Contention,
-    pub stderr: Stderr,
-}
-
-impl Ending {
-    pub fn is_clean(&self) -> bool {
-        self.exit == Some(Exit::Code(0)) && self.exceeded.is_none()
-    }
-}
 
 pub struct Supervised {
     control: UnixStream,

@@ -96,7 +96,8 @@ pub(super) fn enter(policy: &Policy, scratch: &Path) -> Result<()> {
         files::restrict(&policy.readable, scratch).or_internal("apply Landlock")?;
     }
     if policy.layers.seccomp {
-        sys::install_seccomp(&syscalls::filter(policy)).or_internal("apply seccomp")?;
+        let filter = syscalls::filter(policy.layers.landlock, policy.pretends_chmod);
+        sys::install_seccomp(&filter).or_internal("apply seccomp")?;
     }
     Ok(())
 }

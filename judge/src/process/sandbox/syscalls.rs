@@ -3,8 +3,6 @@
 
 use libc::*;
 
-use super::Policy;
-
 /// The last call that was reviewed for this list, in Linux 6.5. Later ones, and x32's, look as if
 /// the kernel lacked them.
 const LAST_KNOWN: u32 = 451;
@@ -67,7 +65,7 @@ const HARMLESS_IOCTLS: [u32; 6] = [
 const F_SETOWN_EX: u32 = 15;
 
 /// Built in the process that it confines, as some rules name its pid.
-pub fn filter(&Policy { layers, pretends_chmod, .. }: &Policy) -> Vec<sock_filter> {
+pub fn filter(landlock: i32, pretends_chmod: bool) -> Vec<sock_filter> {
     let mut filter = Filter::new();
     if pretends_chmod {
         #[cfg(target_arch = "x86_64")]
@@ -118,7 +116,7 @@ pub fn filter(&Policy { layers, pretends_chmod, .. }: &Policy) -> Vec<sock_filte
 
     let own_pid = std::process::id();
     let mut aimed = vec![SYS_prlimit64, SYS_sched_setaffinity];
-    if layers.landlock < 6 {
+    if landlock < 6 {
         // Landlock cannot keep signals inside yet, so the only target is the first process.
         filter.on_argument(SYS_kill, 0, &[0, own_pid, own_pid.wrapping_neg()], ALLOW, fail(EPERM));
         filter.rule(SYS_pidfd_send_signal, &[fail(EPERM)]);
@@ -127,7 +125,7 @@ pub fn filter(&Policy { layers, pretends_chmod, .. }: &Policy) -> Vec<sock_filte
     for call in aimed {
         filter.on_argument(call, 0, &[0, own_pid], ALLOW, fail(EPERM));
     }
-    if layers.landlock < 3 {
+    if landlock < 3 {
         // Nor does it cover truncation, which opening a file for reading can ask for.
         let (mask, truncating) = ((O_ACCMODE | O_TRUNC) as u32, O_TRUNC as u32);
         #[cfg(target_arch = "x86_64")]

@@ -1,0 +1,36 @@
+//! What a program may use.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::units::Bytes;
+
+/// The cap on processes and threads together.
+pub const MAX_TASKS: usize = 512;
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Limits {
+    /// Of the whole tree.
+    pub cpu: Duration,
+    /// Resident, of the whole tree. Also the stack limit.
+    pub memory: Bytes,
+    /// Time asleep since the program last wrote.
+    pub idle: Duration,
+    /// Files in the scratch folder.
+    pub scratch: Bytes,
+}
+
+impl Limits {
+    /// The limit on all the time that a program spends asleep.
+    pub fn backstop(self) -> Duration {
+        2 * self.cpu + self.idle
+    }
+
+    /// Every thread's stack takes its size from this, and the kernel refuses a mapping that is larger
+    /// than the machine's memory.
+    pub fn stack(self) -> Bytes {
+        let machine = rustix::system::sysinfo();
+        self.memory.min(Bytes(machine.totalram * u64::from(machine.mem_unit) / 2))
+    }
+}
