@@ -8,16 +8,17 @@ use serde::{Deserialize, Serialize};
 
 pub type Result<T, E = Fault> = std::result::Result<T, E>;
 
-/// Why a solution was not played to the end. What it does wrong in a test is a verdict, not this.
+/// Why a solution was not played to the end. A mistake that it makes in a test is no fault, and
+/// gets a verdict.
 #[derive(Debug, Clone, thiserror::Error, Serialize, Deserialize)]
 pub enum Fault {
-    /// The verdict is CE.
+    /// The solution cannot be built or started. The verdict is CE.
     #[error("{}", .0.message)]
     Solution(Box<CompileError>),
-    /// The call, the machine or the problem's files. Nobody gets a mark.
+    /// The call, the machine or the problem's files are wrong. The solution gets no score.
     #[error("{0}")]
     Setup(String),
-    /// The verdict is JE.
+    /// The judge itself went wrong. The verdict is JE.
     #[error("the judge failed: {0}")]
     Judge(String),
     #[error("interrupted")]
@@ -31,8 +32,6 @@ pub struct CompileError {
     pub first_error: Option<String>,
     pub hint: Option<String>,
     pub language: Option<String>,
-    /// The file cannot even be tried: it is too large, or the kernel will not start it.
-    pub is_refusal: bool,
 }
 
 impl Fault {
@@ -42,11 +41,6 @@ impl Fault {
 
     pub fn solution(message: impl Display) -> Self {
         Self::Solution(CompileError { message: message.to_string(), ..<_>::default() }.into())
-    }
-
-    pub fn refusal(message: impl Display) -> Self {
-        let message = message.to_string();
-        Self::Solution(CompileError { message, is_refusal: true, ..<_>::default() }.into())
     }
 
     /// A failure of the judge's own pipes, threads or processes: the machine's fault if it has run
@@ -72,9 +66,9 @@ impl Fault {
     }
 }
 
-/// BlockingRead an error into a fault, saying whose it is.
+/// Turns an error into a fault, saying whose it is.
 pub trait Blame<T, E> {
-    /// The set-up's, with the file or the action that failed.
+    /// Blames the set-up. `subject` is the file or the action that failed.
     fn or_setup(self, subject: impl Display) -> Result<T>
     where
         E: Display;

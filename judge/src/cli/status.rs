@@ -36,7 +36,6 @@ impl From<Status> for ExitCode {
 impl Status {
     pub fn of(report: &Report) -> Self {
         match report.verdict() {
-            _ if report.is_refusal => Self::BadCall,
             Verdict::Ac => Self::Success,
             Verdict::Je => Self::JudgeFailed,
             _ => Self::LostPoints,

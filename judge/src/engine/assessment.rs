@@ -122,13 +122,11 @@ impl<'a> Assessment<'a> {
             Fault::Judge(_) => (Verdict::Je, CompileError::default()),
             Fault::Setup(_) | Fault::Interrupted => return Err(fault),
         };
-        let CompileError { diagnostics, first_error: detail, hint, language, is_refusal, .. } =
-            error;
+        let CompileError { diagnostics, first_error: detail, hint, language, .. } = error;
         let explanation =
             Explanation { headline, detail, hint, diagnostics, ..Explanation::default() };
         Ok(Report {
             language,
-            is_refusal,
             ..self.report(
                 Tally::new(&self.engine.problem).unplayed(verdict),
                 explanation,
@@ -270,7 +268,6 @@ impl<'a> Assessment<'a> {
             seed: problem.seed,
             coverage: problem.coverage,
             sandbox: self.builder.settings.sandbox.map(|layers| layers.names()).unwrap_or_default(),
-            is_refusal: false,
         }
     }
 }

@@ -25,8 +25,6 @@ pub struct Report {
     pub seed: Option<u64>,
     pub coverage: Option<Coverage>,
     pub sandbox: Vec<&'static str>,
-    /// The file could not even be tried.
-    pub is_refusal: bool,
 }
 
 /// Whose work it is.

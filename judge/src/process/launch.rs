@@ -78,7 +78,7 @@ fn cannot_start(spec: &Spec, error: io::Error) -> Fault {
         Some(libc::ENOEXEC | libc::ENOENT | libc::ELIBBAD | libc::EINVAL)
             if spec.is_submitted && program.exists() =>
         {
-            Fault::refusal(cause)
+            Fault::solution(cause)
         }
         _ => Fault::Setup(cause),
     }

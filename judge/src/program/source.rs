@@ -114,8 +114,9 @@ impl Source {
             shebang.retain(|word| word != "-S");
         }
         let interpreter = shebang.first().filter(|_| !line.contains('\0'));
-        let interpreter = interpreter
-            .ok_or_else(|| Fault::refusal(format!("{name}: the `#!` line names no interpreter")))?;
+        let interpreter = interpreter.ok_or_else(|| {
+            Fault::solution(format!("{name}: the `#!` line names no interpreter"))
+        })?;
         let known = languages.for_interpreter(interpreter.as_ref()).cloned().unwrap_or_default();
         let language = Language {
             name: "script".into(),
@@ -134,7 +135,9 @@ impl Source {
 pub fn read_bytes(path: &Path, name: impl AsRef<std::ffi::OsStr>) -> Result<Vec<u8>> {
     File::open(path).and_then(|file| files::read(file, MAX_SOURCE)).map_err(|error| {
         match error.kind() {
-            io::ErrorKind::FileTooLarge => Fault::refusal(format!("{}: {error}", text::name(name))),
+            io::ErrorKind::FileTooLarge => {
+                Fault::solution(format!("{}: {error}", text::name(name)))
+            }
             _ => Fault::setup(error).about(text::name(name)),
         }
     })

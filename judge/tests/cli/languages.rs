@@ -101,7 +101,7 @@ fn a_source_over_1_mib_is_refused() {
     desk.write("full.c", source.clone() + &" ".repeat((1 << 20) - source.len()));
     desk.run("full.c --only sample").is("AC");
     desk.write("over.c", desk.read("full.c") + " ");
-    desk.judge("run over.c").exits(2).says("1 MiB");
+    desk.judge("run over.c").exits(1).says("1 MiB");
 }
 
 #[test]
