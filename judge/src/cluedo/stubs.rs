@@ -6,7 +6,7 @@ use regex_lite::Regex;
 
 use crate::fault::{Result, require};
 use crate::program::tokens::{body, declares, lex, only_calls};
-use crate::program::{Grader, Interface, Source, Stubs, Style, Symbols};
+use crate::program::{Interface, Source, StubKind, Stubs, Style, Symbols};
 
 pub const C_FILES: [(&str, &str); 3] = [
     ("cluedo.h", include_str!("../../assets/graders/cluedo.h")),
@@ -35,14 +35,14 @@ const C_INTERFACE: Interface = Interface {
 /// `style` is the user's choice, if there is one.
 pub fn stubs(source: &Source, style: Option<Style>) -> Result<Stubs> {
     let mut stubs = Stubs { misfit: misfit(source), ..Stubs::default() };
-    match source.language.grader {
-        Some(Grader::C) => {
+    match source.language.stub_kind {
+        Some(StubKind::C) => {
             stubs.style = style.unwrap_or_default();
             stubs.interface = (style != Some(Style::Stdio)).then_some(C_INTERFACE);
             stubs.flags.extend(["-idirafter", C_FOLDER].map(OsString::from));
             stubs.add(C_FOLDER, &C_FILES);
         }
-        Some(Grader::Pascal) => {
+        Some(StubKind::Pascal) => {
             let mut other = Stubs { style: Style::Function, ..Stubs::default() };
             other.solution_name = Some("cluedo.pas".into());
             other.entry = Some(PASCAL_FILES[0].0.into());
@@ -84,7 +84,7 @@ fn seems_a_unit(source: &Source) -> bool {
 /// A hint for a source in the function style, in a language that has no grader.
 pub fn misfit(source: &Source) -> Option<String> {
     let (language, text) = (&source.language, source.text());
-    let is_misfit = language.grader.is_none()
+    let is_misfit = language.stub_kind.is_none()
         && declares(&lex(&text), "Solve")
         && only_calls(&text.replace("import Theory", ""), "Theory");
     is_misfit.then(|| {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use regex_lite::Regex;
 
-use super::{Grader, Program, Source, imports, tokens};
+use super::{Program, Source, StubKind, imports, tokens};
 use crate::flag::Flag;
 use crate::process::{Contention, Exceeded, Exit};
 use crate::text;
@@ -144,7 +144,7 @@ fn void_main(source: &Source, evidence: &Evidence) -> Option<String> {
 
 fn uses_crt(source: &Source) -> Option<String> {
     let comments = Regex::new(r"(?s)\{.*?\}|\(\*.*?\*\)|//[^\n]*").expect("a valid pattern");
-    let is_used = source.language.grader == Some(Grader::Pascal)
+    let is_used = source.language.stub_kind == Some(StubKind::Pascal)
         && matches(r"(?i)\buses\b[^;]*\bcrt\b", &comments.replace_all(&source.text(), ""));
     is_used
         .then(|| "the unit `crt` talks to a terminal, and not to the judge: remove it".to_owned())

@@ -33,7 +33,8 @@ pub struct Language {
     pub build: Vec<String>,
     pub run: Vec<String>,
     pub sanitize: Vec<String>,
-    pub grader: Option<Grader>,
+    #[serde(rename = "grader")]
+    pub stub_kind: Option<StubKind>,
     pub locate: Vec<String>,
     pub read: Vec<String>,
     pub env: BTreeMap<String, String>,
@@ -84,7 +85,7 @@ pub enum Toolchain {
 /// Which kind of stub a solution in the function style is built with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Grader {
+pub enum StubKind {
     C,
     Pascal,
 }
@@ -206,8 +207,8 @@ impl Language {
     /// Only for choosing words: the name of its `main` may be in a comment.
     pub fn seems_to_start(&self, source: &[u8]) -> bool {
         let text = String::from_utf8_lossy(source);
-        match self.grader {
-            Some(Grader::Pascal) => text.to_lowercase().contains("program "),
+        match self.stub_kind {
+            Some(StubKind::Pascal) => text.to_lowercase().contains("program "),
             _ => self.main.as_ref().is_some_and(|main| text.contains(&format!("{main}("))),
         }
     }
@@ -234,7 +235,7 @@ impl Language {
     }
 
     pub fn is_c_family(&self) -> bool {
-        self.grader == Some(Grader::C)
+        self.stub_kind == Some(StubKind::C)
     }
 
     pub fn is_cpp(&self) -> bool {

@@ -38,7 +38,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use bundle::{Bundle, File, is_passed_over};
 pub use exception::Exception;
-pub use language::{Grader, Language, Languages};
+pub use language::{Language, Languages, StubKind};
 pub use parts::Part;
 pub use scripted::is_scripted;
 pub use source::{Companion, Source, read_bytes};
