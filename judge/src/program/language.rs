@@ -14,10 +14,8 @@ use crate::fault::{Blame, Fault, Result, refuse, require};
 use crate::units::Bytes;
 use crate::{files, text};
 
-/// Stands for all the compiled sources, as separate words.
+/// In a command, this word stands for all the sources to compile.
 pub const SOURCES: &str = "{sources}";
-
-const PRIVATE_KEYS: [&str; 2] = ["toolchain", "is_later_addition"];
 
 const BUILT_IN: &str = include_str!("../../assets/languages.toml");
 
@@ -44,13 +42,13 @@ pub struct Language {
     pub obeys_shebang: bool,
     /// The function at which a program starts. With it, a build tells a program from a module.
     pub main: Option<String>,
-    /// Its tools take a source's bytes as they are. Others get UTF-8.
+    /// Whether its tools take a source in any encoding. If not, the source is turned into UTF-8.
     pub any_encoding: bool,
     /// Extensions, in exactly this letter case, to try it for once their own language has failed.
     pub second_choice_for: Vec<String>,
     /// Names and contents of files that every build needs.
     pub files: BTreeMap<String, String>,
-    /// Words for `build`, each tried if the source holds the text that is its key.
+    /// Each value is added to `build` if the source holds the text of its key.
     pub build_if: BTreeMap<String, String>,
     /// How its runtime says, on stderr, that the heap is full.
     pub out_of_memory: Option<String>,
@@ -67,10 +65,9 @@ pub struct Language {
     pub assertions: Vec<String>,
     /// How a program flushes its output.
     pub flush: Option<String>,
-    /// Set only while `build` is the built-in command, whose needs we know.
+    /// Which tool `build` starts, where the judge has special help for that tool. Only the built-in
+    /// table may set it.
     pub toolchain: Option<Toolchain>,
-    /// It was not built in when format 1 was released, so users have entries of their own for it.
-    pub is_later_addition: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -90,8 +87,9 @@ pub enum StubKind {
     Pascal,
 }
 
-/// The user's entries come first, so that theirs wins an extension that two claim.
-#[derive(Clone)]
+/// Of two languages that claim an extension, the earlier gets it. Those whose extensions the user
+/// gave come first, and the rest follow in the order of the built-in table.
+#[derive(Clone, Default)]
 pub struct Languages(Vec<Language>);
 
 impl Languages {
@@ -102,32 +100,20 @@ impl Languages {
     }
 
     pub fn parse(overrides: &str) -> Result<Self> {
-        let mut built_in = entries(BUILT_IN)?;
-        let mut merged = Vec::new();
+        let (mut built_in, mut merged) = (entries(BUILT_IN)?, Vec::new());
+        let place = |id: &str| BUILT_IN.find(&format!("\n[{id}]"));
         for (id, keys) in entries(overrides)? {
-            let mut entry = built_in.remove(&id).unwrap_or_default();
-            if let Some(key) = PRIVATE_KEYS.into_iter().find(|&key| keys.contains_key(key)) {
-                refuse!("in [{id}]: unknown field `{key}`");
-            }
-            // An entry with `run` was whole before the language was built in, and still is.
-            if entry.contains_key("is_later_addition") && keys.contains_key("run") {
-                entry.clear();
-            }
-            entry.retain(|key, _| key != "assertions" || !keys.contains_key("run"));
-            entry.retain(|key, _| key != "is_later_addition" || !keys.contains_key("extensions"));
-            entry.retain(|key, _| {
-                !["toolchain", "build_if"].contains(&key) || !keys.contains_key("build")
-            });
-            entry.extend(keys);
-            merged.push((id, entry));
+            require!(!keys.contains_key("toolchain"), "in [{id}]: unknown field `toolchain`");
+            let place = place(&id).filter(|_| !keys.contains_key("extensions"));
+            let entry = lay_over(built_in.remove(&id).unwrap_or_default(), keys);
+            merged.push((place, id, entry));
         }
-        let checked =
-            |(id, entry): (String, Table)| Language::new(&id, entry).or_setup(format!("in [{id}]"));
-        // PyPy shares its extension with Python, which must keep it.
-        let mut languages =
-            merged.into_iter().chain(built_in).map(checked).collect::<Result<Vec<_>>>()?;
-        languages.sort_by_key(|language| language.is_later_addition);
-        Ok(Self(languages))
+        merged.extend(built_in.into_iter().map(|(id, entry)| (place(&id), id, entry)));
+        merged.sort_by_key(|(place, ..)| *place);
+        let checked = merged
+            .into_iter()
+            .map(|(_, id, entry)| Language::new(&id, entry).or_setup(format!("in [{id}]")));
+        checked.collect::<Result<_>>().map(Self)
     }
 
     pub fn all(&self) -> &[Language] {
@@ -204,7 +190,8 @@ impl Language {
         }
     }
 
-    /// Only for choosing words: the name of its `main` may be in a comment.
+    /// Whether the text looks like a program's. It only chooses names and warnings, since what it
+    /// finds may be in a comment.
     pub fn seems_to_start(&self, source: &[u8]) -> bool {
         let text = String::from_utf8_lossy(source);
         match self.stub_kind {
@@ -253,6 +240,23 @@ impl Language {
     pub fn claims(&self, extension: &str) -> bool {
         self.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension))
     }
+}
+
+/// A built-in key is kept unless the user's keys replace it, or replace what it describes.
+fn lay_over(mut built_in: Table, own: Table) -> Table {
+    let runs_source =
+        |entry: &Table| entry.get("run").is_some_and(|run| format!("{run:?}").contains("{source}"));
+    // An interpreted language has nothing to inherit from a compiled one of the same name.
+    if own.contains_key("extensions") && runs_source(&own) && !runs_source(&built_in) {
+        return own;
+    }
+    for (key, command) in [("toolchain", "build"), ("build_if", "build"), ("assertions", "run")] {
+        if own.contains_key(command) {
+            built_in.remove(key);
+        }
+    }
+    built_in.extend(own);
+    built_in
 }
 
 /// Ids and keys are read in any letter case.
@@ -306,7 +310,7 @@ mod tests {
     }
 
     #[test]
-    fn an_entry_from_before_a_language_was_built_in_stands_alone() {
+    fn an_interpreted_namesake_of_a_compiled_language_stands_alone() {
         let languages = Languages::parse(
             "[kotlin]\nextensions = ['kts']\nrun = ['kotlin', '{source}']\n[pypy]\ninstall = 'x'",
         )
