@@ -197,6 +197,6 @@ fn a_file_that_cannot_be_tried_is_ce_for_run_and_grade() {
     for name in ["huge.c", "foreign"] {
         let (run, grade) = (desk.run(name), desk.json("grade", name));
         assert_eq!(run.json, grade["submissions"][0]);
-        assert_eq!((run.text("verdict"), run.ran.code), ("CE", 2));
+        assert_eq!((run.text("verdict"), run.ran.code), ("CE", 1));
     }
 }
