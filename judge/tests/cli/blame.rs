@@ -88,7 +88,7 @@ fn a_full_read_only_or_noexec_disk_marks_nobody() {
 
 #[test]
 fn a_cache_that_cannot_be_used_is_done_without() {
-    let desk = Desk::new();
+    let desk = Desk::with_own_cache();
     desk.write("jill.c", starter("solution.c"));
     desk.write("cache", "a file");
     desk.run("jill.c --only sample").is("AC").ran.says("will not be cached");

@@ -6,7 +6,7 @@ use crate::support::{Desk, earns_hint, has, starter};
 
 /// A compiler that logs each source that it compiles, and waits while the file `hold` exists.
 fn with_logging_compiler() -> Desk {
-    let desk = Desk::new();
+    let desk = Desk::with_own_cache();
     let [log, hold] = ["log", "hold"].map(|name| desk.path(name).display().to_string());
     desk.write(
         "logging-cc",
@@ -60,7 +60,7 @@ fn a_damaged_entry_is_built_again() {
     for (name, file) in
         [("solution.c", "program"), ("solution.sh", "submission*"), ("solution.py", "*")]
     {
-        let desk = Desk::new();
+        let desk = Desk::with_own_cache();
         desk.write(name, starter(name));
         for damage in ["truncate -s 0", "rm", "chmod 0", "truncate -s 9"] {
             if has("python3") {
@@ -76,7 +76,7 @@ fn a_damaged_entry_is_built_again() {
 fn an_edited_header_is_built_again() {
     earns_hint("stopped before the 0");
     for options in ["--allow-read 'my lib'", "--sandbox off"] {
-        let desk = Desk::new();
+        let desk = Desk::with_own_cache();
         desk.write(
             "jill.c",
             format!("#include {:?}\nvoid Solve() {{ Theory(2, 3, W); }}", desk.path("my lib/w.h")),
@@ -92,7 +92,7 @@ fn an_edited_header_is_built_again() {
 fn an_edited_file_that_any_other_compiler_read_is_built_again() {
     earns_hint("stopped before the 0");
     for options in ["--allow-read lib", "--sandbox off"].into_iter().filter(|_| has("fpc")) {
-        let desk = Desk::new();
+        let desk = Desk::with_own_cache();
         desk.write("jill.pas", format!("begin {{$I {}}} end.", desk.path("lib/say.inc").display()));
         for (weapon, verdict) in [(4, "AC"), (5, "WA")] {
             desk.write("lib/say.inc", format!("writeln('? 2 3 {weapon}')"));

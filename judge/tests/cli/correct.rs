@@ -125,7 +125,7 @@ fn pypy_runs_a_py_file_and_csharp_has_big_integers() {
 #[test]
 fn a_package_json_above_the_cache_changes_nothing() {
     if has("node") {
-        let desk = Desk::new();
+        let desk = Desk::with_own_cache();
         desk.write("package.json", r#"{"type": "module"}"#);
         desk.write("jill.js", starter("solution.js"));
         desk.run("jill.js --only sample --sandbox off").is("AC");
@@ -201,7 +201,7 @@ fn the_precompiled_header_changes_no_verdict_and_no_diagnostic() {
     if !has("g++") {
         return;
     }
-    let desk = Desk::new();
+    let desk = Desk::with_own_cache();
     let judge = |name: &str, source: &str| {
         desk.write(name, source);
         let report = desk.run(&format!("{name} --only sample"));

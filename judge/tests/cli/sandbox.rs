@@ -100,7 +100,7 @@ fn no_hiding_of_files_from_the_cap() {
 #[test]
 fn no_reading_of_tests_submissions_or_other_files() {
     earns_hint("no theory was stated");
-    let desk = Desk::new();
+    let desk = Desk::with_own_cache();
     desk.write("tests/1.in", "2 3 4\n");
     desk.write("neighbour.c", "int main() {}");
     desk.run("neighbour.c").is("WA");

@@ -2,11 +2,13 @@
 
 use std::cell::RefCell;
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::rc::Rc;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -36,16 +38,28 @@ pub fn code_block(page: &str, opening: &str) -> String {
     repository_text(page).split(opening).nth(1).unwrap().split("```").next().unwrap().to_owned()
 }
 
-/// Whether an optional tool is there. CI has them all.
+/// Whether an optional tool is there.
 pub fn has(tool: &str) -> bool {
-    let found = which::which(tool).is_ok();
-    if !found {
-        assert!(std::env::var_os("CI").is_none(), "CI needs {tool}");
-        // Written directly, since the test harness hides a passing test's `eprintln!`.
-        let _ = writeln!(std::io::stderr(), "skipped: {tool} is not installed");
-    }
-    found
+    needs(tool, which::which(tool).is_ok())
 }
+
+/// Returns `is_there`. If not, the test says that it skips, and in CI it fails.
+pub fn needs(what: &str, is_there: bool) -> bool {
+    if !is_there {
+        assert!(std::env::var_os("CI").is_none(), "CI needs {what}");
+        // Written directly, since the test harness hides a passing test's `eprintln!`.
+        let _ = writeln!(std::io::stderr(), "skipped: this machine lacks {what}");
+    }
+    is_there
+}
+
+/// What the tests of one run have built, so that nothing is built twice. Each run starts it empty.
+static SHARED: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = std::env::current_exe().unwrap().with_extension("builds");
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir(&folder).unwrap();
+    folder
+});
 
 pub fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
@@ -69,7 +83,11 @@ pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
 }
 
 /// When it is dropped, no process and no temporary file may be left.
-pub struct Desk(TempDir, Rc<RefCell<Hints>>);
+pub struct Desk {
+    folder: TempDir,
+    cache: PathBuf,
+    hints: Rc<RefCell<Hints>>,
+}
 
 /// Every hint that a test's programs get must be one that the test asks for.
 #[derive(Default)]
@@ -95,8 +113,19 @@ impl Drop for Hints {
 
 impl Desk {
     pub fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap(), Rc::default());
+        let desk = Self {
+            folder: tempfile::tempdir().unwrap(),
+            cache: SHARED.clone(),
+            hints: Rc::default(),
+        };
         fs::create_dir(desk.path("tmp")).unwrap();
+        desk
+    }
+
+    /// Its builds go in its own folder `cache`, for a test that looks at them.
+    pub fn with_own_cache() -> Self {
+        let mut desk = Self::new();
+        desk.cache = desk.path("cache");
         desk
     }
 
@@ -108,7 +137,7 @@ impl Desk {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -131,16 +160,19 @@ impl Desk {
             "{}\n{top}\nint main(int argc, char **argv) {{ {body} }}\n",
             include_str!("jill.h")
         );
-        let mut cc = self.command("cc");
-        cc.args(["-w", "-O1", "-pthread", "-x", "c", "-", "-o", name]);
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&source);
+        // A child copies it, since a file that any thread of ours holds open for writing cannot be run.
+        let script = r#"[ -e "$0" ] || { cc -w -O1 -pthread -x c - -o "$0.$$" && mv "$0.$$" "$0"; } && cp -f "$0" "$1""#;
+        let mut cc = self.command("sh");
+        cc.args(["-c", script]).arg(SHARED.join(hash.to_string())).arg(name);
         let built = Ran::feeding(&mut cc, source.as_bytes());
         assert_eq!(built.code, 0, "{}", built.stderr);
     }
 
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.0).stdin(Stdio::null());
-        command.env("TMPDIR", self.path("tmp")).env("XDG_CACHE_HOME", self.path("cache"));
+        command.current_dir(&self.folder).stdin(Stdio::null());
+        command.env("TMPDIR", self.path("tmp")).env("XDG_CACHE_HOME", &self.cache);
         command
             .env("JUDGE", binary("cluedo-judge"))
             .env_remove("NO_COLOR")
@@ -174,11 +206,11 @@ impl Desk {
         let runs = [&json, &json["report"]]
             .into_iter()
             .chain(json["submissions"].as_array().into_iter().flatten());
-        self.1
+        self.hints
             .borrow_mut()
             .given
             .extend(runs.filter_map(|run| run["hint"].as_str()).map(String::from));
-        Report { json, ran, hints: self.1.clone() }
+        Report { json, ran, hints: self.hints.clone() }
     }
 
     pub fn run(&self, words: &str) -> Report {
@@ -225,7 +257,7 @@ impl Desk {
 
     /// Every process that runs on this desk.
     pub fn processes(&self) -> Vec<PathBuf> {
-        let home = self.0.path().canonicalize().unwrap();
+        let home = self.folder.path().canonicalize().unwrap();
         let is_ours = |process: &PathBuf| {
             ["cwd", "exe"].iter().any(|link| {
                 fs::read_link(process.join(link)).is_ok_and(|path| path.starts_with(&home))
