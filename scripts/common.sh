@@ -11,8 +11,7 @@ cargo_here() {
 
 # Builds both programs, and puts them first on PATH.
 build() {
-    [[ -x $target/release/cluedo-judge ]] || echo "Building the judge; the first time takes a minute or two." >&2
-    cargo_here build --release --workspace --quiet
+    cargo_here build --release --workspace
     PATH=$target/release:$PATH
 }
 
