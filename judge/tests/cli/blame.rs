@@ -1,7 +1,5 @@
 //! A fault of the set-up is never a solution's verdict, and a solution cannot borrow another's.
 
-use std::io::Write;
-
 use crate::support::{Desk, Ran, earns_hint, has, starter};
 
 /// Runs `call` as `run` and as `grade`. Each must name `cause`, and mark nobody.
@@ -39,12 +37,11 @@ fn can_mount(desk: &Desk) -> bool {
 /// Whether a command that needs a user namespace works. If not, says why the test is skipped.
 pub fn has_namespaces(desk: &Desk, command: &str) -> bool {
     let ran = desk.shell(command);
-    if ran.code != 0 {
-        assert!(ran.stderr.starts_with("unshare:") || ran.stderr.starts_with("mount:"), "{ran:?}");
-        // Written directly, since the test harness hides a passing test's `eprintln!`.
-        let _ = write!(std::io::stderr(), "skipped: it needs a user namespace: {}", ran.stderr);
-    }
-    ran.code == 0
+    assert!(
+        ran.code == 0 || ["unshare:", "mount:"].iter().any(|it| ran.stderr.starts_with(it)),
+        "{ran:?}"
+    );
+    crate::support::needs("user namespaces", ran.code == 0)
 }
 
 #[test]

@@ -165,8 +165,11 @@ fn a_memory_limit_above_the_machines_memory_leaves_room_for_threads() {
 
 #[test]
 fn threads_that_spin_on_one_core_are_told_of_no_pin() {
-    if std::thread::available_parallelism().unwrap().get() == 1 {
-        return eprintln!("skipped: this machine has one core");
+    if !crate::support::needs(
+        "a second core",
+        std::thread::available_parallelism().unwrap().get() > 1,
+    ) {
+        return;
     }
     let desk = Desk::with("pthread_t thread; pthread_create(&thread, 0, (void *)spin, 0); spin();");
     desk.sample("--time-limit 0.2").is("TLE").has("hint", "--no-pin");
@@ -185,8 +188,8 @@ fn a_kill_for_want_of_the_machines_memory_marks_nobody() {
     desk.write("counts", "oom_kill 0\n");
     // Only this run sees our file in place of the kernel's counts.
     let mount = "unshare -rm bash -c 'mount --bind counts /proc/vmstat && exec \"$@\"' -";
-    if desk.shell(&format!("{mount} true")).code != 0 {
-        return eprintln!("skipped: this machine allows no user namespaces");
+    if !crate::blame::has_namespaces(&desk, &format!("{mount} true")) {
+        return;
     }
     let play =
         |jill| desk.shell(&format!(r#"{mount} "$JUDGE" run --only sample -- sh -c '{jill}'"#));
