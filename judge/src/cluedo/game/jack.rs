@@ -1,39 +1,12 @@
 //! Jack for one case. Invariant: some secret fits every reply that he has given.
 
-use std::{fmt, slice};
+use std::slice;
 
 use cluedo_protocol::{Part, Reply, Theory};
 
 use super::Notepad;
 use super::rng::Rng;
-use super::test::Case;
-
-/// Which part Jack names when several are wrong.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum JackPolicy {
-    First,
-    Last,
-    #[default]
-    Random,
-}
-
-impl JackPolicy {
-    pub const ALL: [Self; 3] = [Self::First, Self::Last, Self::Random];
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|policy| policy.to_string() == name)
-    }
-}
-
-impl fmt::Display for JackPolicy {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::First => "first",
-            Self::Last => "last",
-            Self::Random => "random",
-        })
-    }
-}
+use super::test::{Case, JackPolicy};
 
 pub struct Jack<'a> {
     mind: Mind,

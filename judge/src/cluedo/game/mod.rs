@@ -11,14 +11,13 @@ pub mod suite;
 mod test;
 pub mod test_file;
 
-pub use jack::JackPolicy;
 pub use mistake::Mistake;
 pub use notepad::{Notepad, named};
-pub use record::{CaseLog, Exchange, Record, Waste};
-pub use referee::{Dialect, MAX_BLANK_BYTES, Referee, Rules, Violation};
+pub use record::{CaseLog, Exchange, Record, Violation, Waste};
+pub use referee::{Dialect, MAX_BLANK_BYTES, Referee, Rules};
 pub use rng::Rng;
 pub use scoring::{Scheme, Subtask};
-pub use test::Test;
+pub use test::{JackPolicy, Test};
 
 /// The most cases that the contest gave to one process.
 pub const CASES_PER_TEST: usize = 100;

@@ -3,12 +3,30 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use cluedo_protocol::{Part, Reply, Request, Theory};
+use cluedo_protocol::{MAX_LINE_BYTES, ParseError, Part, Reply, Request, Theory};
 
-use super::{Notepad, Violation, named};
+use super::{Notepad, named};
+use crate::text::quote;
 
 /// More than any subtask allows, so only a limit of the user's own can cut a log short.
 const LOGGED_THEORIES: usize = 1000;
+
+/// Output that ends a test at once. The messages never show a secret.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Violation {
+    #[error("bad line {}: {error}", quote(line))]
+    Malformed { line: Vec<u8>, error: ParseError },
+    #[error("a line is longer than {MAX_LINE_BYTES} bytes: {}", quote(.0))]
+    LongLine(Vec<u8>),
+    #[error("more than 1 MiB of blank lines")]
+    BlankFlood,
+    #[error("trailing output after the last case: {}", quote(.0))]
+    Trailing(Vec<u8>),
+    #[error("a `+` line must come straight after a solved case")]
+    StrayExtra,
+    #[error("theory {} is over the limit of {limit}", u64::from(*limit) + 1)]
+    TooMany { limit: u32 },
+}
 
 #[derive(Debug, Clone, Default)]
 pub struct Record {

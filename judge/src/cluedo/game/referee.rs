@@ -1,11 +1,10 @@
 //! The referee: lines in, replies out. It serves `run`, `grade`, `verify`, `play` and `interactor`.
 
-use cluedo_protocol::{MAX_LINE_BYTES, ParseError, Prefix, Reply, Request};
+use cluedo_protocol::{Prefix, Reply, Request};
 
 use super::jack::Jack;
 use super::rng::Rng;
-use super::{CaseLog, Exchange, Record, Test};
-use crate::text::quote;
+use super::{CaseLog, Exchange, Record, Test, Violation};
 
 /// The most blank output that one test allows.
 pub const MAX_BLANK_BYTES: usize = 1 << 20;
@@ -30,23 +29,6 @@ impl Rules {
     pub fn strict(limit: u32) -> Self {
         Self { limit, target: limit, dialect: Dialect::default() }
     }
-}
-
-/// Output that ends a test at once. The messages never show a secret.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Violation {
-    #[error("bad line {}: {error}", quote(line))]
-    Malformed { line: Vec<u8>, error: ParseError },
-    #[error("a line is longer than {MAX_LINE_BYTES} bytes: {}", quote(.0))]
-    LongLine(Vec<u8>),
-    #[error("more than 1 MiB of blank lines")]
-    BlankFlood,
-    #[error("trailing output after the last case: {}", quote(.0))]
-    Trailing(Vec<u8>),
-    #[error("a `+` line must come straight after a solved case")]
-    StrayExtra,
-    #[error("theory {} is over the limit of {limit}", u64::from(*limit) + 1)]
-    TooMany { limit: u32 },
 }
 
 pub struct Referee<'a> {

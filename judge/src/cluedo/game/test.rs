@@ -1,10 +1,36 @@
 //! A test: the cases that one process plays, and how Jack plays them.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use cluedo_protocol::{Reply, Theory};
 
-use super::JackPolicy;
+/// Which part Jack names when several are wrong.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum JackPolicy {
+    First,
+    Last,
+    #[default]
+    Random,
+}
+
+impl JackPolicy {
+    pub const ALL: [Self; 3] = [Self::First, Self::Last, Self::Random];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|policy| policy.to_string() == name)
+    }
+}
+
+impl fmt::Display for JackPolicy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::First => "first",
+            Self::Last => "last",
+            Self::Random => "random",
+        })
+    }
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Test {

@@ -101,7 +101,9 @@ impl Batch {
         let mut longest = self.games(Board::of_cluedo());
         (0..self.count).map_while(move |index| match self.family {
             Family::Longest => longest.next().map(|parts| Script { parts, length: REFUTATIONS }),
-            Family::Positions => Some(positions::SCRIPTS[self.number(index) as usize]),
+            Family::Positions => {
+                Some(Script::new(&positions::SCRIPTS[self.number(index) as usize]))
+            }
         })
     }
 

@@ -4,14 +4,12 @@ use std::sync::LazyLock;
 
 use cluedo_protocol::Part;
 
-use super::games::Script;
-
 /// Three replies that lead to a position, and the one that follows it.
 const ENDING: usize = 4;
 
 /// For each count of 1s, 2s and 3s, a game for each ending that it allows. So each position is
 /// reached by each last three replies, and followed by each reply, the 0 included.
-pub static SCRIPTS: LazyLock<Vec<Script>> = LazyLock::new(|| {
+pub static SCRIPTS: LazyLock<Vec<Vec<Part>>> = LazyLock::new(|| {
     let mut scripts = Vec::new();
     let [murderers, locations, weapons] = Part::ALL.map(|part| usize::from(part.count()));
     for number in 0..murderers * locations * weapons {
@@ -21,10 +19,10 @@ pub static SCRIPTS: LazyLock<Vec<Script>> = LazyLock::new(|| {
     scripts
 });
 
-fn add_endings(counts: [usize; 3], ending: &[Part], scripts: &mut Vec<Script>) {
+fn add_endings(counts: [usize; 3], ending: &[Part], scripts: &mut Vec<Vec<Part>>) {
     if ending.len() == ENDING || counts == [0; 3] {
         let start = Part::ALL.map(|part| vec![part; counts[part as usize]]).concat();
-        return scripts.push(Script::new(&[&start, ending].concat()));
+        return scripts.push([&start, ending].concat());
     }
     for part in Part::ALL.into_iter().filter(|&part| counts[part as usize] > 0) {
         let mut before = counts;
@@ -49,7 +47,7 @@ mod tests {
 
     #[test]
     fn every_step_of_any_game_is_in_some_script() {
-        let covered: HashSet<_> = (SCRIPTS.iter().map(Script::replies))
+        let covered: HashSet<_> = (SCRIPTS.iter())
             .flat_map(|replies| (0..=replies.len()).map(|turn| step(replies, turn)))
             .collect();
         let board = Board::of_cluedo();

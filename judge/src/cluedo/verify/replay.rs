@@ -6,22 +6,16 @@ use std::ops::Range;
 use cluedo_protocol::{Part, Reply, Theory};
 use tokio_util::sync::CancellationToken;
 
-use super::Verifier;
 use super::games::{Batch, Family, REFUTATIONS};
 use super::stream::{self, BatchFailure};
+use super::{Refutation, Verifier};
 use crate::cluedo::game::{CASES_PER_TEST, JackPolicy, Test};
 use crate::cluedo::selection::NamedTest;
 use crate::cluedo::trial::play_unlogged;
 use crate::cluedo::{engine, smallest_failing_test};
-use crate::engine::{Assessment, Report};
+use crate::engine::Assessment;
 use crate::fault::Result;
 use crate::problem::Verdict;
-
-/// A failure, and the fewest cases that show it.
-pub struct Refutation {
-    pub report: Report,
-    pub test: Option<Test>,
-}
 
 /// `None` if every suspect game passes.
 pub async fn confirm(

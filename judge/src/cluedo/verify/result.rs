@@ -7,7 +7,6 @@ use indicatif::{HumanCount, HumanDuration};
 
 use super::checker::Inconsistency;
 use super::games::{Batch, Board, Family};
-use super::replay::Refutation;
 use crate::cluedo::game::{CASES_PER_TEST, Test};
 use crate::engine::Report;
 use crate::flag::Flag;
@@ -30,6 +29,12 @@ pub struct Verification {
     /// If refuted, the `run` report of the failing test.
     pub report: Option<Report>,
     pub failing_test: Option<Test>,
+}
+
+/// A failure, and the fewest cases that show it.
+pub struct Refutation {
+    pub report: Report,
+    pub test: Option<Test>,
 }
 
 /// Why there is neither a proof nor a refutation.
