@@ -11,7 +11,7 @@ use crate::class::{self, Entrant, Layout, Scoreboard, Search};
 use crate::fault::Result;
 use crate::flow::Transcript;
 use crate::program::Languages;
-use crate::report::{Format, html};
+use crate::report::{FORMATS, html};
 
 const fn choice(layout: Layout, help: &'static str) -> Choice<Layout> {
     (layout.name(), help, layout)
@@ -54,7 +54,7 @@ impl Download {
 }
 
 fn is_output(path: &Path) -> bool {
-    let reports = [Format::Json, Format::Junit, Format::Html, Format::Csv].map(Format::kind);
+    let reports = FORMATS.map(|format| format.kind);
     let mut kinds = reports.into_iter().chain([html::FEEDBACK, Transcript::KIND]);
     path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
         && kinds.any(|kind| File::open(path).and_then(kind.recognises).unwrap_or(false))

@@ -18,7 +18,8 @@ use crate::output::{self, Claims};
 use crate::problem::Verdict;
 use crate::process::signals::Interrupt;
 use crate::program::Builder;
-use crate::report::{Results, terminal};
+use crate::report::Results;
+use crate::report::terminal;
 use crate::{files, text};
 
 #[derive(Args)]

@@ -15,7 +15,8 @@ use crate::engine::Report;
 use crate::fault::{Blame, Result, require};
 use crate::flow::Transcript;
 use crate::output::{self, Claims, Kind};
-use crate::report::{self, Format, Results};
+use crate::report::Results;
+use crate::report::{self, FORMATS, Format};
 use crate::text;
 
 const FAILURE_OPENING: &str = "# Cut from ";
@@ -57,7 +58,7 @@ impl Reports {
     }
 
     pub fn files(&self) -> impl Iterator<Item = Wanted<'_>> + Clone {
-        self.wanted().map(|(format, path)| (path, format.kind()))
+        self.wanted().map(|(format, path)| (path, format.kind))
     }
 
     /// The same reports, under the names that they have when the work was cut short.
@@ -104,19 +105,14 @@ impl Reports {
     pub fn write(&self, results: Results) -> Result<()> {
         let written: Vec<_> = self
             .wanted()
-            .map(|(format, path)| write(path, format.kind(), |out| results.write(format, out)))
+            .map(|(format, path)| write(path, format.kind, |out| (format.write)(results, out)))
             .collect();
         written.into_iter().collect()
     }
 
     fn wanted(&self) -> impl Iterator<Item = (Format, &Path)> + Clone {
-        let all = [
-            (Format::Json, &self.json),
-            (Format::Junit, &self.junit),
-            (Format::Html, &self.html),
-            (Format::Csv, &self.csv),
-        ];
-        all.into_iter().filter_map(|(format, path)| Some((format, path.as_deref()?)))
+        let paths = [&self.json, &self.junit, &self.html, &self.csv];
+        FORMATS.into_iter().zip(paths).filter_map(|(format, path)| Some((format, path.as_deref()?)))
     }
 }
 

@@ -14,7 +14,8 @@ use crate::engine::Assessment;
 use crate::fault::Result;
 use crate::process::pool;
 use crate::process::signals::Interrupt;
-use crate::report::{Results, terminal};
+use crate::report::Results;
+use crate::report::terminal;
 
 #[derive(Args)]
 pub struct Arguments {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Results;
+use super::results::{Format, Results};
 use crate::class::LeftOut;
 use crate::engine::{GroupResult, Report, Student, TestResult};
 use crate::output::{self, Kind};
@@ -38,7 +38,9 @@ const STUDENT_COLUMNS: [&str; 5] = ["student", "id", "score", "max_score", "verd
 /// Without it, Excel reads names in the machine's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub const KIND: Kind =
+pub const FORMAT: Format = Format { kind: KIND, write };
+
+const KIND: Kind =
     Kind { name: "CSV report", recognises: &|file| Ok(has_our_columns(&output::head(file)?)) };
 
 /// A sheet to which somebody has added a column is theirs.
@@ -59,7 +61,7 @@ pub fn is_of_class(sheet: &str) -> bool {
 /// Cells by their columns' names. A column that is left out stays empty.
 type Row<'a> = Vec<(&'a str, String)>;
 
-pub fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
+fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
     let groups = results.reports().first().map_or(&[][..], |report| &report.score.groups);
     let subtasks = &subtask_columns(groups);
     let (mut columns, rows): (_, Box<dyn Iterator<Item = Row> + '_>) = match results {

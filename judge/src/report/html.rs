@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::{Results, chart, mib};
+use super::chart;
+use super::results::{Format, Results, mib};
 use crate::class::{LeftOut, Scoreboard};
 use crate::engine::{Queries, Report, Student};
 use crate::output::{self, Kind};
@@ -21,7 +22,9 @@ const OPENING: &str = r#"<!DOCTYPE html>
 <title>"#;
 const SCOREBOARD: &str = r#"<table class="scoreboard">"#;
 
-pub const KIND: Kind = Kind {
+pub const FORMAT: Format = Format { kind: KIND, write };
+
+const KIND: Kind = Kind {
     name: "HTML report",
     recognises: &|file| {
         let head = output::head(file)?;
@@ -62,8 +65,8 @@ pub fn write_feedback(
     Feedback { title: format!("Feedback for {}", student.name), student, judged }.write_into(out)
 }
 
-pub fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
-    let board = if let Results::Grade(board) = results { Some(board) } else { None };
+fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
+    let board = results.board();
     let problem = results.reports().first().map(|report| format!("{} results", report.problem));
     Page { title: problem.unwrap_or("Results".into()), ranked: results.ranked(), board }
         .write_into(out)

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Results;
+use super::results::{Format, Results};
 use crate::class::LeftOut;
 use crate::engine::{self, CheckedSolution, GroupResult, Histogram, Report, TestResult};
 use crate::output::{self, Kind};
@@ -13,6 +13,8 @@ use crate::program::Style;
 use crate::units::Points;
 
 const SCHEMA: u32 = 1;
+
+pub const FORMAT: Format = Format { kind: KIND, write };
 
 /// Other programs have a `schema` too, so the fields that follow it must be ours as well.
 pub const KIND: Kind = Kind {
@@ -144,7 +146,7 @@ enum Number {
     Fractional(f64),
 }
 
-pub fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
+fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
     match results {
         Results::Run(report) => print(&run(report), out),
         Results::Grade(board) => {

@@ -4,13 +4,15 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::Results;
+use super::results::{Format, Results};
 use crate::class::LeftOut;
 use crate::engine::Report;
 use crate::output::{self, Kind};
 use crate::problem::Verdict;
 
-pub const KIND: Kind = Kind {
+pub const FORMAT: Format = Format { kind: KIND, write };
+
+const KIND: Kind = Kind {
     name: "JUnit report",
     recognises: &|file| {
         Ok(output::head(file)?.lines().nth(1) == Some(r#"<testsuites name="cluedo">"#))
@@ -32,9 +34,8 @@ struct Case<'a> {
     details: String,
 }
 
-pub fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
-    let unjudged = if let Results::Grade(board) = results { &board.unjudged[..] } else { &[] };
-    Document { reports: results.reports(), unjudged }.write_into(out)
+fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
+    Document { reports: results.reports(), unjudged: results.unjudged() }.write_into(out)
 }
 
 impl Case<'_> {

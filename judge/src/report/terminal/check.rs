@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{BAD, BOLD, DIM, GOOD, WARN, pad, paint, width};
+use super::style::{BAD, BOLD, DIM, GOOD, WARN, pad, paint, width};
 use crate::engine::CheckedSolution;
 use crate::text::count;
 

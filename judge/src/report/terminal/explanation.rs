@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anstyle::Style;
 
-use super::{BAD, BOLD, DIM, WARN, pad, paint, shorten, standing, width};
+use super::style::{BAD, BOLD, DIM, WARN, pad, paint, shorten, standing, width};
 use crate::engine::Report;
 use crate::flow::{Dialogue, Failure, Panel};
 

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use super::{BAD, BOLD, DIM, column_width, coverage, pad, paint, shorten, standing};
+use super::style::{BAD, BOLD, DIM, column_width, coverage, pad, paint, shorten, standing};
 use crate::class::Scoreboard;
 use crate::engine::Report;
 use crate::problem::Verdict;
-use crate::report::Results;
+use crate::report::results::Results;
 use crate::text::count;
 
 /// The last line has the totals.
