@@ -100,9 +100,8 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
     };
     console.conclude(&text);
     if let Some(path) = json {
-        let found = json::Verification { outcome, games, total_games, message };
         outputs::write(path, json::KIND, |out| {
-            json::write_verification(found, report.as_ref(), out)
+            json::write_verification(outcome, [games, total_games], message, report.as_ref(), out)
         })?;
     }
     Ok(status)

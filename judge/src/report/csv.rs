@@ -1,12 +1,17 @@
-//! CSV: a row for each test of a run, or for each submission of a class.
+//! CSV: a row for each test of a run, or for each submission of a class. A column holds the field of
+//! the JSON report that has its name.
 
 use std::io::{self, Write};
 
+use serde_json::{Value, json};
+
+use super::json;
 use super::results::{Format, Results};
 use crate::class::LeftOut;
-use crate::engine::{GroupResult, Report, Student, TestResult};
+use crate::engine::{GroupResult, Report, TestResult};
 use crate::output::{self, Kind};
 use crate::problem::Verdict;
+use crate::units::Points;
 
 const TEST_COLUMNS: [&str; 9] = [
     "path",
@@ -47,8 +52,7 @@ const KIND: Kind =
 fn has_our_columns(sheet: &str) -> bool {
     let header = sheet.trim_start_matches(BYTE_ORDER_MARK).split('\n').next().unwrap_or_default();
     let columns: Vec<_> = header.strip_suffix(",partial").unwrap_or(header).split(',').collect();
-    let rest = SUBMISSION_COLUMNS.into_iter().filter(|name| !STUDENT_COLUMNS.contains(name));
-    let after_subtasks: Vec<_> = ["late"].into_iter().chain(rest).collect();
+    let after_subtasks: Vec<_> = after_subtasks().collect();
     columns == TEST_COLUMNS
         || columns == SUBMISSION_COLUMNS
         || (columns.starts_with(&STUDENT_COLUMNS) && columns.ends_with(&after_subtasks))
@@ -58,54 +62,42 @@ pub fn is_of_class(sheet: &str) -> bool {
     has_our_columns(sheet) && !sheet.contains(&TEST_COLUMNS.join(","))
 }
 
-/// Cells by their columns' names. A column that is left out stays empty.
-type Row<'a> = Vec<(&'a str, String)>;
-
 fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
     let groups = results.reports().first().map_or(&[][..], |report| &report.score.groups);
     let subtasks = &subtask_columns(groups);
-    let (mut columns, rows): (_, Box<dyn Iterator<Item = Row> + '_>) = match results {
-        Results::Run(report) if report.tests.is_empty() => {
-            (TEST_COLUMNS.to_vec(), Box::new([unplayed(report)].into_iter()))
+    let mut columns = match results {
+        Results::Run(_) => TEST_COLUMNS.to_vec(),
+        Results::Grade(board) if board.is_by_student => {
+            out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+            let subtasks = subtasks.iter().map(String::as_str);
+            STUDENT_COLUMNS.into_iter().chain(subtasks).chain(after_subtasks()).collect()
         }
-        Results::Run(report) => {
-            (TEST_COLUMNS.to_vec(), Box::new(report.tests.iter().map(|each| test(report, each))))
-        }
-        Results::Grade(board) => {
-            let mut columns = Vec::new();
-            if board.is_by_student {
-                out.write_all(BYTE_ORDER_MARK.as_bytes())?;
-                columns.extend(
-                    STUDENT_COLUMNS
-                        .into_iter()
-                        .chain(subtasks.iter().map(String::as_str))
-                        .chain(["late"]),
-                );
-            }
-            let is_new = |name: &&str| !(board.is_by_student && STUDENT_COLUMNS.contains(name));
-            columns.extend(SUBMISSION_COLUMNS.into_iter().filter(is_new));
-            // A student whose work was not judged must not vanish from the sheet.
-            let judged = board.submissions.iter().map(|report| submission(report, subtasks));
-            (columns, Box::new(judged.chain(board.unjudged.iter().map(unjudged))))
-        }
+        Results::Grade(_) => SUBMISSION_COLUMNS.to_vec(),
     };
-    columns.extend(
-        results.reports().iter().any(|report| report.coverage.is_some()).then_some("partial"),
-    );
+    let is_partial = results.reports().iter().any(|report| report.coverage.is_some());
+    columns.extend(is_partial.then_some("partial"));
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(columns.iter().map(|name| cell(name)))?;
-    for row in rows {
-        writer.write_record(columns.iter().map(|&column| {
-            let value = row.iter().find(|(name, _)| *name == column).map_or("", |(_, value)| value);
-            match column {
-                "score" | "max_score" => value.to_owned(),
-                "student" | "id" => name_cell(value),
-                _ if subtasks.iter().any(|subtask| subtask == column) => value.to_owned(),
-                _ => cell(value),
-            }
+    let rows = results.reports().iter().flat_map(|report| match results {
+        Results::Run(_) => tests(report),
+        Results::Grade(_) => vec![submission(report, subtasks)],
+    });
+    // A student whose work was not judged must not vanish from the sheet.
+    for row in rows.chain(results.unjudged().iter().map(unjudged)) {
+        writer.write_record(columns.iter().map(|&column| match &row[column] {
+            Value::String(name) if ["student", "id"].contains(&column) => name_cell(name),
+            Value::String(text) => cell(text),
+            Value::Number(number) => Points(number.as_f64().unwrap_or_default()).to_string(),
+            Value::Bool(true) => "yes".to_owned(),
+            _ => String::new(),
         }))?;
     }
     writer.flush()
+}
+
+fn after_subtasks<'a>() -> impl Iterator<Item = &'a str> {
+    let rest = SUBMISSION_COLUMNS.into_iter().filter(|name| !STUDENT_COLUMNS.contains(name));
+    ["late"].into_iter().chain(rest)
 }
 
 /// A package may call a group anything, so one that could be taken for another column is numbered.
@@ -118,72 +110,39 @@ fn subtask_columns(groups: &[GroupResult]) -> Vec<String> {
     groups.iter().map(column).collect()
 }
 
-fn student<'a>(student: Option<&Student>) -> Row<'a> {
-    let cells = |student: &Student| {
-        let late = if student.is_late { "yes" } else { "" };
-        [("student", student.name.clone()), ("id", student.id.clone()), ("late", late.to_owned())]
+/// A program that did not build has one row too.
+fn tests(report: &Report) -> Vec<Value> {
+    let row = |test: &TestResult| {
+        let mut row = json::test(test);
+        (row["path"], row["test"]) = (json!(report.path), json!(test.name));
+        row["partial"] = json!(report.coverage.map(|coverage| coverage.to_string()));
+        row
     };
-    student.into_iter().flat_map(cells).collect()
+    if !report.tests.is_empty() {
+        return report.tests.iter().map(row).collect();
+    }
+    let (verdict, message) = (report.verdict().to_string(), report.explanation.message());
+    vec![json!({ "path": report.path, "test": "build", "verdict": verdict, "message": message })]
 }
 
-fn unplayed<'a>(report: &Report) -> Row<'a> {
-    vec![
-        ("path", report.path.clone()),
-        ("test", "build".to_owned()),
-        ("verdict", report.verdict().to_string()),
-        ("message", report.explanation.message()),
-    ]
-}
-
-fn test<'a>(report: &Report, test: &TestResult) -> Row<'a> {
-    vec![
-        ("path", report.path.clone()),
-        ("test", test.name.clone()),
-        ("verdict", test.verdict.to_string()),
-        ("cases", optional(test.cases)),
-        ("max_queries", optional(test.max_queries)),
-        ("cpu_ms", test.usage.cpu.as_millis().to_string()),
-        ("wall_ms", test.usage.wall.as_millis().to_string()),
-        ("memory_kib", test.usage.memory.as_kib().to_string()),
-        ("message", test.message.clone().unwrap_or_default()),
-        ("partial", optional(report.coverage)),
-    ]
-}
-
-fn submission<'a>(report: &Report, subtasks: &'a [String]) -> Row<'a> {
-    let mut row = vec![
-        ("path", report.path.clone()),
-        ("language", report.language.clone().unwrap_or_default()),
-        ("verdict", report.verdict().to_string()),
-        ("max_score", report.score.out_of.to_string()),
-        ("max_queries", optional(report.score.queries.as_ref().map(|queries| queries.worst))),
-        ("cpu_ms", report.peak_usage().cpu.as_millis().to_string()),
-        ("memory_kib", report.peak_usage().memory.as_kib().to_string()),
-        ("message", report.explanation.message()),
-        ("hint", optional(report.explanation.hint.as_ref())),
-        ("partial", optional(report.coverage)),
-    ];
-    row.extend(student(report.student.as_ref()));
-    // A failure of the judge is no mark.
-    if report.verdict() != Verdict::Je {
-        row.push(("score", report.score.points.to_string()));
-        let points = report.score.groups.iter().map(|group| group.points.to_string());
-        row.extend(subtasks.iter().map(String::as_str).zip(points));
+fn submission(report: &Report, subtasks: &[String]) -> Value {
+    let (mut row, peak) = (json::run(report), report.peak_usage());
+    (row["cpu_ms"], row["memory_kib"]) = (json!(peak.cpu.as_millis()), json!(peak.memory.as_kib()));
+    if report.verdict() == Verdict::Je {
+        // A failure of the judge is no mark.
+        row["score"] = Value::Null;
+    } else {
+        for (column, group) in subtasks.iter().zip(&report.score.groups) {
+            row[column] = json!(group.points.0);
+        }
     }
     row
 }
 
-fn unjudged<'a>(file: &LeftOut) -> Row<'a> {
-    let cells = [
-        ("path", file.path.clone()),
-        ("verdict", "unjudged".to_owned()),
-        ("message", file.reason.clone()),
-    ];
-    [student(file.student.as_ref()), cells.into()].concat()
-}
-
-fn optional(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
+fn unjudged(file: &LeftOut) -> Value {
+    let mut row = json::not_judged(file);
+    (row["verdict"], row["message"]) = (json!("unjudged"), json!(file.reason));
+    row
 }
 
 /// Keeps a spreadsheet from reading text as a formula, even one that splits cells at `;`.

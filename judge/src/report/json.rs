@@ -4,10 +4,12 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
+use serde::ser::{SerializeMap, Serializer};
+use serde_json::{Value, json};
 
 use super::results::{Format, Results};
 use crate::class::LeftOut;
-use crate::engine::{self, CheckedSolution, GroupResult, Histogram, Report, TestResult};
+use crate::engine::{CheckedSolution, GroupResult, Report, Student, TestResult};
 use crate::output::{self, Kind};
 use crate::program::Style;
 use crate::units::Points;
@@ -36,145 +38,46 @@ pub const KIND: Kind = Kind {
     },
 };
 
-#[derive(Serialize)]
-struct Run<'a> {
-    schema: u32,
-    problem: &'a str,
-    #[serde(flatten)]
-    student: Option<Student<'a>>,
-    path: &'a str,
-    language: Option<&'a str>,
-    style: Option<&'static str>,
-    verdict: String,
-    score: Number,
-    max_score: Number,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_queries: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    seed: Option<u64>,
-    message: String,
-    hint: Option<&'a str>,
-    diagnostics: Option<&'a str>,
-    warnings: Option<&'a str>,
-    reproduce: Option<&'a str>,
-    failure: Option<Failure<'a>>,
-    subtasks: Vec<Subtask<'a>>,
-    tests: Vec<Test<'a>>,
-    skipped_tests: usize,
-    partial: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    histogram: Option<&'a Histogram>,
-    sandbox: &'a [&'a str],
-}
+/// A list that is written as it is made, so that a large class needs no second copy in memory.
+struct Runs<'a>(&'a [Report]);
 
-/// Stderr is left out, since it can depend on the moment of the kill.
-#[derive(Serialize)]
-struct Failure<'a> {
-    test: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    case: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    secret: Option<&'a [u8]>,
-}
-
-#[derive(Serialize)]
-struct Subtask<'a> {
-    id: usize,
-    name: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    limit: Option<u32>,
-    points: Number,
-    score: Number,
-    verdict: String,
-}
-
-#[derive(Serialize)]
-struct Test<'a> {
-    name: &'a str,
-    verdict: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cases: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_queries: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<Number>,
-    cpu_ms: u128,
-    wall_ms: u128,
-    memory_kib: u64,
-    message: Option<&'a str>,
-}
-
-#[derive(Serialize)]
-struct Grade<'a> {
-    schema: u32,
-    submissions: Vec<Run<'a>>,
-    skipped: Vec<NotJudged<'a>>,
-    unjudged: Vec<NotJudged<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    layout: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Student<'a> {
-    student: &'a str,
-    id: &'a str,
-    late: bool,
-}
-
-#[derive(Serialize)]
-struct NotJudged<'a> {
-    #[serde(flatten)]
-    student: Option<Student<'a>>,
-    path: &'a str,
-    reason: &'a str,
-}
-
-/// What `verify` found.
-#[derive(Serialize)]
-pub struct Verification<'a> {
-    pub outcome: &'a str,
-    pub games: u64,
-    pub total_games: u64,
-    pub message: &'a str,
-}
-
-/// A whole score has no fraction, so that it can be read as an integer.
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Number {
-    Whole(i64),
-    Fractional(f64),
+impl Serialize for Runs<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.0.iter().map(run))
+    }
 }
 
 fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
-    match results {
-        Results::Run(report) => print(&run(report), out),
-        Results::Grade(board) => {
-            let grade = Grade {
-                schema: SCHEMA,
-                submissions: board.submissions.iter().map(run).collect(),
-                skipped: board.skipped.iter().map(not_judged).collect(),
-                unjudged: board.unjudged.iter().map(not_judged).collect(),
-                layout: board.layout(),
-            };
-            print(&grade, out)
-        }
+    let Some(board) = results.board() else { return print(&run(&results.reports()[0]), out) };
+    let mut serializer = serde_json::Serializer::pretty(&mut *out);
+    let mut fields = serializer.serialize_map(None)?;
+    fields.serialize_entry("schema", &SCHEMA)?;
+    fields.serialize_entry("submissions", &Runs(&board.submissions))?;
+    for (key, files) in [("skipped", &board.skipped), ("unjudged", &board.unjudged)] {
+        fields.serialize_entry(key, &files.iter().map(not_judged).collect::<Value>())?;
     }
+    board.layout().iter().try_for_each(|layout| fields.serialize_entry("layout", layout))?;
+    fields.end()?;
+    writeln!(out)
 }
 
+/// `games` has those that were covered, and all that there are.
 pub fn write_verification(
-    found: Verification,
+    outcome: &str,
+    [games, total_games]: [u64; 2],
+    message: &str,
     report: Option<&Report>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Verify<'a> {
-        schema: u32,
-        #[serde(flatten)]
-        found: Verification<'a>,
-        report: Option<Run<'a>>,
-    }
-    print(&Verify { schema: SCHEMA, found, report: report.map(run) }, out)
+    let fields = json!({
+        "schema": SCHEMA,
+        "outcome": outcome,
+        "games": games,
+        "total_games": total_games,
+        "message": message,
+        "report": report.map(run),
+    });
+    print(&fields, out)
 }
 
 pub fn write_check(
@@ -182,125 +85,108 @@ pub fn write_check(
     solutions: &[CheckedSolution],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Check<'a> {
-        schema: u32,
-        problem: &'a str,
-        solutions: Vec<Solution<'a>>,
-    }
-    #[derive(Serialize)]
-    struct Solution<'a> {
-        path: &'a str,
-        expected: Option<&'a str>,
-        verdict: Option<String>,
-        score: Option<Number>,
-        agrees: Option<bool>,
-        message: String,
-    }
-    let solutions = solutions.iter().map(|CheckedSolution { path, expected, judged }| {
-        let report = judged.as_ref().ok().map(|(report, _)| report);
-        Solution {
-            path,
-            expected: expected.as_deref(),
-            verdict: report.map(|report| report.verdict().to_string()),
-            score: report.map(|report| number(report.score.points)),
-            agrees: judged.as_ref().ok().map(|&(_, agrees)| agrees),
-            message: judged
-                .as_ref()
-                .map_or_else(Clone::clone, |(report, _)| report.explanation.message()),
-        }
+    let solution = |CheckedSolution { path, expected, judged }: &CheckedSolution| {
+        let (report, agrees) =
+            judged.as_ref().ok().map(|(report, agrees)| (report, agrees)).unzip();
+        json!({
+            "path": path,
+            "expected": expected,
+            "verdict": report.map(|report| report.verdict().to_string()),
+            "score": report.map(|report| number(report.score.points)),
+            "agrees": agrees,
+            "message": judged.as_ref().map_or_else(Clone::clone, |it| it.0.explanation.message()),
+        })
+    };
+    let solutions: Value = solutions.iter().map(solution).collect();
+    print(&json!({ "schema": SCHEMA, "problem": problem, "solutions": solutions }), out)
+}
+
+fn print(value: &Value, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{value:#}")
+}
+
+pub(super) fn run(report: &Report) -> Value {
+    let (Report { score, explanation, .. }, student) = (report, report.student.as_ref());
+    // Stderr is left out of it, since that can depend on the moment of the kill.
+    let failure = explanation.failure.as_ref().map(|failure| {
+        let (case, secret) = failure.case.as_ref().map(|case| (case.number, &case.secret)).unzip();
+        object(json!({ "test": failure.test, "case?": case, "secret?": secret }))
     });
-    print(&Check { schema: SCHEMA, problem, solutions: solutions.collect() }, out)
+    object(json!({
+        "schema": SCHEMA,
+        "problem": report.problem,
+        "...": student.map(person),
+        "path": report.path,
+        "language": report.language,
+        "style": report.style.map(|style| if style == Style::Stdio { "stdio" } else { "function" }),
+        "verdict": score.verdict.to_string(),
+        "score": number(score.points),
+        "max_score": number(score.out_of),
+        "max_queries?": score.queries.as_ref().map(|queries| queries.worst),
+        "seed?": report.seed,
+        "message": explanation.message(),
+        "hint": explanation.hint,
+        "diagnostics": explanation.diagnostics,
+        "warnings": explanation.warnings,
+        "reproduce": report.reproduce,
+        "failure": failure,
+        "subtasks": score.groups.iter().map(subtask).collect::<Value>(),
+        "tests": report.tests.iter().map(test).collect::<Value>(),
+        "skipped_tests": report.skipped_tests,
+        "partial": report.coverage.map(|coverage| coverage.to_string()),
+        "histogram?": score.queries.as_ref().map(|queries| &queries.histogram),
+        "sandbox": report.sandbox,
+    }))
 }
 
-fn print(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, value)?;
-    writeln!(out)
+fn subtask(group: &GroupResult) -> Value {
+    object(json!({
+        "id": group.id,
+        "name": group.name,
+        "limit?": group.query_limit,
+        "points": number(group.out_of),
+        "score": number(group.points),
+        "verdict": group.verdict.to_string(),
+    }))
 }
 
-fn run(report: &Report) -> Run<'_> {
-    let Report { score, explanation, .. } = report;
-    Run {
-        schema: SCHEMA,
-        problem: &report.problem,
-        student: report.student.as_ref().map(student),
-        path: &report.path,
-        language: report.language.as_deref(),
-        style: report.style.map(|style| match style {
-            Style::Stdio => "stdio",
-            Style::Function => "function",
-        }),
-        verdict: score.verdict.to_string(),
-        score: number(score.points),
-        max_score: number(score.out_of),
-        max_queries: score.queries.as_ref().map(|queries| queries.worst),
-        seed: report.seed,
-        message: explanation.message(),
-        hint: explanation.hint.as_deref(),
-        diagnostics: explanation.diagnostics.as_deref(),
-        warnings: explanation.warnings.as_deref(),
-        reproduce: report.reproduce.as_deref(),
-        failure: explanation.failure.as_ref().map(failure),
-        subtasks: score.groups.iter().map(subtask).collect(),
-        tests: report.tests.iter().map(test).collect(),
-        skipped_tests: report.skipped_tests,
-        partial: report.coverage.map(|coverage| coverage.to_string()),
-        histogram: score.queries.as_ref().map(|queries| &queries.histogram),
-        sandbox: &report.sandbox,
-    }
+pub(super) fn test(test: &TestResult) -> Value {
+    object(json!({
+        "name": test.name,
+        "verdict": test.verdict.to_string(),
+        "cases?": test.cases,
+        "max_queries?": test.max_queries,
+        "score?": test.points.map(number),
+        "cpu_ms": test.usage.cpu.as_millis(),
+        "wall_ms": test.usage.wall.as_millis(),
+        "memory_kib": test.usage.memory.as_kib(),
+        "message": test.message,
+    }))
 }
 
-fn failure(failure: &crate::flow::Failure) -> Failure<'_> {
-    let case = failure.case.as_ref();
-    Failure {
-        test: &failure.test,
-        case: case.map(|case| case.number),
-        secret: case.map(|case| &*case.secret),
-    }
+pub(super) fn not_judged(file: &LeftOut) -> Value {
+    object(
+        json!({ "...": file.student.as_ref().map(person), "path": file.path, "reason": file.reason }),
+    )
 }
 
-fn subtask(group: &GroupResult) -> Subtask<'_> {
-    Subtask {
-        id: group.id,
-        name: &group.name,
-        limit: group.query_limit,
-        points: number(group.out_of),
-        score: number(group.points),
-        verdict: group.verdict.to_string(),
-    }
+fn person(student: &Student) -> Value {
+    json!({ "student": student.name, "id": student.id, "late": student.is_late })
 }
 
-fn test(test: &TestResult) -> Test<'_> {
-    Test {
-        name: &test.name,
-        verdict: test.verdict.to_string(),
-        cases: test.cases,
-        score: test.points.map(number),
-        max_queries: test.max_queries,
-        cpu_ms: test.usage.cpu.as_millis(),
-        wall_ms: test.usage.wall.as_millis(),
-        memory_kib: test.usage.memory.as_kib(),
-        message: test.message.as_deref(),
-    }
+/// A field whose key ends in `?` is left out if it is null. `...` stands for its own fields, if any.
+fn object(mut written: Value) -> Value {
+    let fields = |value: &mut Value| value.as_object_mut().map(std::mem::take).unwrap_or_default();
+    let spelt_out = fields(&mut written).into_iter().flat_map(|(key, mut value)| match &*key {
+        "..." => fields(&mut value).into_iter().collect(),
+        _ if key.ends_with('?') && value.is_null() => Vec::new(),
+        _ => vec![(key.replace('?', ""), value)],
+    });
+    spelt_out.collect()
 }
 
-fn not_judged(file: &LeftOut) -> NotJudged<'_> {
-    NotJudged {
-        student: file.student.as_ref().map(student),
-        path: &file.path,
-        reason: &file.reason,
-    }
-}
-
-fn student(student: &engine::Student) -> Student<'_> {
-    Student { student: &student.name, id: &student.id, late: student.is_late }
-}
-
-fn number(points: Points) -> Number {
+/// A whole score has no fraction, so that it can be read as an integer.
+fn number(points: Points) -> Value {
     let value = points.rounded();
-    if value == value as i64 as f64 {
-        Number::Whole(value as i64)
-    } else {
-        Number::Fractional(value)
-    }
+    if value == value as i64 as f64 { json!(value as i64) } else { json!(value) }
 }
