@@ -78,7 +78,7 @@ impl Grading<'_> {
             Err(fault) => Err(fault),
         };
         if let Ok(Submission::Source(source)) = &mut submission {
-            source.each_try(&|source| source.name = text::name(name));
+            source.name = text::name(name);
         }
         self.judge(submission, name, cancel).await.map(Ok)
     }

@@ -68,7 +68,7 @@ impl Handout {
     pub fn share_of(&self, submission: &Submission) -> Option<Source> {
         let Submission::Source(source) = submission else { return None };
         let mut share = self.holds(&source.bytes).then(|| (**source).clone())?;
-        share.each_try(&|source| source.companions.retain(|file| self.holds(&file.bytes)));
+        share.companions.retain(|file| self.holds(&file.bytes));
         Some(share)
     }
 

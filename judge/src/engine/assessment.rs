@@ -59,15 +59,7 @@ impl<'a> Assessment<'a> {
         submission: &Submission,
         cancel: &CancellationToken,
     ) -> Result<Program> {
-        let stubs = |source: &_| self.stubs(source);
-        match submission {
-            Submission::Executable(path) => self.builder.executable(path.clone()),
-            Submission::Source(source) => self.builder.build(source, stubs, cancel).await,
-            Submission::Several(parts) => {
-                let source = self.builder.only_program(parts, &stubs, cancel).await?;
-                self.builder.build(&source, stubs, cancel).await
-            }
-        }
+        self.builder.build(submission, &|source| self.stubs(source), cancel).await
     }
 
     /// Calls `announce` with each result, in the tests' order.

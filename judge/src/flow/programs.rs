@@ -7,9 +7,7 @@ use tokio_util::sync::CancellationToken;
 use crate::fault::{Fault, Result};
 use crate::flag::Flag;
 use crate::problem::Problem;
-use crate::program::{
-    Builder, Companion, Part, Program, Reader, Source, Stubs, Submission, imports,
-};
+use crate::program::{Builder, Part, Program, Reader, Source, Stubs, Submission};
 use crate::text;
 
 pub const TESTLIB: &str = "testlib.h";
@@ -52,25 +50,19 @@ impl ProgramBuilder {
         submission: &mut Submission,
         cancel: &CancellationToken,
     ) -> Result<()> {
-        let testlib =
-            self.testlib.as_ref().map(|path| Companion::read(path, TESTLIB)).transpose()?;
+        let testlib = self.testlib.as_ref().map(|path| Part::read(path, TESTLIB)).transpose()?;
         match submission {
             Submission::Source(source) => {
                 let mut added = self.builder.beside(source, cancel).await?;
                 let lacks_it = source.language.is_c_family()
                     && !added.iter().any(|file| file.name.ends_with(TESTLIB));
                 added.extend(testlib.filter(|_| lacks_it));
-                added.extend(imports::data_beside(source, &self.builder.settings.languages)?);
-                source.each_try(&|source| source.add_companions(added.clone()));
+                source.add_companions(&added);
             }
             Submission::Several(parts)
                 if !parts.own.iter().any(|it| it.name.ends_with(TESTLIB)) =>
             {
-                parts.added.extend(testlib.map(|Companion { name, bytes, .. }| Part {
-                    name,
-                    bytes,
-                    ..Part::default()
-                }));
+                parts.added.extend(testlib);
             }
             _ => {}
         }
@@ -95,14 +87,7 @@ impl ProgramBuilder {
                 Role::MainSolution => problem.additions.stubs(source, None, &problem.constants),
                 _ => Ok(Stubs::default()),
             };
-            let source = match submission {
-                Submission::Executable(path) => return self.builder.executable(path),
-                Submission::Source(source) => *source,
-                Submission::Several(parts) => {
-                    self.builder.only_program(&parts, &stubs, cancel).await?
-                }
-            };
-            self.builder.build(&source, stubs, cancel).await
+            self.builder.build(&submission, &stubs, cancel).await
         };
         let mut program = built.await.map_err(|fault| match fault {
             Fault::Solution(error) if error.diagnostics.as_deref().is_some_and(lacks_testlib) => {

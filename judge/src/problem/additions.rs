@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::fault::{Fault, Result, refuse, require};
-use crate::program::{Bundle, Companion, Language, Source, Stubs, Style, Submission, imports};
+use crate::program::{Bundle, Language, Part, Source, Stubs, Style, Submission, imports};
 use crate::text;
 
 /// The format's code for the language that has each extension.
@@ -96,7 +96,7 @@ impl Additions {
             }
             // Data keeps its line ends.
             let bytes = match is_in(language, &name) || imports::is_header(&name) {
-                true => Companion::read(&path, &name)?.bytes,
+                true => Part::read(&path, &name)?.bytes,
                 false => crate::program::read_bytes(&path, &name).map_err(Fault::setup)?,
             };
             stubs.files.push((name, constants.apply(&bytes)));
@@ -171,10 +171,10 @@ impl Constants {
         let apply = |bytes: &mut Vec<u8>| *bytes = self.apply(bytes);
         match submission {
             _ if self.0.is_empty() => {}
-            Submission::Source(source) => source.each_try(&|source| {
+            Submission::Source(source) => {
                 let companions = source.companions.iter_mut().map(|file| &mut file.bytes);
                 companions.chain([&mut source.bytes]).for_each(apply);
-            }),
+            }
             Submission::Several(parts) => parts.own.iter_mut().for_each(|it| apply(&mut it.bytes)),
             Submission::Executable(_) => {}
         }

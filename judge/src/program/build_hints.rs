@@ -1,26 +1,26 @@
 //! Why a source did not build, and what would cure it.
 
-use tokio_util::sync::CancellationToken;
-
-use super::compile::Caching;
+use super::builder::{Job, first_that_builds};
 use super::language::Toolchain;
-use super::{Builder, Source, Stubs, diagnostics, hints, tokens};
-use crate::fault::{CompileError, Fault, Result};
+use super::recipe::Recipe;
+use super::{Source, Stubs, diagnostics, hints, tokens};
+use crate::fault::{CompileError, Result};
 use crate::flag::Flag;
 
 const OLDER_STANDARDS: [&str; 2] = ["-std=gnu++14", "-std=gnu++11"];
 
-/// Words of the errors that a newer standard brings. A typing slip should not wait for more builds.
+/// Old code under a newer standard gets errors with these words. Only then is an older standard
+/// tried, so that the report of a typing slip does not wait for more builds.
 const SIGNS_OF_AGE: [&str; 8] =
     ["ambiguous", "C++17", "C++20", "concept", "requires", "char8_t", "gets", "redeclared"];
 
-impl Builder {
-    pub(super) async fn explain(
+impl Job<'_> {
+    /// Adds to an error the line that says most, and a hint if there is one.
+    pub async fn explain(
         &self,
         source: &Source,
         stubs: Stubs,
         error: CompileError,
-        cancel: &CancellationToken,
     ) -> Result<CompileError> {
         let error = CompileError { language: Some(source.language.name.clone()), ..error };
         let Some(printed) = error.diagnostics.as_deref() else { return Ok(error) };
@@ -37,35 +37,23 @@ impl Builder {
         }
         let hint = match companion.or(stubs.misfit.clone()) {
             None if SIGNS_OF_AGE.iter().any(|sign| printed.contains(sign)) => {
-                self.older_standard(source, &stubs, cancel).await?
+                self.older_standard(source, &stubs).await?
             }
             hint => hint,
         };
         Ok(CompileError { first_error: diagnostics::first_error(printed), hint, ..error })
     }
 
-    async fn older_standard(
-        &self,
-        source: &Source,
-        stubs: &Stubs,
-        cancel: &CancellationToken,
-    ) -> Result<Option<String>> {
-        if source.language.id != "cpp" || source.language.toolchain != Some(Toolchain::Gcc) {
-            return Ok(None);
-        }
-        for standard in OLDER_STANDARDS {
-            let mut recipe = self.recipe(source, stubs);
+    async fn older_standard(&self, source: &Source, stubs: &Stubs) -> Result<Option<String>> {
+        let is_gcc =
+            source.language.id == "cpp" && source.language.toolchain == Some(Toolchain::Gcc);
+        let build = async |standard: &str| {
+            let mut recipe = Recipe::new(source, stubs, self.settings);
             recipe.flags.push(standard.into());
-            match self.compile(&recipe, Caching::On, cancel).await {
-                Err(Fault::Solution(_)) => {}
-                built => {
-                    let option = format!("{}={standard}", Flag::BuildArg);
-                    return built
-                        .map(|_| Some(format!("an older standard builds it: add {option}")));
-                }
-            }
-        }
-        Ok(None)
+            self.make(&recipe).await?;
+            Ok(format!("an older standard builds it: add {}={standard}", Flag::BuildArg))
+        };
+        Ok(first_that_builds(OLDER_STANDARDS.into_iter().filter(|_| is_gcc), build).await?.ok())
     }
 }
 

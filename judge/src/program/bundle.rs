@@ -15,13 +15,14 @@ const LIMITS: Allowance = Allowance { files: 5000, size: Bytes::mib(256) };
 const MAX_DEPTH: usize = 32;
 const MAX_NESTED_ZIPS: usize = 3;
 
-/// What tools leave among a person's own files.
+/// Folders that tools leave among a person's own files.
 const LITTER: [&str; 7] =
     ["__MACOSX", "__pycache__", "node_modules", "site-packages", "target", "venv", "CMakeFiles"];
 
+/// A file on the disk, which has not been read yet.
 #[derive(Clone)]
 pub struct File {
-    /// Within the solution.
+    /// Its path within the solution.
     pub name: PathBuf,
     pub path: PathBuf,
 }
@@ -38,8 +39,8 @@ pub fn is_passed_over(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || LITTER.iter().any(|litter| name == *litter)
 }
 
-/// A virtual environment, whatever it is called.
-pub fn is_environment(folder: &Path) -> bool {
+/// Whether a folder is a virtual environment of Python, whatever it is called.
+fn is_environment(folder: &Path) -> bool {
     folder.join("pyvenv.cfg").exists() || folder.join("conda-meta").exists()
 }
 

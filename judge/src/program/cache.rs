@@ -1,11 +1,11 @@
-//! The build cache. An entry appears by one `rename`, with a manifest of its own files and of those
-//! that its build read, and is used only while all of them are unchanged. A shared lock on its
-//! folder keeps it from being removed while it is in use.
+//! The build cache. An entry is made in a draft folder, and appears by one `rename`. Its manifest
+//! lists its own files and those that its build read, and it is used only while all of them are
+//! unchanged. A shared lock on its folder keeps it from being removed while it is in use.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, DirBuilder, File, TryLockError};
-use std::io::Write;
+use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -27,11 +27,11 @@ const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const ENTRY_LIFE: Duration = DAY.saturating_mul(30);
 
 const DRAFT_PREFIX: &str = "draft-";
-/// Long enough for its maker to lock it.
+/// A draft that is younger than this is never removed, since its maker may not have locked it yet.
 const DRAFT_LIFE: Duration = Duration::from_secs(60);
 
-/// This file gains a byte for each block that is stored. Measuring the whole cache is slow, so it
-/// waits until that many have been added, or a day has passed.
+/// Measuring the whole cache is slow, so a sweep waits until enough has been added or a day has
+/// passed. To count what was added, this file gains a byte for each block that is stored.
 const GROWTH: &str = "growth";
 const BLOCK: Bytes = Bytes::kib(16);
 const GROWTH_BETWEEN_SWEEPS: Bytes = Bytes::mib(64);
@@ -42,33 +42,35 @@ pub struct Cache(OnceLock<Result<Root>>);
 
 struct Root {
     path: PathBuf,
-    /// For a user without a home to build in.
+    /// This stands in for the cache if the user's own folder cannot be used.
     _temporary: Option<TempDir>,
 }
 
 /// The files of one build. Unless it is stored, they go when it is dropped.
 pub struct Entry {
     folder: PathBuf,
+    pub notes: Notes,
+    /// The files outside it on which it depends. If they are not known, it is not stored.
+    pub inputs: Option<Vec<PathBuf>>,
+    /// Whether it was made just now, and not found.
+    pub is_new: bool,
+    draft: Option<TempDir>,
+    _lock: File,
+}
+
+/// What is kept about a build besides its files.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Notes {
     /// What the build printed.
     pub output: String,
     /// The file names of the headers that the compiler read.
     pub headers: BTreeSet<String>,
     /// Whether the stub of an interface was linked in.
     pub has_stub: bool,
-    /// The files outside it that the build read, if they are known.
-    pub inputs: Option<Vec<PathBuf>>,
-    draft: Option<TempDir>,
-    _lock: File,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Manifest {
-    /// The entry's own files by relative paths, and others by absolute ones.
-    stamps: Vec<(OsString, Option<Stamp>)>,
-    output: String,
-    headers: BTreeSet<String>,
-    has_stub: bool,
-}
+/// An entry's own files by relative paths, and its inputs by absolute ones.
+type Stamps = Vec<(OsString, Option<Stamp>)>;
 
 impl Entry {
     pub fn is_stored(&self) -> bool {
@@ -78,81 +80,87 @@ impl Entry {
     pub fn files(&self) -> PathBuf {
         self.folder.join("files")
     }
-}
 
-impl Cache {
-    pub fn find(&self, key: &Key) -> Result<Option<Entry>> {
-        let folder = self.root()?.join(key.name());
-        let whole = || {
-            let lock = File::open(&folder).ok()?;
-            let _ = lock.lock_shared();
-            let manifest = fs::read(folder.join("manifest")).ok()?;
-            let Manifest { stamps, output, headers, has_stub } =
-                serde_json::from_slice(&manifest).ok()?;
-            let is_as_stored = lock.metadata().ok()?.ino() == folder.metadata().ok()?.ino()
-                && stamps.iter().all(|(path, stamp)| Stamp::of(&folder.join(path)) == *stamp);
-            // The sweep goes by the time of last use.
-            let _ = lock.set_modified(SystemTime::now());
-            let paths = stamps.into_iter().map(|(path, _)| PathBuf::from(path));
-            let (folder, inputs) =
-                (folder.clone(), Some(paths.filter(|path| path.is_absolute()).collect()));
-            is_as_stored.then_some(Entry {
-                folder,
-                output,
-                headers,
-                has_stub,
-                inputs,
-                draft: None,
-                _lock: lock,
-            })
-        };
-        Ok(whole())
-    }
-
-    /// An empty entry to build in.
-    pub fn draft(&self) -> Result<Entry> {
-        let root = self.root()?;
-        let make = || {
-            let draft = TempDir::with_prefix_in(DRAFT_PREFIX, root)?;
-            let lock = File::open(&draft)?;
-            let _ = lock.lock_shared();
-            let folder = draft.path().to_owned();
-            let (output, headers, has_stub, inputs) = Default::default();
-            let entry = Entry {
-                folder,
-                output,
-                headers,
-                has_stub,
-                inputs,
-                draft: Some(draft),
-                _lock: lock,
-            };
-            fs::create_dir(entry.files()).map(|()| entry)
-        };
-        make().or_setup(cannot_write(root))
-    }
-
-    /// Keeps a draft for as long as the files in `read` stay as they are.
-    pub fn store(&self, mut entry: Entry, key: &Key, read: Vec<PathBuf>) -> Result<Entry> {
-        let root = self.root()?;
-        let own = WalkDir::new(entry.files()).into_iter().flatten().map(|file| file.into_path());
-        let stamps = own.chain(read).map(|path| {
-            (path.strip_prefix(&entry.folder).unwrap_or(&path).into(), Stamp::of(&path))
+    /// Adds files, each by its name and its contents.
+    pub fn write(
+        &self,
+        files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
+    ) -> Result<()> {
+        let written = files.into_iter().try_for_each(|(name, bytes)| {
+            let path = self.files().join(name);
+            fs::create_dir_all(crate::files::parent(&path)).and_then(|()| fs::write(path, bytes))
         });
-        let (output, headers) = (entry.output.clone(), entry.headers.clone());
-        let manifest =
-            Manifest { stamps: stamps.collect(), output, headers, has_stub: entry.has_stub };
-        let manifest = serde_json::to_vec(&manifest).or_internal("write a manifest")?;
-        fs::write(entry.folder.join("manifest"), manifest).or_setup(cannot_write(root))?;
+        written.or_setup("cannot write in the build cache")
+    }
+
+    fn find(folder: PathBuf) -> Option<Self> {
+        let lock = File::open(&folder).ok()?;
+        let _ = lock.lock_shared();
+        let manifest = fs::read(folder.join("manifest")).ok()?;
+        let (stamps, notes): (Stamps, _) = serde_json::from_slice(&manifest).ok()?;
+        let is_as_stored = lock.metadata().ok()?.ino() == folder.metadata().ok()?.ino()
+            && stamps.iter().all(|(path, stamp)| Stamp::of(&folder.join(path)) == *stamp);
+        // The sweep goes by the time of last use.
+        let _ = lock.set_modified(SystemTime::now());
+        let paths = stamps.into_iter().map(|(path, _)| PathBuf::from(path));
+        let inputs = Some(paths.filter(|path| path.is_absolute()).collect());
+        is_as_stored.then_some(Self {
+            folder,
+            notes,
+            inputs,
+            is_new: false,
+            draft: None,
+            _lock: lock,
+        })
+    }
+
+    fn draft(root: &Path) -> io::Result<Self> {
+        let draft = TempDir::with_prefix_in(DRAFT_PREFIX, root)?;
+        let (folder, lock) = (draft.path().to_owned(), File::open(&draft)?);
+        let _ = lock.lock_shared();
+        fs::create_dir(folder.join("files"))?;
+        let (notes, inputs) = (Notes::default(), Some(Vec::new()));
+        Ok(Self { folder, notes, inputs, is_new: true, draft: Some(draft), _lock: lock })
+    }
+
+    fn store(&mut self, root: &Path, key: &Key) -> io::Result<()> {
+        let Some(inputs) = self.inputs.clone() else { return Ok(()) };
+        let own = WalkDir::new(self.files()).into_iter().flatten().map(|file| file.into_path());
+        let stamp = |path: PathBuf| {
+            (path.strip_prefix(&self.folder).unwrap_or(&path).into(), Stamp::of(&path))
+        };
+        let stamps: Stamps = own.chain(inputs).map(stamp).collect();
+        fs::write(self.folder.join("manifest"), serde_json::to_vec(&(stamps, &self.notes))?)?;
 
         let place = root.join(key.name());
         remove_unless_used(&place, root);
         // If another judge is using what is there, ours stays a draft.
-        if fs::rename(&entry.folder, &place).is_ok() {
-            let _ = entry.draft.take().map(TempDir::keep);
-            entry.folder = place;
-            note_growth(root, size(&entry.folder));
+        if fs::rename(&self.folder, &place).is_ok() {
+            let _ = self.draft.take().map(TempDir::keep);
+            self.folder = place;
+            note_growth(root, size(&self.folder));
         }
+        Ok(())
+    }
+}
+
+impl Cache {
+    /// Finds the entry of this key, or else lets `make` fill a new one, and stores that.
+    /// Without a key, the entry is always made and never stored.
+    pub async fn get(
+        &self,
+        key: Option<Key>,
+        make: impl AsyncFnOnce(&mut Entry) -> Result<()>,
+    ) -> Result<Entry> {
+        let root = self.root()?;
+        if let Some(entry) = key.as_ref().and_then(|key| Entry::find(root.join(key.name()))) {
+            return Ok(entry);
+        }
+        let cannot_write = format!("cannot write in the build cache, {}", text::name(root));
+        let mut entry = Entry::draft(root).or_setup(&cannot_write)?;
+        // Builds nest, and the box keeps their futures small.
+        Box::pin(make(&mut entry)).await?;
+        key.map_or(Ok(()), |key| entry.store(root, &key)).or_setup(cannot_write)?;
         Ok(entry)
     }
 
@@ -176,14 +184,10 @@ impl Cache {
     }
 }
 
-fn cannot_write(root: &Path) -> String {
-    format!("cannot write in the build cache, {}", text::name(root))
-}
-
 fn lasting_root() -> Result<PathBuf> {
     let home = etcetera::choose_base_strategy().or_setup("no cache folder")?;
     let path = home.cache_dir().join("cluedo-judge");
-    // It holds other people's submissions.
+    // Only its owner may read it, since it holds other people's submissions.
     DirBuilder::new().recursive(true).mode(0o700).create(&path).or_setup(text::name(&path))?;
     usable(&path)
 }

@@ -2,7 +2,7 @@
 
 use regex_lite::Regex;
 
-use crate::fault::CompileError;
+use crate::fault::{CompileError, Fault, Result};
 use crate::process::{Ending, Exceeded, Exit, signal_name};
 use crate::text::{self, Alias};
 use crate::units::seconds;
@@ -15,28 +15,27 @@ pub fn output(ending: &Ending) -> String {
         + if ending.stderr.is_cut { "\n..." } else { "" }
 }
 
-pub fn compile_error(ending: &Ending, alias: &Alias) -> CompileError {
+/// What a compiler printed if it succeeded, and otherwise the compile error.
+pub fn check(ending: &Ending, alias: &Alias) -> Result<String> {
+    let it = ": the compiler";
     let cause = match (ending.exceeded, ending.exit) {
-        (Some(Exceeded::Memory(limit)), _) => {
-            format!(": the compiler used more than {limit} of memory")
-        }
-        (Some(Exceeded::Scratch(limit)), _) => format!(": the compiler wrote more than {limit}"),
+        _ if ending.is_clean() => return Ok(output(ending)),
+        (Some(Exceeded::Memory(limit)), _) => format!("{it} used more than {limit} of memory"),
+        (Some(Exceeded::Scratch(limit)), _) => format!("{it} wrote more than {limit}"),
         (Some(Exceeded::UnlistableScratch), _) => ": the build folder cannot be listed".to_owned(),
-        (Some(Exceeded::Cpu(limit)), _) => {
-            format!(": the compiler used more than {} of CPU time", seconds(limit))
+        (Some(Exceeded::Cpu(cpu)), _) => {
+            format!("{it} used more than {} of CPU time", seconds(cpu))
         }
-        (Some(Exceeded::Tasks), _) => ": the compiler started too many processes".to_owned(),
-        (None, None) => ": the compiler hung".to_owned(),
-        (None, Some(Exit::Signal(signal))) => {
-            format!(": the compiler died of {}", signal_name(signal))
-        }
+        (Some(Exceeded::Tasks), _) => format!("{it} started too many processes"),
+        (None, None) => format!("{it} hung"),
+        (None, Some(Exit::Signal(signal))) => format!("{it} died of {}", signal_name(signal)),
         (None, Some(Exit::Code(_))) => String::new(),
     };
-    CompileError {
+    Err(Fault::Solution(Box::new(CompileError {
         message: format!("{} did not build{cause}", alias.theirs),
         diagnostics: Some(alias.restore(&output(ending))).filter(|text| !text.is_empty()),
         ..CompileError::default()
-    }
+    })))
 }
 
 /// The line that says most, for a report that has room for only one.

@@ -15,7 +15,8 @@ pub struct Exception {
 }
 
 impl Program {
-    /// For a program that the referee hung up on: an exception after that is our doing, not its bug.
+    /// Its stderr up to the report of an exception. Once the referee has closed the program's pipes,
+    /// an exception is our doing and not its bug.
     pub fn before_exception<'a>(&self, stderr: &'a [u8]) -> &'a [u8] {
         let find = |marker: &String| {
             stderr.windows(marker.len()).position(|window| window == marker.as_bytes())

@@ -4,15 +4,20 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use regex_lite::Regex;
+
+use super::Language;
 use super::recipe::Recipe;
-use super::{Language, tokens};
 
 /// From this version on, GCC refuses C that earlier ones only warned of.
 const STRICT_C: u32 = 14;
 
-pub const BIG_HEADER: &str = "bits/stdc++.h";
+/// A comment or an `#include` at the start of a text. A comment that ends with a backslash does not
+/// match, since it takes in the next line.
+const FIRST_LINE: &str =
+    r#"^\s*(?://(?:.*[^\\\s])?[ \t]*\n|(?s:/\*.*?\*/)|# *include *([<"])([^>"]*)[>"])"#;
 
-/// A distribution's own compiler, whose libraries every program finds.
+/// Whether this is the distribution's own compiler, whose libraries every program finds.
 pub fn is_system(compiler: &Path) -> bool {
     compiler
         .canonicalize()
@@ -30,7 +35,8 @@ pub fn extra_flags(compiler: &Path, version: &str, language: &Language) -> Vec<O
     flags.into_iter().filter(|(applies, _)| *applies).map(|(_, flag)| flag.into()).collect()
 }
 
-/// Its sysroot, and the folders that are named after its target, such as `x86_64-conda-linux-gnu`.
+/// The folders that a GCC in `home` must read: its sysroot, and those that are named after its
+/// target, such as `x86_64-conda-linux-gnu`.
 pub fn own_folders(home: &Path, sysroot: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(home).into_iter().flatten().flatten();
     let targets = entries.filter(|entry| entry.file_name().to_string_lossy().contains("-linux-"));
@@ -39,24 +45,28 @@ pub fn own_folders(home: &Path, sysroot: &str) -> Vec<PathBuf> {
     targets.map(|entry| entry.path()).chain(sysroot).collect()
 }
 
-/// Whether reading the big header first, in every source, changes nothing. A macro or a pragma
-/// above it could change its meaning, so only other standard headers and the stub's may be there.
+/// Whether every source starts by including `bits/stdc++.h`. A macro or a pragma above that line
+/// could change its meaning, so only other standard headers and the stub's may be there.
 pub fn starts_with_big_header(recipe: &Recipe) -> bool {
-    let is_stubs = |name: &str| {
+    let is_harmless = |name: &str, is_system: bool| {
         let mut namesakes = recipe.files.keys().filter(|file| file.ends_with(name)).peekable();
-        namesakes.peek().is_some() && namesakes.all(|file| recipe.stubs.holds(file))
+        match namesakes.peek() {
+            Some(_) => namesakes.all(|file| recipe.stubs.holds(file)),
+            None => is_system && !name.contains(['.', '/']),
+        }
     };
+    let first_line = Regex::new(FIRST_LINE).expect("a valid pattern");
     let starts_so = |unit: &PathBuf| {
         let text = String::from_utf8_lossy(recipe.files.get(unit).copied().unwrap_or_default());
-        let headers = tokens::leading_includes(&text);
-        let mut above = headers.iter().take_while(|&&header| header != (BIG_HEADER, true));
-        headers.contains(&(BIG_HEADER, true))
-            && above.all(|&(name, is_system)| {
-                is_stubs(name)
-                    || (is_system
-                        && !name.contains(['.', '/'])
-                        && !recipe.files.keys().any(|file| file.ends_with(name)))
-            })
+        let mut rest = &*text;
+        while let Some(line) = first_line.captures(rest) {
+            match line.get(2).map(|name| (name.as_str(), &line[1] == "<")) {
+                Some(("bits/stdc++.h", true)) => return true,
+                Some((name, is_system)) if !is_harmless(name, is_system) => break,
+                _ => rest = &rest[line[0].len()..],
+            }
+        }
+        false
     };
     recipe.language.is_cpp() && recipe.units.iter().all(starts_so)
 }

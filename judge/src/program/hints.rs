@@ -13,7 +13,7 @@ use crate::text;
 pub struct Evidence<'a> {
     /// `None` unless it crashed before anybody stopped it.
     pub crash: Option<Exit>,
-    /// Without an exception that came of our hanging up.
+    /// Its stderr, less any exception that we caused by closing its pipes.
     pub stderr: &'a [u8],
     /// It wrote nothing to the referee.
     pub is_silent: bool,
@@ -23,7 +23,7 @@ pub struct Evidence<'a> {
 pub fn for_run(program: &Program, evidence: &Evidence) -> Option<String> {
     let (source, stderr) = (program.source.as_ref(), text::printable_lines(evidence.stderr));
     (source.and_then(|source| missing_companion(source, &stderr)))
-        .or_else(|| refusal(program, evidence, &stderr))
+        .or_else(|| denied_access(program, evidence, &stderr))
         .or_else(|| missing_data(program, evidence))
         .or_else(|| source.filter(|_| evidence.is_silent).and_then(reopens_a_stream))
         .or_else(|| source.and_then(uses_crt))
@@ -31,7 +31,8 @@ pub fn for_run(program: &Program, evidence: &Evidence) -> Option<String> {
         .or_else(|| missing_return(program, "no return statement"))
 }
 
-/// For when nothing else explains a crash or a hang. The path without a `return` may never be taken.
+/// A missing `return` on some path. That path may never be taken, so this hint is only for a crash
+/// or a hang that nothing else explains.
 pub fn as_last_resort(program: &Program) -> Option<String> {
     missing_return(program, "control reaches end")
 }
@@ -52,7 +53,7 @@ pub fn exception(program: &Program, stderr: &[u8]) -> Option<String> {
     Some(format!("nothing caught `{}`", program.uncaught_exception(stderr)?))
 }
 
-/// To follow "it must".
+/// How to keep a dialogue from stalling, as words that follow "it must".
 pub fn flush(program: &Program) -> String {
     let source = program.source.as_ref();
     let reads_ahead = |source: &&Source| {
@@ -66,7 +67,7 @@ pub fn flush(program: &Program) -> String {
     )
 }
 
-/// A file that the source asks for, that lies beside it, and that the error names.
+/// A hint to add a file that lies beside the source, if both the source and the error name it.
 pub(super) fn missing_companion(source: &Source, error: &str) -> Option<String> {
     let is_added = |name: &std::ffi::OsStr| {
         source.companions.iter().any(|it| it.name.file_name() == Some(name))
@@ -88,7 +89,7 @@ pub(super) fn missing_companion(source: &Source, error: &str) -> Option<String> 
     ))
 }
 
-fn refusal(program: &Program, evidence: &Evidence, stderr: &str) -> Option<String> {
+fn denied_access(program: &Program, evidence: &Evidence, stderr: &str) -> Option<String> {
     let crash = evidence.crash.filter(|_| program.spec.sandbox.is_some())?;
     let calls_tmpfile = |source: &Source| always_runs(source, |call| call[0] == "tmpfile");
     let what = if matches("(?i)permission denied|operation not permitted", stderr) {
@@ -122,7 +123,8 @@ fn reopens_a_stream(source: &Source) -> Option<String> {
     })
 }
 
-/// Whether a C or C++ program makes such a call under no condition. Most templates guard theirs.
+/// Whether a C or C++ program makes such a call outside any branch. Many programs make
+/// theirs only on the author's own machine.
 fn always_runs(source: &Source, is_wanted: impl Fn(&[&str]) -> bool) -> bool {
     let text = source.text();
     let code = tokens::lex(&text);
@@ -150,7 +152,7 @@ fn uses_crt(source: &Source) -> Option<String> {
         .then(|| "the unit `crt` talks to a terminal, and not to the judge: remove it".to_owned())
 }
 
-/// In C, that does harm only if the value is used.
+/// This is only for C++, since in C a missing `return` does harm only if the value is used.
 fn missing_return(program: &Program, words: &str) -> Option<String> {
     program.source.as_ref().filter(|source| source.language.id == "cpp")?;
     let warning = program.warnings.as_ref()?.lines().find(|line| line.contains(words))?;

@@ -3,11 +3,14 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use super::key::Stamp;
+use super::recipe::Recipe;
+use crate::process::Spec;
 
 const GCC_LIST: &str = ".headers";
 const CLANG_LIST: &str = ".clang-headers";
@@ -56,18 +59,19 @@ pub fn outside(folder: &Path, headers: Vec<PathBuf>, args: &[OsString]) -> Vec<P
 }
 
 /// Whether the assembler or the linker may have read a file that the list of headers does not show.
-pub fn may_read_unlisted<'a>(
-    mut sources: impl Iterator<Item = &'a [u8]>,
-    args: &[OsString],
-) -> bool {
-    let embeds = |source: &[u8]| {
+pub fn may_read_unlisted(recipe: &Recipe, args: &[OsString]) -> bool {
+    let embeds = |source: &&[u8]| {
         let text = String::from_utf8_lossy(source);
         text.contains(".incbin") || text.contains(".include")
     };
-    sources.any(embeds) || args.iter().any(|arg| arg.as_encoded_bytes().starts_with(b"-L"))
+    recipe.files.values().any(embeds)
+        || args.iter().any(|arg| arg.as_encoded_bytes().starts_with(b"-L"))
 }
 
-/// Where a compiler looks for headers and libraries, outside the sandbox.
-pub fn search_paths() -> [Option<OsString>; 4] {
-    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"].map(std::env::var_os)
+/// All about a compiler's command that can change what it builds.
+pub fn of_command(spec: &Spec) -> impl Hash {
+    // Outside the sandbox, these tell a compiler where to look for headers and libraries.
+    let paths = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
+    let Spec { program, args, env, sandbox, .. } = spec;
+    (Stamp::of(program.as_ref()), program, args, env, sandbox, paths.map(std::env::var_os))
 }

@@ -18,6 +18,11 @@ impl Key {
         key
     }
 
+    /// The key of a tool's answer to a question.
+    pub fn about(tool: &Path, question: impl Hash) -> Self {
+        Self::of((tool, Stamp::of(tool), question))
+    }
+
     pub fn name(&self) -> String {
         self.0.clone().finalize().iter().take(16).map(|byte| format!("{byte:02x}")).collect()
     }

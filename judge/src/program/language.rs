@@ -139,8 +139,7 @@ impl Languages {
     }
 
     pub fn for_file(&self, path: &Path) -> Option<&Language> {
-        let extension = path.extension()?.to_str()?;
-        self.0.iter().find(|language| language.claims(extension))
+        self.0.iter().find(|language| language.claims_file(path))
     }
 
     pub fn second_choice(&self, path: &Path) -> Option<&Language> {
@@ -152,14 +151,11 @@ impl Languages {
 
     /// The language that `python`, `python3` or `/usr/bin/python3.11` runs.
     pub fn for_interpreter(&self, path: &Path) -> Option<&Language> {
-        fn family(path: &Path) -> Option<&str> {
-            Some(
-                path.file_name()?
-                    .to_str()?
-                    .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'),
-            )
-        }
-        self.0.iter().find(|language| family(Path::new(&language.run[0])) == family(path))
+        let unversioned = |path: &Path| {
+            let name = path.file_name()?.to_str()?;
+            Some(name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_owned())
+        };
+        self.0.iter().find(|language| unversioned(language.run[0].as_ref()) == unversioned(path))
     }
 }
 
@@ -235,6 +231,10 @@ impl Language {
 
     pub fn takes_several_sources(&self) -> bool {
         self.build.iter().any(|word| word == SOURCES)
+    }
+
+    pub fn claims_file(&self, name: &Path) -> bool {
+        name.extension().is_some_and(|extension| self.claims(&extension.to_string_lossy()))
     }
 
     pub fn claims(&self, extension: &str) -> bool {

@@ -5,16 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use object::{Object as _, ObjectSymbol};
-use tokio_util::sync::CancellationToken;
 
+use super::builder::{Job, first_that_builds};
 use super::cache::Entry;
-use super::compile::Caching;
 use super::recipe::Recipe;
-use super::{Builder, Interface, Source, Stubs, Style, Symbols, diagnostics, inputs, tokens};
+use super::{Interface, Style, Symbols, diagnostics, inputs, tokens};
 use crate::fault::{Blame, Fault, Result};
 use crate::files;
 
-/// What the user may name to the linker, with `--build-arg`.
+/// A file with one of these extensions, named by `--build-arg`, goes only to the linker.
 const LINKED: [&str; 8] = ["a", "c", "cc", "cpp", "cxx", "o", "s", "so"];
 
 pub struct Object {
@@ -45,61 +44,51 @@ fn is_symbol_of(symbol: &str, function: &str) -> bool {
 
 impl Object {
     pub fn includes(&self, source: &Path) -> bool {
-        source.file_name().is_some_and(|name| self.entry.headers.contains(&*name.to_string_lossy()))
+        self.entry
+            .notes
+            .headers
+            .contains(&*source.file_name().unwrap_or_default().to_string_lossy())
     }
 }
 
-impl Builder {
+impl Job<'_> {
     /// Compiles one source, with the first of the interface's preludes that suits it.
-    pub(super) async fn object(
-        &self,
-        recipe: &Recipe<'_>,
-        unit: &Path,
-        caching: Caching,
-        cancel: &CancellationToken,
-    ) -> Result<Object> {
-        let compile =
-            async |prelude| self.compile_object(recipe, unit, prelude, caching, cancel).await;
+    pub async fn object(&self, recipe: &Recipe<'_>, unit: &Path) -> Result<Object> {
+        let compile = async |prelude| self.object_with(recipe, unit, prelude).await;
         let Some(Interface { calls, offers, preludes, .. }) = recipe.stubs.interface else {
             return compile(&[]).await;
         };
-        // The text only sets the order of the tries, to spare a build.
+        // A source that calls the stub without declaring it needs the first prelude. Trying that
+        // one first only spares a build.
         let is_bare = tokens::only_calls(&String::from_utf8_lossy(recipe.files[unit]), offers);
         let mut order = [&[], preludes[0], preludes[1]];
         order.swap(0, is_bare.into());
         let first = compile(order[0]).await;
         let is_settled = match &first {
             Ok(object) if is_bare => !object.symbols.defines(offers),
-            Ok(object) => !diagnostics::guesses_at(&object.entry.output, offers),
+            Ok(object) => !diagnostics::guesses_at(&object.entry.notes.output, offers),
             Err(Fault::Solution(error)) => {
                 error.diagnostics.iter().all(|it| !it.contains(calls) && !it.contains(offers))
             }
             Err(_) => true,
         };
-        for prelude in order.into_iter().skip(1).filter(|_| !is_settled) {
-            match compile(prelude).await {
-                Err(Fault::Solution(_)) => {}
-                other => return other,
-            }
-        }
-        first
+        let others = order.into_iter().skip(1).filter(|_| !is_settled);
+        first_that_builds(others, compile).await?.or(first)
     }
 
-    async fn compile_object(
+    async fn object_with(
         &self,
         recipe: &Recipe<'_>,
         unit: &Path,
-        prelude: &[&str],
-        caching: Caching,
-        cancel: &CancellationToken,
+        flags: &[&str],
     ) -> Result<Object> {
-        let mut recipe = Recipe { units: vec![unit.into()], links_apart: false, ..recipe.clone() };
+        let mut recipe = Recipe { units: vec![unit.into()], ..recipe.clone() };
         recipe.flags.retain(|flag| {
             !files::has_extension(flag.as_ref(), &LINKED) || !Path::new(flag).is_file()
         });
         // An object for link-time optimisation would have no symbols to read.
-        recipe.flags.extend(prelude.iter().chain(&["-fno-lto", "-c"]).map(OsString::from));
-        let entry = Box::pin(self.compile(&recipe, caching, cancel)).await?;
+        recipe.flags.extend(flags.iter().chain(&["-fno-lto", "-c"]).map(OsString::from));
+        let entry = self.compile(&recipe).await?;
         let unreadable = &format!(
             "{} does not work on this machine: its compiler made no object",
             recipe.language.name
@@ -116,20 +105,15 @@ impl Builder {
     }
 
     /// Builds the program in `entry`, with the interface's stub if the objects call for it.
-    pub(super) async fn link(
-        &self,
-        recipe: &Recipe<'_>,
-        entry: &mut Entry,
-        caching: Caching,
-        cancel: &CancellationToken,
-    ) -> Result<()> {
+    pub async fn link(&self, recipe: &Recipe<'_>, entry: &mut Entry) -> Result<()> {
         let is_required = |unit: &PathBuf| *unit == recipe.own || recipe.stubs.holds(unit);
         let (mut objects, mut broken) = (Vec::<(&PathBuf, Object)>::new(), None);
         for unit in &recipe.units {
             if is_required(unit) || !objects.iter().any(|(_, it)| it.includes(unit)) {
-                match self.object(recipe, unit, caching, cancel).await {
+                match self.object(recipe, unit).await {
+                    // The program may not need this source. If the link fails, its error is shown.
                     Err(fault @ Fault::Solution(_)) if !is_required(unit) => {
-                        broken = broken.or(Some(fault))
+                        broken.get_or_insert(fault);
                     }
                     object => objects.push((unit, object?)),
                 }
@@ -148,8 +132,8 @@ impl Builder {
         for Object { symbols, entry: own, .. } in &linked {
             all.defined.extend(symbols.defined.iter().cloned());
             all.needed.extend(symbols.needed.iter().cloned());
-            entry.output += &own.output;
-            entry.headers.extend(own.headers.iter().cloned());
+            entry.notes.output += &own.notes.output;
+            entry.notes.headers.extend(own.notes.headers.iter().cloned());
         }
         let wants_stub = |it: &&Interface| match all.defines("main") {
             _ if recipe.stubs.style == Style::Function => true,
@@ -159,42 +143,36 @@ impl Builder {
         let (mut link, mut stub) = (recipe.clone(), None);
         if let Some(interface) = recipe.stubs.interface.as_ref().filter(wants_stub) {
             // Nothing of the solution goes into the stub, so one object serves every build.
-            let nothing = Source::new(recipe.language.clone(), String::new(), Vec::new());
-            let stubs = Stubs { files: recipe.stubs.files.clone(), ..Stubs::default() };
-            let (alone, source) = (self.recipe(&nothing, &stubs), interface.source.as_ref());
+            let files = recipe.stubs.files.iter().map(|(name, bytes)| (name, &**bytes));
+            let mut alone = Recipe::of_files(recipe.language, files.collect());
+            alone.flags = self.settings.flags(recipe.language);
             let object =
-                self.compile_object(&alone, source, interface.flags, caching, cancel).await?;
+                self.object_with(&alone, interface.source.as_ref(), interface.flags).await?;
             linked.push(stub.insert(object));
             link.flags.extend((interface.link_flags)(&all).into_iter().map(OsString::from));
-            entry.has_stub = true;
+            entry.notes.has_stub = true;
         }
         let folder = entry.files();
         link.units = (0..linked.len()).map(|number| format!(".{number}.o").into()).collect();
-        for (name, object) in link.units.iter().zip(&linked) {
-            fs::write(folder.join(name), &object.bytes)
-                .or_setup("cannot write in the build cache")?;
-        }
+        entry.write(link.units.iter().zip(linked.iter().map(|object| &object.bytes)))?;
         if !recipe.language.takes_several_sources() {
             link.flags.extend(link.units[1..].iter().map(OsString::from));
         }
-        let mut linker = self.compiler(&link, cancel).await?.expect("it has compiled the objects");
-        // A `-x` of the user's would have the objects read as sources.
+        let mut linker = self.compiler(&link).await?.expect("it has compiled the objects");
+        // After the user's `-x LANGUAGE`, the compiler would read the objects as sources.
         if let Some(first) = linker.args.iter().position(|arg| Path::new(arg).ends_with(".0.o"))
             && linker.args[..first].iter().any(|arg| arg.as_encoded_bytes().starts_with(b"-x"))
         {
             linker.args.insert(first, "-xnone".into());
         }
-        let ending = self.run_compiler(&linker, entry, cancel).await?;
-        if !ending.is_clean() {
-            let error = diagnostics::compile_error(&ending, &recipe.alias);
-            return Err(broken.unwrap_or(Fault::Solution(error.into())));
-        }
+        let ending = self.run_compiler(&linker, entry).await?;
+        let output = diagnostics::check(&ending, &recipe.alias);
+        entry.notes.output += &output.map_err(|fault| broken.clone().unwrap_or(fault))?;
         link.units.iter().for_each(|name| drop(fs::remove_file(folder.join(name))));
-        entry.output += &diagnostics::output(&ending);
-        let read = objects.iter().map(|(_, object)| object.entry.inputs.clone());
-        let read = read
-            .collect::<Option<Vec<_>>>()
-            .filter(|_| broken.is_none() || linker.sandbox.is_some());
+        // Outside the sandbox, a source that failed may have read files that no list shows.
+        let is_listed = broken.is_none() || linker.sandbox.is_some();
+        let read: Option<Vec<_>> = objects.iter().map(|(_, it)| it.entry.inputs.clone()).collect();
+        let read = read.filter(|_| is_listed);
         entry.inputs = read.map(|read| inputs::outside(&folder, read.concat(), &linker.args));
         Ok(())
     }

@@ -7,25 +7,25 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use tokio_util::sync::CancellationToken;
 use walkdir::WalkDir;
 
+use super::builder::Job;
 use super::cache::Entry;
-use super::compile::{COMPILER_LIMITS, copy_files};
-use super::key::{Key, Stamp};
+use super::compile::COMPILER_LIMITS;
+use super::key::Key;
 use super::language::Toolchain;
-use super::recipe::{EXECUTABLE, Recipe};
-use super::{Builder, Source, Stubs, gcc, inputs};
+use super::recipe::Recipe;
+use super::{gcc, inputs};
 use crate::fault::{Blame, Result};
-use crate::process::{Child, Folder, Limits, Spec};
+use crate::process::{Limits, Spec};
 
 const LIMITS: Limits = Limits { cpu: Duration::from_secs(120), ..COMPILER_LIMITS };
 
 const HEADER: &str = "precompiled.h";
-const HEADER_TEXT: &str = include_str!("../../assets/precompiled.h");
+const HEADER_TEXT: &[u8] = include_bytes!("../../assets/precompiled.h");
 
 /// Flags of the user's that mean the same to a header as to a source.
 const HARMLESS_FLAGS: [&str; 3] = ["-std=", "-O", "-D"];
@@ -34,45 +34,40 @@ const HARMLESS_FLAGS: [&str; 3] = ["-std=", "-O", "-D"];
 const GO_PACKAGES: [&str; 6] = ["bufio", "fmt", "os", "sort", "strconv", "strings"];
 const GO_CACHE: &str = ".go-cache";
 
-/// A compiler's command that uses something prebuilt.
-pub struct FastBuild {
-    pub compiler: Spec,
-    _in_use: Entry,
-}
-
-/// One thing to make.
-struct Job<'a> {
-    command: Spec,
-    files: &'a [(PathBuf, Vec<u8>)],
-    /// The name to give what the command builds.
-    output: Option<String>,
-    waits_for_second_use: bool,
-}
-
-impl Builder {
-    /// `folder` is where `compiler` is to run.
-    pub(super) async fn fast_build(
+impl Job<'_> {
+    /// The `usual` command for a build in `folder`, changed to use something prebuilt, which is
+    /// returned with it.
+    pub async fn with_prebuilt(
         &self,
         recipe: &Recipe<'_>,
-        compiler: &Spec,
+        usual: &Spec,
         folder: &Path,
-        cancel: &CancellationToken,
-    ) -> Result<Option<FastBuild>> {
-        let (mut fast, args) = (compiler.clone(), &self.settings.build_args);
-        let are_harmless = args
-            .iter()
-            .all(|arg| HARMLESS_FLAGS.iter().any(|flag| arg.to_string_lossy().starts_with(flag)));
-        let in_use = match recipe.language.toolchain {
-            Some(Toolchain::Gcc) if are_harmless && gcc::starts_with_big_header(recipe) => {
-                let Some(header) = self.header(recipe, cancel).await? else { return Ok(None) };
-                fast.args.splice(
-                    ..0,
-                    ["-fpch-deps".into(), "-include".into(), header.files().join(HEADER).into()],
-                );
-                header
+    ) -> Result<Option<(Spec, Entry)>> {
+        let (mut fast, language) = (usual.clone(), recipe.language);
+        let is_harmless =
+            |arg: &OsString| HARMLESS_FLAGS.iter().any(|it| arg.to_string_lossy().starts_with(it));
+        let fits = self.settings.build_args.iter().all(is_harmless);
+        let prebuilt = match language.toolchain {
+            Some(Toolchain::Gcc) if fits && gcc::starts_with_big_header(recipe) => {
+                let mut header = Recipe::of_files(language, vec![(HEADER, HEADER_TEXT)]);
+                (header.output, header.flags) =
+                    (format!("{HEADER}.gch"), self.settings.flags(language));
+                let Some(command) = self.compiler(&header).await? else { return Ok(None) };
+                let files = [(HEADER, HEADER_TEXT)];
+                // It takes twice as long as a build, so it is made only when a second build wants it.
+                let Some(entry) = self.prebuild(command, &files, true).await? else {
+                    return Ok(None);
+                };
+                let header = entry.files().join(HEADER).into();
+                fast.args.splice(..0, ["-fpch-deps".into(), "-include".into(), header]);
+                entry
             }
             Some(Toolchain::Go) => {
-                let Some(entry) = self.go_library(compiler, cancel).await? else { return Ok(None) };
+                let args = ["build"].into_iter().chain(GO_PACKAGES).map(OsString::from).collect();
+                let command = Spec { args, ..usual.clone() };
+                let Some(entry) = self.prebuild(command, &[], false).await? else {
+                    return Ok(None);
+                };
                 link_all(&entry.files().join(GO_CACHE), &folder.join(GO_CACHE))
                     .or_setup("cannot write in the build cache")?;
                 fast.env.push(("GOCACHE".into(), folder.join(GO_CACHE).into()));
@@ -80,100 +75,43 @@ impl Builder {
             }
             _ => return Ok(None),
         };
-        if let Some(policy) = &mut fast.sandbox {
-            policy.readable.push(in_use.files().into());
-        }
-        Ok(Some(FastBuild { compiler: fast, _in_use: in_use }))
+        fast.sandbox.iter_mut().for_each(|policy| policy.readable.push(prebuilt.files().into()));
+        Ok(Some((fast, prebuilt)))
     }
 
-    /// It takes twice as long as a build, so it is made only when a second build wants it.
-    async fn header(
-        &self,
-        wanted_by: &Recipe<'_>,
-        cancel: &CancellationToken,
-    ) -> Result<Option<Entry>> {
-        let source = Source::new(wanted_by.language.clone(), String::new(), Vec::new());
-        let stubs = Stubs::default();
-        let recipe = Recipe { units: vec![HEADER.into()], ..self.recipe(&source, &stubs) };
-        let Some(command) = self.compiler(&recipe, cancel).await? else { return Ok(None) };
-        let (files, output) =
-            (&[(HEADER.into(), HEADER_TEXT.into())], Some(format!("{HEADER}.gch")));
-        self.prebuild(
-            Job { command, files, output, waits_for_second_use: true },
-            |_, _| Ok(()),
-            cancel,
-        )
-        .await
-    }
-
-    async fn go_library(
-        &self,
-        compiler: &Spec,
-        cancel: &CancellationToken,
-    ) -> Result<Option<Entry>> {
-        let args = ["build"].into_iter().chain(GO_PACKAGES).map(OsString::from).collect();
-        let prepare = |folder: &Path, spec: &mut Spec| {
-            spec.env.push(("GOCACHE".into(), folder.join(GO_CACHE).into()));
-            fs::create_dir(folder.join(GO_CACHE))
-        };
-        let command = Spec { args, ..compiler.clone() };
-        self.prebuild(
-            Job { command, files: &[], output: None, waits_for_second_use: false },
-            prepare,
-            cancel,
-        )
-        .await
-    }
-
+    /// What the command makes of the files. `None` if it fails or another judge is running it, and
+    /// with `waits` also the first time that it is asked for.
     async fn prebuild(
         &self,
-        job: Job<'_>,
-        prepare: impl FnOnce(&Path, &mut Spec) -> io::Result<()>,
-        cancel: &CancellationToken,
+        mut spec: Spec,
+        files: &[(&str, &[u8])],
+        waits: bool,
     ) -> Result<Option<Entry>> {
-        let Job { command: mut spec, files, output, waits_for_second_use } = job;
-        let command = (
-            Stamp::of(spec.program.as_ref()),
-            &spec.program,
-            &spec.args,
-            &spec.env,
-            &spec.sandbox,
-            files,
-            inputs::search_paths(),
-        );
-        let (key, request_key) =
-            (Key::of(("prebuilt", &command)), Key::of(("requested", &command)));
-        if let Some(entry) = self.cache.find(&key)? {
-            // A failure is kept too, so that every build does not pay for it again.
-            return Ok(Some(entry).filter(|entry| entry.output.is_empty()));
-        }
-        let (request, is_first) = match self.cache.find(&request_key)? {
-            Some(request) => (request, false),
-            None => (self.cache.store(self.cache.draft()?, &request_key, Vec::new())?, true),
+        let key = |kind| Some(Key::of((kind, inputs::of_command(&spec), files)));
+        let (key, request_key, mut lock) = (key("prebuilt"), key("requested"), None);
+        let make = async |entry: &mut Entry| {
+            let request = self.cache.get(request_key, async |_| Ok(())).await?;
+            // Whoever holds this lock makes it. Of two that ask at once, one counts as the second.
+            lock = File::open(request.files()).ok().filter(|lock| lock.try_lock().is_ok());
+            if lock.is_none() || (waits && request.is_new && request.is_stored()) {
+                (entry.inputs, entry.notes.output) = (None, "not made".into());
+                return Ok(());
+            }
+            let (folder, args) = (entry.files(), spec.args.clone());
+            tracing::debug!("prebuilding in {}", crate::text::name(&folder));
+            entry.write(files.iter().copied())?;
+            spec.env.push(("GOCACHE".into(), folder.join(GO_CACHE).into()));
+            let ending = self.run_in(entry, Spec { limits: Some(LIMITS), ..spec }).await?;
+            let headers = inputs::take_headers(&folder).unwrap_or_default();
+            entry.inputs = Some(inputs::outside(&folder, headers, &args));
+            if !ending.is_clean() {
+                // A failure is kept too, so that no later build pays for it again.
+                entry.notes.output = "failed".into();
+                let _ = fs::remove_dir_all(folder);
+            }
+            Ok(())
         };
-        // Whoever holds this lock is making it. Losing the race to ask first counts as asking second.
-        let lock = File::open(request.files()).ok().filter(|lock| lock.try_lock().is_ok());
-        if lock.is_none() || (is_first && waits_for_second_use && request.is_stored()) {
-            return Ok(None);
-        }
-        let mut entry = self.cache.draft()?;
-        let folder = entry.files();
-        copy_files(files.iter().map(|(name, bytes)| (name, &**bytes)), &folder)
-            .and_then(|()| prepare(&folder, &mut spec))
-            .or_setup("cannot write in the build cache")?;
-        tracing::debug!("prebuilding in {}", crate::text::name(&folder));
-        let spec =
-            Spec { folder: Folder::Lent(folder.clone().into()), limits: Some(LIMITS), ..spec };
-        let is_made = Child::run(&spec, cancel).await?.is_clean()
-            && output
-                .is_none_or(|name| fs::rename(folder.join(EXECUTABLE), folder.join(name)).is_ok());
-        let headers = inputs::take_headers(&folder).unwrap_or_default();
-        let read = inputs::outside(&folder, headers, &spec.args);
-        if !is_made {
-            entry = self.cache.draft()?;
-            entry.output = "failed".to_owned();
-        }
-        Ok(Some(self.cache.store(entry, &key, read)?).filter(|_| is_made))
+        Ok(Some(self.cache.get(key, make).await?).filter(|entry| entry.notes.output.is_empty()))
     }
 }
 

@@ -3,17 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use super::language::SOURCES;
 use super::template::Values;
-use super::{Language, Source, Stubs, tokens};
+use super::{Language, Settings, Source, Stubs, tokens};
 use crate::process::Limits;
 use crate::text::{self, Alias};
 use crate::units::Bytes;
 
-pub const EXECUTABLE: &str = "program";
+static NO_STUBS: LazyLock<Stubs> = LazyLock::new(Stubs::default);
 
-/// For a Java source that has no public class.
+/// The name of the file for a Java source that has no public class.
 const ANY_CLASS: &str = "Submission";
 
 /// What a runtime with a garbage collector needs besides its heap.
@@ -26,7 +27,7 @@ pub struct Recipe<'a> {
     pub files: BTreeMap<PathBuf, &'a [u8]>,
     /// The sources to compile, the entry point first.
     pub units: Vec<PathBuf>,
-    /// For the compiler, after the table's own.
+    /// The compiler gets these after the arguments in the language table.
     pub flags: Vec<OsString>,
     pub stubs: &'a Stubs,
     pub alias: Alias,
@@ -36,35 +37,50 @@ pub struct Recipe<'a> {
     pub output: String,
     /// Whether each source becomes an object first.
     pub links_apart: bool,
-    pub main_class: String,
+    /// The class that Java starts, once the build has shown which that is.
+    pub main_class: Option<String>,
 }
 
 impl<'a> Recipe<'a> {
-    pub fn new(source: &'a Source, stubs: &'a Stubs) -> Self {
+    /// Compiles all of these files, and nothing of a solution.
+    pub fn of_files(language: &'a Language, files: Vec<(impl Into<PathBuf>, &'a [u8])>) -> Self {
+        let files: Vec<(PathBuf, _)> = files.into_iter().map(|it| (it.0.into(), it.1)).collect();
+        let units = files.iter().map(|(name, _)| name.clone()).collect();
+        let support = language.files.iter().map(|(name, text)| (name.into(), text.as_bytes()));
+        let files: BTreeMap<_, _> = support.chain(files).collect();
+        // What is built gives way to a file or a folder of the same name.
+        let mut output = "program".to_owned();
+        while files.keys().any(|name| name.starts_with(&output)) {
+            output.push('_');
+        }
+        let (flags, alias, own, links_apart, main_class) = Default::default();
+        let stubs = &*NO_STUBS;
+        Self { language, files, units, flags, stubs, alias, own, output, links_apart, main_class }
+    }
+
+    pub fn new(source: &'a Source, stubs: &'a Stubs, settings: &Settings) -> Self {
         let language = &source.language;
-        let copy = stubs.solution_name.clone().unwrap_or_else(|| {
+        let own = stubs.solution_name.clone().unwrap_or_else(|| {
             // A source on its own gets a name of our choosing, which can break no tool.
-            let name = if source.companions.is_empty() && stubs.entry.is_none() {
-                Path::new("submission")
-            } else {
-                &source.place
-            };
+            let is_alone = source.companions.is_empty() && stubs.entry.is_none();
+            let name = if is_alone { Path::new("submission") } else { &source.place };
             name_of_copy(language, name, &source.bytes)
         });
-        let support = language.files.iter().map(|(name, text)| (name.into(), text.as_bytes()));
-        let (mut files, mut units) =
-            (support.collect::<BTreeMap<PathBuf, _>>(), vec![copy.clone()]);
-        for companion in &source.companions {
-            let name = if companion.is_compiled {
-                name_of_copy(language, &companion.name, &companion.bytes)
-            } else {
-                companion.name.clone()
-            };
-            units.extend(companion.is_compiled.then(|| name.clone()));
-            files.insert(name, &companion.bytes);
+        let (mut files, mut units) = (Vec::new(), Vec::from_iter(stubs.entry.clone()));
+        units.push(own.clone());
+        for part in &source.companions {
+            let is_compiled = part.is_compiled_in(language);
+            let copy = is_compiled.then(|| name_of_copy(language, &part.name, &part.bytes));
+            units.extend(copy.clone());
+            files.push((copy.unwrap_or(part.name.clone()), &*part.bytes));
         }
-        files.insert(copy.clone(), &source.bytes);
+        files.push((own.clone(), &source.bytes));
         files.extend(stubs.files.iter().map(|(name, bytes)| (name.clone(), &**bytes)));
+        units.extend(stubs.compiled.iter().cloned());
+        let mut seen = BTreeSet::new();
+        units.retain(|unit| seen.insert(unit.clone()));
+        let links_apart = language.is_c_family() && (stubs.interface.is_some() || units.len() > 1);
+
         let mut flags = Vec::new();
         // A build script would have told the compiler which folders hold headers.
         let folders = source.companions.iter().flat_map(|file| file.name.ancestors().skip(1));
@@ -73,42 +89,16 @@ impl<'a> Recipe<'a> {
             flags.extend(["-iquote".into(), folder.clone(), "-idirafter".into(), folder]);
         }
         flags.extend(stubs.flags.iter().cloned());
-        let mut units: Vec<_> =
-            stubs.entry.iter().chain(&units).chain(&stubs.compiled).cloned().collect();
-        let mut seen = std::collections::HashSet::new();
-        units.retain(|unit| seen.insert(unit.clone()));
-        let links_apart = language.is_c_family() && (stubs.interface.is_some() || units.len() > 1);
+        flags.extend(language.extra_build_words(&source.text()));
+        flags.extend(settings.flags(language));
         if language.is_c_family() && !language.takes_several_sources() {
             units.truncate(1);
         }
-
-        let alias = Alias { ours: text::name(&copy), theirs: source.name.clone() };
-        let main_class = text::name(units[0].file_stem().unwrap_or_default());
-        let (own, output) = (copy, EXECUTABLE.into());
-        let mut recipe = Self {
-            language,
-            stubs,
-            files,
-            units,
-            flags,
-            alias,
-            own,
-            output,
-            links_apart,
-            main_class,
-        };
-        recipe.name_output();
-        recipe
+        let alias = Alias { ours: text::name(&own), theirs: source.name.clone() };
+        Self { units, flags, stubs, alias, own, links_apart, ..Self::of_files(language, files) }
     }
 
-    /// What is built gives way to a file or a folder of the same name.
-    pub fn name_output(&mut self) {
-        while self.files.keys().any(|name| name.starts_with(&self.output)) {
-            self.output.push('_');
-        }
-    }
-
-    /// The table's words, for a command that finds the files in `folder`.
+    /// Fills the placeholders of a command that will find the files in `folder`.
     pub fn fill(&self, words: &[String], folder: &Path, limits: Option<Limits>) -> Vec<OsString> {
         let values = self.values(folder, limits);
         let fill = |word: &String| match word.as_str() {
@@ -137,19 +127,20 @@ impl<'a> Recipe<'a> {
         let memory =
             limits.map_or(Bytes::mib(4096), |limits| limits.memory.min(Bytes::mib(1 << 16)));
         let heap = memory.0.saturating_sub(RUNTIME_OVERHEAD.0).max(LEAST_HEAP.0);
+        let stem = self.units[0].file_stem().unwrap_or_default();
         Values(vec![
             ("dir", folder.into()),
             ("source", folder.join(&self.units[0]).into()),
             ("program", folder.join(&self.output).into()),
-            ("public_class", self.units[0].file_stem().unwrap_or_default().into()),
-            ("main_class", self.main_class.clone().into()),
+            ("public_class", stem.into()),
+            ("main_class", self.main_class.as_ref().map_or(stem.into(), OsString::from)),
             ("stack_kib", stack.as_kib().to_string().into()),
             ("heap_mib", (heap >> 20).to_string().into()),
         ])
     }
 }
 
-/// `name`, changed as the language's tools insist.
+/// The name for our copy of a source: its own, unless the language's tools insist on another.
 pub fn name_of_copy(language: &Language, name: &Path, bytes: &[u8]) -> PathBuf {
     match (&language.source, language.extensions.first()) {
         (Some(template), _) => {

@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use tokio_util::sync::CancellationToken;
 use walkdir::WalkDir;
 
-use super::bundle::Bundle;
+use super::cache::Entry;
 use super::compile::COMPILER_LIMITS;
+use super::installed::Tool;
 use super::key::Key;
-use super::toolchain::Tool;
-use super::{Builder, Program, diagnostics, encoding, submission};
+use super::{Builder, Bundle, Program, contents, diagnostics};
 use crate::fault::{Blame, Result, require};
 use crate::process::{Folder, Spec};
 use crate::units::Bytes;
@@ -24,52 +24,33 @@ const MAX_SIZE: Bytes = Bytes::mib(256);
 pub fn is_scripted(path: &Path) -> bool {
     path.join("build").is_file()
         || path.join("run").is_file()
-        || submission::is_binary_without_run_bit(path)
+        || (contents::is_binary(path) && !contents::is_executable(path))
 }
 
 impl Builder {
     /// Runs `build`, if there is one, in a copy of the folder. The program is then `run`.
     pub async fn scripted(&self, path: &Path, cancel: &CancellationToken) -> Result<Program> {
-        let files = read_all(path)?;
+        let (job, files) = (self.job(cancel), read_all(path)?);
         let key = Key::of(("scripted", &files, self.settings.sandbox));
-        let entry = match self.cache.find(&key)? {
-            Some(entry) => entry,
-            None => {
-                let entry = self.cache.draft()?;
-                let copies = files.iter().map(|(name, bytes)| (name, &**bytes));
-                super::compile::copy_files(copies, &entry.files())
-                    .and_then(|()| set_run_bits(&entry.files()))
-                    .or_setup("cannot write in the build cache")?;
-                if entry.files().join("build").is_file() {
-                    let mut sandbox = self.policy([]);
-                    // The script's `chmod +x` must not fail. Every file gets the run bit from us.
-                    sandbox.iter_mut().for_each(|policy| policy.pretends_chmod = true);
-                    let spec = Spec {
-                        program: entry.files().join("build").into(),
-                        folder: Folder::Lent(entry.files().into()),
-                        limits: Some(COMPILER_LIMITS),
-                        sandbox,
-                        ..Spec::default()
-                    };
-                    let ending = crate::process::Child::run(&spec, cancel).await?;
-                    require!(
-                        ending.is_clean(),
-                        "{} failed:\n{}",
-                        text::name(path.join("build")),
-                        diagnostics::output(&ending)
-                    );
-                    set_run_bits(&entry.files()).or_setup("cannot finish the build")?;
-                }
-                require!(
-                    entry.files().join("run").is_file(),
-                    "{} left no file `run`",
-                    text::name(path.join("build"))
-                );
-                self.cache.store(entry, &key, Vec::new())?
+        let script = text::name(path.join("build"));
+        let build = async |entry: &mut Entry| {
+            entry.write(files)?;
+            let (program, limits) = (entry.files().join("build"), Some(COMPILER_LIMITS));
+            if program.is_file() {
+                set_run_bits(entry)?;
+                let mut sandbox = job.policy([]);
+                // The script's `chmod +x` must not fail. Every file gets the run bit from us.
+                sandbox.iter_mut().for_each(|policy| policy.pretends_chmod = true);
+                let spec = Spec { program: program.into(), limits, sandbox, ..Spec::default() };
+                let ending = job.run_in(entry, spec).await?;
+                require!(ending.is_clean(), "{script} failed:\n{}", diagnostics::output(&ending));
             }
+            require!(entry.files().join("run").is_file(), "{script} left no file `run`");
+            set_run_bits(entry)
         };
+        let entry = job.cache.get(Some(key), build).await?;
         let tool = Tool { path: entry.files().join("run"), readable: vec![entry.files()] };
-        Ok(Program { built: Some(entry), ..self.plain(tool, &[], Folder::Scratch) })
+        Ok(Program { built: Some(entry), ..job.program(tool, &[], Folder::Scratch) })
     }
 }
 
@@ -83,17 +64,16 @@ fn read_all(path: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         room.0 -= bytes.len() as u64;
         // The kernel would take a CR for a part of the interpreter's name.
         let is_script = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).starts_with(b"#!");
-        let is_script = is_script && !bytes.contains(&0);
-        all.push((
-            file.name.clone(),
-            if is_script { encoding::prepare(&bytes, None) } else { bytes },
-        ));
+        let is_text = is_script && !bytes.contains(&0);
+        let bytes = if is_text { contents::prepare(&bytes, None) } else { bytes };
+        all.push((file.name.clone(), bytes));
     }
     Ok(all)
 }
 
-fn set_run_bits(folder: &Path) -> std::io::Result<()> {
-    let mut files =
-        WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    files.try_for_each(|file| fs::set_permissions(file.path(), Permissions::from_mode(0o700)))
+fn set_run_bits(entry: &Entry) -> Result<()> {
+    let all = WalkDir::new(entry.files()).into_iter().flatten();
+    all.filter(|file| file.file_type().is_file())
+        .try_for_each(|file| fs::set_permissions(file.path(), Permissions::from_mode(0o700)))
+        .or_setup("cannot finish the build")
 }

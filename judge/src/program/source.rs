@@ -1,56 +1,73 @@
 //! A solution's sources, held in memory so that nothing can change them during the build.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Language, Languages, encoding};
+use super::{Language, Languages, contents};
 use crate::fault::{Fault, Result};
-use crate::units::Bytes;
-use crate::{files, text};
 
-const MAX_SOURCE: Bytes = Bytes::mib(1);
-
-#[derive(Clone)]
+/// One program: the file at which it starts, which is its entry, and the files around that.
+#[derive(Clone, Default)]
 pub struct Source {
     pub language: Language,
-    /// The entry point, as the user knows it.
+    /// The entry's name, as the user knows it.
     pub name: String,
-    /// Of the entry point.
+    /// The entry's contents.
     pub bytes: Vec<u8>,
-    /// The entry point's name among its companions.
+    /// The entry's name among its companions.
     pub place: PathBuf,
-    pub companions: Vec<Companion>,
+    pub companions: Vec<Part>,
     /// The words of the `#!` line, where that chooses the interpreter.
     pub shebang: Vec<String>,
-    /// The entry point's file, if the user named it alone.
+    /// The entry's file, if the user named it alone.
     pub path: Option<PathBuf>,
-    /// Another reading of the same files, to try if this one does not build.
-    pub second_try: Option<Box<Source>>,
 }
 
-/// A header, a module, a data file or another source.
-#[derive(Clone)]
-pub struct Companion {
+/// One file of a solution: a source, a header or data.
+#[derive(Clone, Default)]
+pub struct Part {
     pub name: PathBuf,
+    /// Its name with any `.txt` that an upload form asked for.
+    pub saved_as: PathBuf,
     pub bytes: Vec<u8>,
-    /// Named to the compiler, if the language's command takes several sources.
-    pub is_compiled: bool,
+    pub language: Option<Arc<Language>>,
+    pub need: Need,
 }
 
-impl Companion {
-    /// A source or a header that is not compiled by itself.
+/// Whether a program is compiled with a source that lies beside its entry.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Need {
+    #[default]
+    Always,
+    /// It is left out if the program does not build with it.
+    Maybe,
+    /// It is only there for other sources to include or import.
+    Never,
+}
+
+impl Part {
+    /// A file that is not compiled by itself.
+    pub fn new(name: impl AsRef<Path>, bytes: Vec<u8>) -> Self {
+        Self { name: name.as_ref().into(), bytes, ..Self::default() }
+    }
+
+    /// A header or a module, which is not compiled by itself.
     pub fn read(path: &Path, name: impl AsRef<Path>) -> Result<Self> {
-        let bytes = encoding::prepare(&read_bytes(path, path).map_err(Fault::setup)?, None);
-        Ok(Self { name: name.as_ref().to_owned(), bytes, is_compiled: false })
+        let raw = contents::read_bytes(path, path).map_err(Fault::setup)?;
+        Ok(Self::new(name, contents::prepare(&raw, None)))
+    }
+
+    /// Whether its name is given to the compiler of a program in that language.
+    pub fn is_compiled_in(&self, language: &Language) -> bool {
+        let fits = |own: &Language| own.id == language.id || own.is_c_family() && language.is_cpp();
+        self.need != Need::Never && self.language.as_deref().is_some_and(fits)
     }
 }
 
 impl Source {
     pub fn new(language: Language, name: String, bytes: Vec<u8>) -> Self {
-        let (place, companions, shebang, path, second_try) = Default::default();
-        Self { language, name, bytes, place, companions, shebang, path, second_try }
+        Self { language, name, bytes, ..Self::default() }
     }
 
     /// Without a language, the file must have a `#!` line.
@@ -60,49 +77,50 @@ impl Source {
         language: Option<&Language>,
         languages: &Languages,
     ) -> Result<Self> {
-        let bytes = encoding::prepare(raw, language);
+        let bytes = contents::prepare(raw, language);
         match language.filter(|language| !language.obeys_shebang || !bytes.starts_with(b"#!")) {
             Some(language) => Ok(Self::new(language.clone(), name, bytes)),
             None => Self::script(name, raw, languages),
         }
     }
 
-    /// The entry point and the other compiled sources, one after another.
-    pub fn text(&self) -> Cow<'_, str> {
-        let compiled = self.companions.iter().filter(|companion| companion.is_compiled);
-        compiled.fold(String::from_utf8_lossy(&self.bytes), |text, companion| {
-            text + "\n" + String::from_utf8_lossy(&companion.bytes)
-        })
+    /// The sources that are compiled with the entry.
+    pub fn compiled(&self) -> impl Iterator<Item = &Part> {
+        self.companions.iter().filter(|part| part.is_compiled_in(&self.language))
     }
 
-    /// They replace companions of the same names. A module is also put beside the entry point,
-    /// where an import looks for it.
-    pub fn add_companions(&mut self, added: Vec<Companion>) {
+    /// The entry and the other compiled sources, one after another.
+    pub fn text(&self) -> Cow<'_, str> {
+        let entry = String::from_utf8_lossy(&self.bytes);
+        self.compiled().fold(entry, |text, part| text + "\n" + String::from_utf8_lossy(&part.bytes))
+    }
+
+    /// The new files replace companions of the same names. A module that the compiler is not told
+    /// of is also put beside the entry, where an import looks for it.
+    pub fn add_companions(&mut self, added: &[Part]) {
         self.companions.retain(|old| added.iter().all(|new| new.name != old.name));
-        for companion in added {
-            let beside = self.place.with_file_name(companion.name.file_name().unwrap_or_default());
-            let is_free = beside != companion.name
-                && beside != self.place
-                && self.companions.iter().all(|it| it.name != beside);
-            if is_free
-                && !self.language.is_c_family()
-                && !(companion.is_compiled && self.language.takes_several_sources())
-            {
-                self.companions.push(Companion {
-                    name: beside,
-                    bytes: companion.bytes.clone(),
-                    is_compiled: false,
-                });
+        for part in added.iter().filter(|part| part.name != self.place) {
+            let beside = self.place.with_file_name(part.name.file_name().unwrap_or_default());
+            let is_free =
+                beside != self.place && self.companions.iter().all(|it| it.name != beside);
+            let is_found = self.language.is_c_family()
+                || (part.is_compiled_in(&self.language) && self.language.takes_several_sources());
+            if is_free && !is_found {
+                self.companions.push(Part::new(beside, part.bytes.clone()));
             }
-            self.companions.retain(|old| old.name != companion.name);
-            self.companions.push(companion);
+            self.companions.retain(|old| old.name != part.name);
+            self.companions.push(part.clone());
         }
     }
 
-    /// Changes this reading of the files and the second one alike.
-    pub fn each_try(&mut self, change: &impl Fn(&mut Self)) {
-        change(self);
-        self.second_try.iter_mut().for_each(|second| second.each_try(change));
+    /// The same program without the sources that it may not need, if it has any.
+    pub(super) fn without_spares(&self) -> Option<Self> {
+        let has_spares = self.compiled().any(|part| part.need == Need::Maybe);
+        let mut lean =
+            (has_spares && self.language.takes_several_sources()).then(|| self.clone())?;
+        let spares = lean.companions.iter_mut().filter(|part| part.need == Need::Maybe);
+        spares.for_each(|part| part.need = Need::Never);
+        Some(lean)
     }
 
     fn script(name: String, raw: &[u8], languages: &Languages) -> Result<Self> {
@@ -126,19 +144,7 @@ impl Source {
             env: known.env,
             ..Language::default()
         };
-        let bytes = encoding::prepare(raw, Some(&language));
+        let bytes = contents::prepare(raw, Some(&language));
         Ok(Self { shebang, ..Self::new(language, name, bytes) })
     }
-}
-
-/// `name` is the user's for the file.
-pub fn read_bytes(path: &Path, name: impl AsRef<std::ffi::OsStr>) -> Result<Vec<u8>> {
-    File::open(path).and_then(|file| files::read(file, MAX_SOURCE)).map_err(|error| {
-        match error.kind() {
-            io::ErrorKind::FileTooLarge => {
-                Fault::solution(format!("{}: {error}", text::name(name)))
-            }
-            _ => Fault::setup(error).about(text::name(name)),
-        }
-    })
 }

@@ -4,6 +4,12 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::Source;
+use crate::fault::Result;
+
+/// Gives the stubs that a problem adds to a source.
+pub type StubsFor<'a> = &'a dyn Fn(&Source) -> Result<Stubs>;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Style {
     /// The solution does its own input and output.
@@ -16,11 +22,11 @@ pub enum Style {
 /// A stub in C that is linked with a solution whose symbols show that it was written for it.
 #[derive(Clone, Copy)]
 pub struct Interface {
-    /// The solution's function.
+    /// The function that the solution defines, and the stub calls.
     pub calls: &'static str,
-    /// The stub's function.
+    /// The function that the stub defines, and the solution calls.
     pub offers: &'static str,
-    /// Flags to try if a source does not compile as it is. The first of them declares both functions.
+    /// Flags to try if a source does not compile as it is. The first set declares both functions.
     pub preludes: [&'static [&'static str]; 2],
     /// The stub's source, and the flags to compile it with.
     pub source: &'static str,
@@ -46,7 +52,7 @@ pub struct Stubs {
     pub entry: Option<PathBuf>,
     /// The name under which the stub looks for the solution.
     pub solution_name: Option<PathBuf>,
-    /// For the compiler.
+    /// More arguments for the compiler.
     pub flags: Vec<OsString>,
     pub interface: Option<Interface>,
     /// What to try if the source does not build with these.

@@ -1,20 +1,14 @@
 //! What the user handed in: an executable, a source, or a folder or a zip of them.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{self, Path, PathBuf};
 
-use rustix::fs::{Access, access};
-
-use super::bundle::Bundle;
-use super::parts::{self, Part, Parts, without_txt};
-use super::source::read_bytes;
-use super::{Settings, Source, imports};
+use super::contents::{self, ELF, is_binary, read_bytes, start_of, without_txt};
+use super::parts::Parts;
+use super::{Bundle, Part, Settings, Source, imports};
 use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
 use crate::{archive, files, text};
-
-const ELF: &[u8] = b"\x7fELF";
 
 /// What a file that is no program may be, by its extension.
 const OTHER_FILES: [(&[&str], &str); 7] = [
@@ -38,7 +32,7 @@ pub enum Submission {
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
     pub settings: &'a Settings,
-    /// If not, it is one of the problem's own programs, which may have any name.
+    /// False for one of the problem's own programs, which may have any name.
     pub is_solution: bool,
     /// The problem's own files, by their real paths, which are never part of a solution.
     pub excluded: &'a [PathBuf],
@@ -66,7 +60,7 @@ impl Reader<'_> {
     /// The inner `Err` says what the file is, if it is no program.
     pub fn read_file(&self, path: &Path) -> Result<Result<Submission, String>> {
         let (name, settings) = (text::name(path), self.settings);
-        // Checked first, because opening a FIFO would block.
+        // The kind of file is checked first, because opening a FIFO would block.
         match fs::metadata(path) {
             Err(_) if which::which(path).is_ok() => {
                 return Ok(Err(
@@ -82,36 +76,29 @@ impl Reader<'_> {
             return Ok(executable(path)
                 .ok_or("a binary that is not executable; use `chmod +x` on it".into()));
         }
-        let (language, second) = match &settings.language {
-            Some(name) => (Some(settings.languages.named(name)?), None),
-            None => (settings.languages.for_file(path), settings.languages.second_choice(path)),
-        };
+        let chosen = settings.language.as_ref().map(|it| settings.languages.named(it));
+        let language = chosen.transpose()?.or(settings.languages.for_file(path));
         if language.is_none() && !encoding_rs::UTF_8.decode(&start).0.starts_with("#!") {
             return Ok(Err(self.describe(path)));
         }
         let raw = read_bytes(path, &name)?;
-        let read = |language| Source::parse(&raw, name.clone(), language, &settings.languages);
-        let mut source = read(language)?;
-        source.second_try = second.map(|second| read(Some(second)).map(Box::new)).transpose()?;
-        source.each_try(&|source| {
-            (source.place, source.path) =
-                (path.file_name().unwrap_or_default().into(), Some(path.to_owned()));
-        });
-        let extras = self.extras(files::parent(path))?;
-        source.each_try(&|source| parts::add(source, &extras));
+        let mut source = Source::parse(&raw, name, language, &settings.languages)?;
+        source.place = path.file_name().unwrap_or_default().into();
+        source.path = Some(path.to_owned());
+        source.add_companions(&self.extras(files::parent(path))?);
         Ok(Ok(Submission::Source(source.into())))
     }
 
-    /// Its sources as one submission, or else each of its executables with its name.
+    /// The bundle's sources as one submission. If it has none, each of its executables by name.
     pub fn read_bundle(
         &self,
         bundle: &Bundle,
         folder: &Path,
     ) -> Result<Vec<(PathBuf, Submission)>> {
-        let mut own = Part::read_all(bundle, self.settings, true)?;
-        own.iter_mut().for_each(|part| part.is_aid &= self.is_solution);
+        let own = Part::read_all(bundle, self.settings, false)?;
         if own.iter().any(Part::is_source) {
-            let parts = Parts { folder: folder.into(), own, added: self.extras(folder)? };
+            let (added, is_solution) = (self.extras(folder)?, self.is_solution);
+            let parts = Parts { folder: folder.into(), own, added, is_solution };
             return Ok(vec![(PathBuf::new(), Submission::Several(parts))]);
         }
         let lasting = bundle.files.iter().filter(|file| !bundle.is_temporary(file));
@@ -150,7 +137,7 @@ impl Reader<'_> {
                 .add(path, name.unwrap_or(Path::new("")))
                 .map_err(|fault| fault.about(text::name(path)))?;
         }
-        let parts = Part::read_all(&bundle, self.settings, false)?;
+        let parts = Part::read_all(&bundle, self.settings, true)?;
         for file in bundle.files.iter().filter(|file| self.settings.extras.contains(&file.path)) {
             require!(
                 parts.iter().any(|part| part.saved_as == file.name),
@@ -180,20 +167,6 @@ impl Reader<'_> {
     }
 }
 
-fn start_of(path: &Path) -> std::io::Result<Vec<u8>> {
-    let mut start = Vec::new();
-    File::open(path)?.take(16).read_to_end(&mut start).map(|_| start)
-}
-
-pub fn is_binary(path: &Path) -> bool {
-    path.is_file() && start_of(path).is_ok_and(|start| start.starts_with(ELF))
-}
-
-pub fn is_binary_without_run_bit(path: &Path) -> bool {
-    is_binary(path) && executable(path).is_none()
-}
-
 fn executable(path: &Path) -> Option<Submission> {
-    access(path, Access::EXEC_OK).ok()?;
-    path::absolute(path).ok().map(Submission::Executable)
+    path::absolute(path).ok().filter(|_| contents::is_executable(path)).map(Submission::Executable)
 }

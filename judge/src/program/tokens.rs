@@ -1,7 +1,7 @@
 //! A rough reading of a source's text. It chooses hints, and which build to try first, but never
 //! what is judged.
 
-/// Words and single marks, without comments, literals and whatever lies under an `#if`.
+/// Splits code into words and punctuation, without comments, literals and whatever lies under an `#if`.
 pub fn lex(mut text: &str) -> Vec<&str> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     let after = |text: &str, start: usize, end: &str| {
@@ -33,45 +33,12 @@ pub fn lex(mut text: &str) -> Vec<&str> {
 
 fn literal_length(text: &str, quote: char) -> usize {
     let mut escaped = false;
-    for (at, c) in text.char_indices().skip(1) {
-        match c {
-            _ if escaped => escaped = false,
-            '\\' => escaped = true,
-            '\n' => return at,
-            _ if c == quote => return at + 1,
-            _ => {}
-        }
-    }
-    text.len()
-}
-
-/// The headers that a source includes before it does anything else, and whether each is in `<>`.
-pub fn leading_includes(mut text: &str) -> Vec<(&str, bool)> {
-    let mut headers = Vec::new();
-    loop {
-        text = text.trim_start();
-        let comment = [("//", "\n"), ("/*", "*/")]
-            .into_iter()
-            .find_map(|(start, end)| text.strip_prefix(start)?.split_once(end));
-        let include = || {
-            let rest = text
-                .strip_prefix('#')?
-                .trim_start_matches(' ')
-                .strip_prefix("include")?
-                .trim_start_matches(' ');
-            let (name, after) = rest.strip_prefix(['<', '"'])?.split_once(['>', '"'])?;
-            Some((name, rest.starts_with('<'), after))
-        };
-        match (comment, include()) {
-            // A backslash would make the next line part of the comment.
-            (Some((comment, after)), _) if !comment.trim_end().ends_with('\\') => text = after,
-            (None, Some((name, is_system, after))) => {
-                headers.push((name, is_system));
-                text = after;
-            }
-            _ => return headers,
-        }
-    }
+    let end = text[1..].find(|c| {
+        let is_end = !escaped && (c == quote || c == '\n');
+        escaped = !escaped && c == '\\';
+        is_end
+    });
+    end.map_or(text.len(), |at| at + 2)
 }
 
 /// Whether `name(` follows a type or a keyword, as in `int main(` and `fun main(`.
@@ -99,7 +66,7 @@ pub fn public_class(text: &str) -> Option<&str> {
     })
 }
 
-/// From the `{` of a function's definition to its `}`.
+/// The tokens of a function's definition, from its `{` to its `}`.
 pub fn body<'a>(code: &'a [&'a str], function: &str) -> Option<&'a [&'a str]> {
     (0..code.len()).filter(|&at| code[at] == function).find_map(|at| {
         bracketed(&code[at + 1 + bracketed(&code[at + 1..], "(", ")")?.len()..], "{", "}")

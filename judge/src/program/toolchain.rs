@@ -1,27 +1,25 @@
-//! Finds a compiler or an interpreter, and the folders that it needs inside the sandbox.
+//! Asks a compiler or an interpreter where it really is, and what it must read in the sandbox.
 
-use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
-use std::fs;
-use std::path::{self, Path, PathBuf};
-use std::sync::Mutex;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use super::cache::Cache;
+use super::builder::{Builder, Job};
+use super::cache::Entry;
+use super::installed::{self, Tool};
 use super::key::{Key, Stamp};
 use super::language::Toolchain;
-use super::{Language, gcc};
-use crate::fault::{Fault, Result, refuse, require};
+use super::{Language, Program, contents, gcc};
+use crate::fault::{Fault, Result, require};
 use crate::process::{Child, Folder, Limits, Spec};
 use crate::text;
 use crate::units::Bytes;
 
-/// The folders of an installation that a tool may read. Not all of it, since it may be `~/.local`.
+/// A tool may read only these folders of its installation, which may be all of `~/.local`.
 const INSTALLED: [&str; 6] = ["bin", "conf", "include", "lib", "lib64", "libexec"];
 
-/// For a tool that is asked where it is installed.
 const QUESTION_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(10),
     memory: Bytes::mib(1024),
@@ -29,117 +27,162 @@ const QUESTION_LIMITS: Limits = Limits {
     scratch: Bytes(0),
 };
 
-#[derive(Clone)]
-pub struct Tool {
-    pub path: PathBuf,
-    pub readable: Vec<PathBuf>,
-}
-
-impl Tool {
-    pub fn alone(path: PathBuf) -> Self {
-        Self { readable: vec![path.clone()], path }
-    }
-}
-
-pub fn find_command(word: &OsStr) -> Result<PathBuf> {
-    if let Some(found) = which::which(word).ok().and_then(|found| path::absolute(found).ok()) {
-        return Ok(found);
-    }
-    let cause = match fs::metadata(word) {
-        Ok(folder) if folder.is_dir() => "this is a folder",
-        Ok(_) if word.as_encoded_bytes().contains(&b'/') => {
-            "not executable; use `chmod +x` on it, or drop the `--` to have it built"
-        }
-        Ok(_) => "command not found; for the file of that name, put `./` before it",
-        Err(_) => "command not found",
-    };
-    refuse!("{}: {cause}", text::name(word))
-}
-
-/// Finds the tool that a command in the language table starts with.
-pub fn find_tool(word: &OsStr, language: &Language) -> Result<PathBuf> {
-    let (name, tool) = (&language.name, text::name(word));
-    find_command(word).map_err(|_| match &language.install {
-        Some(package) => Fault::Setup(format!("{name} needs `{tool}`, which is not on PATH; install it (on Debian or Ubuntu: apt install {package})")),
-        None => Fault::Setup(format!("this {name} program needs `{tool}`, which is not installed or not on PATH")),
-    })
-}
-
-impl Language {
-    pub fn check_installed(&self) -> Result<()> {
-        self.tool_names().try_for_each(|word| find_tool(word.as_ref(), self).map(drop))
-    }
-}
-
-/// The folders of PATH that hold packages, on NixOS, where the usual ones are empty.
-pub fn nix_path() -> impl Iterator<Item = PathBuf> {
-    let folders: Vec<_> =
-        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    let is_nix = Path::new("/nix/store").exists();
-    folders
-        .into_iter()
-        .filter(move |_| is_nix)
-        .filter_map(|folder| folder.canonicalize().ok())
-        .filter(|real| real.starts_with("/nix/store"))
-}
-
-/// Where `pip install --user` puts packages: the variable that tells Python, and their folders.
-pub fn user_packages(language: &Language) -> Option<((String, OsString), Vec<PathBuf>)> {
-    const VARIABLE: &str = "PYTHONUSERBASE";
-    language.toolchain.filter(|&toolchain| toolchain == Toolchain::Python)?;
-    let stated = std::env::var_os(VARIABLE).filter(|base| !base.is_empty()).map(PathBuf::from);
-    let base =
-        path::absolute(stated.or_else(|| Some(std::env::home_dir()?.join(".local")))?).ok()?;
-    let versions = fs::read_dir(base.join("lib")).ok()?.flatten();
-    let folders = versions.map(|version| version.path().join("site-packages"));
-    Some(((VARIABLE.into(), base.into()), folders.filter(|folder| folder.is_dir()).collect()))
-}
-
-/// The tools that this process has located, so that a whole class is built with the same ones.
-#[derive(Default)]
-pub struct Toolchains(Mutex<HashMap<(PathBuf, String), Tool>>);
-
-impl Toolchains {
-    /// Sees through the shims of version managers, which cannot work inside the sandbox.
-    pub async fn locate(
+impl Builder {
+    /// The program that the user typed after `--`.
+    pub async fn command(
         &self,
-        found: PathBuf,
-        language: &Language,
-        cache: &Cache,
+        program: &OsStr,
+        args: &[OsString],
         cancel: &CancellationToken,
-    ) -> Result<Tool> {
-        let key = (found, language.id.clone());
-        let known = || self.0.lock().expect("no holder of the lock can panic");
-        if let Some(tool) = known().get(&key) {
+    ) -> Result<Program> {
+        let (job, languages) = (self.job(cancel), &self.settings.languages);
+        self.settings.refuse_build_options("a command")?;
+        let mut tool = Tool::alone(installed::find_command(program)?);
+        if self.settings.sandbox.is_some() {
+            // `python3 solution.py` should work, so the interpreter and its script can be read.
+            if let Some(language) = languages.for_interpreter(&tool.path) {
+                tool = job.locate(&tool.path, language).await?;
+            }
+            let script = args.iter().find(|arg| !arg.as_encoded_bytes().starts_with(b"-"));
+            let is_script = |it: &PathBuf| it.is_file() && languages.for_file(it).is_some();
+            tool.readable.extend(script.map(PathBuf::from).filter(is_script));
+        }
+        Ok(job.program(tool, args, Folder::Current))
+    }
+
+    /// Where this language's tools are.
+    pub async fn tools(
+        &self,
+        language: &Language,
+        cancel: &CancellationToken,
+    ) -> Result<Vec<PathBuf>> {
+        let mut tools = Vec::new();
+        for word in language.tool_names() {
+            tools.push(self.job(cancel).tool(word, language).await?.path);
+        }
+        tools.dedup();
+        Ok(tools)
+    }
+}
+
+impl Job<'_> {
+    /// The tool that one of the language's commands starts with.
+    pub async fn tool(&self, word: &str, language: &Language) -> Result<Tool> {
+        let found = installed::find_tool(word, language)?;
+        let mut tool = self.locate(&found, language).await?;
+        // Kotlin runs on Java, and only Java's entry in the table says what that must read.
+        let owner = self.settings.languages.for_interpreter(&found);
+        if let Some(owner) = owner.filter(|it| it.id != language.id && language.locate.is_empty()) {
+            tool.readable.extend(self.locate(&found, owner).await?.readable);
+        }
+        Ok(tool)
+    }
+
+    /// Sees through the shims of version managers, which cannot work inside the sandbox.
+    pub async fn locate(&self, found: &Path, language: &Language) -> Result<Tool> {
+        let key = (found.to_owned(), language.id.clone());
+        if let Some(tool) = self.known().tools.get(&key) {
             return Ok(tool.clone());
         }
-        let tool = locate(&key.0, language, cache, cancel).await?;
-        Ok(known().entry(key).or_insert(tool).clone())
+        let stated = self.stated_homes(found, language).await?;
+        let mut tool = Tool::alone(behind_shim(found, &stated).unwrap_or(found.to_owned()));
+        let homes = if stated.is_empty() { own_home(found).into_iter().collect() } else { stated };
+        if language.toolchain == Some(Toolchain::Gcc) && !gcc::is_system(found) {
+            let sysroot = self.answer(found, "-print-sysroot").await?;
+            tool.readable.extend(homes.iter().flat_map(|home| gcc::own_folders(home, &sysroot)));
+        }
+        tool.readable.extend(self.libraries(&tool.path).await?);
+        let in_home = language.read.iter().filter_map(|path| path.strip_prefix("{home}/"));
+        for folder in INSTALLED.into_iter().chain(in_home) {
+            tool.readable.extend(homes.iter().map(|home| home.join(folder)));
+        }
+        tool.readable.extend(language.read.iter().map(PathBuf::from).filter(|it| it.is_absolute()));
+        Ok(self.known().tools.entry(key).or_insert(tool).clone())
     }
-}
 
-async fn locate(
-    found: &Path,
-    language: &Language,
-    cache: &Cache,
-    cancel: &CancellationToken,
-) -> Result<Tool> {
-    let stated = stated_homes(found, language, cache, cancel).await?;
-    let mut tool = Tool::alone(behind_shim(found, &stated).unwrap_or(found.to_owned()));
-    let homes = if stated.is_empty() { own_home(found).into_iter().collect() } else { stated };
-    if language.toolchain == Some(Toolchain::Gcc) && !gcc::is_system(found) {
-        let sysroot = remember(found, "-print-sysroot", cache, cancel).await?;
-        tool.readable.extend(homes.iter().flat_map(|home| gcc::own_folders(home, &sysroot)));
+    /// The folders in which the tool says that it is installed.
+    async fn stated_homes(&self, found: &Path, language: &Language) -> Result<Vec<PathBuf>> {
+        if language.locate.is_empty() {
+            return Ok(self.home_behind_java_shim(found).await?.into_iter().collect());
+        }
+        let homes = |entry: &Entry| -> Vec<PathBuf> {
+            entry.notes.output.lines().map(PathBuf::from).filter(|it| it.is_absolute()).collect()
+        };
+        let ask = async |entry: &mut Entry| {
+            entry.notes.output = self.ask(found, &language.locate, &[]).await?;
+            // A shim's answer can change with any file or variable, so it is not kept.
+            let real = behind_shim(found, &homes(entry));
+            let is_real = real.is_some_and(|real| Stamp::of(&real) == Stamp::of(found));
+            entry.inputs = is_real.then(|| homes(entry));
+            Ok(())
+        };
+        Ok(homes(&self.cache.get(Some(Key::about(found, &language.locate)), ask).await?))
     }
-    tool.readable.extend(libraries(&tool.path, cache, cancel).await?);
-    for home in &homes {
-        tool.readable.extend(INSTALLED.map(|folder| home.join(folder)));
-        tool.readable.extend(
-            language.read.iter().filter_map(|path| Some(home.join(path.strip_prefix("{home}/")?))),
-        );
+
+    /// Java cannot use `locate`, since it has no option that prints only its folder.
+    async fn home_behind_java_shim(&self, found: &Path) -> Result<Option<PathBuf>> {
+        let java = found.with_file_name("java");
+        let is_java = (found == java || found.ends_with("javac")) && java.exists();
+        if !is_java || own_home(found).is_some_and(|home| home.join("lib/modules").exists()) {
+            return Ok(None);
+        }
+        let list = self.ask(&java, &["-XshowSettings:properties", "-version"], &[]).await?;
+        Ok(list.lines().find_map(|line| Some(line.trim().strip_prefix("java.home = ")?.into())))
     }
-    tool.readable.extend(language.read.iter().map(PathBuf::from).filter(|path| path.is_absolute()));
-    Ok(tool)
+
+    /// The shared libraries of a tool that is not the system's. They may lie anywhere.
+    async fn libraries(&self, tool: &Path) -> Result<Vec<PathBuf>> {
+        if gcc::is_system(tool) || !contents::is_binary(tool) {
+            return Ok(Vec::new());
+        }
+        let paths = |entry: &Entry| -> Vec<PathBuf> {
+            let path = |line: &str| Some(line[line.find('/')?..].rsplit_once(" (")?.0.into());
+            entry.notes.output.lines().filter_map(path).collect()
+        };
+        let ask = async |entry: &mut Entry| {
+            // With this variable the loader lists them and stops. A static tool runs, and may fail.
+            match self.ask(tool, &["-h"], &["LD_TRACE_LOADED_OBJECTS"]).await {
+                Err(Fault::Setup(_)) => {}
+                list => entry.notes.output = list?,
+            }
+            entry.inputs = Some(paths(entry));
+            Ok(())
+        };
+        Ok(paths(&self.cache.get(Some(Key::about(tool, "libraries")), ask).await?))
+    }
+
+    /// What a tool prints for one option. That holds for as long as its file is unchanged.
+    pub async fn answer(&self, tool: &Path, option: &str) -> Result<String> {
+        let ask = async |entry: &mut Entry| {
+            self.ask(tool, &[option], &[]).await.map(|answer| entry.notes.output = answer)
+        };
+        match self.cache.get(Some(Key::about(tool, option)), ask).await {
+            // The tool is broken, or is not the one that we think. Its build will show which.
+            Err(Fault::Setup(_)) => Ok(String::new()),
+            entry => Ok(entry?.notes.output),
+        }
+    }
+
+    /// Runs a tool outside the sandbox, with the variables in `set`, and returns what it printed.
+    async fn ask(&self, tool: &Path, args: &[impl AsRef<OsStr>], set: &[&str]) -> Result<String> {
+        let spec = Spec {
+            program: tool.into(),
+            args: args.iter().map(OsString::from).collect(),
+            env: set.iter().map(|&name| (name.into(), "1".into())).collect(),
+            // A file in a folder of submissions must not select the toolchain.
+            folder: Folder::Root,
+            limits: Some(QUESTION_LIMITS),
+            ..Spec::default()
+        };
+        let ending = Child::run(&spec, self.cancel).await?;
+        let cause = match ending.exit {
+            Some(_) => text::printable_lines(&ending.stderr.tail),
+            None => "it gave no answer".to_owned(),
+        };
+        require!(ending.is_clean(), "{} does not work:\n{cause}", text::name(tool));
+        let tail = if ending.stderr.is_cut { &ending.stderr.tail[..] } else { &[] };
+        Ok(String::from_utf8_lossy(&[&ending.stderr.head[..], b"\n", tail].concat()).into())
+    }
 }
 
 /// The folder above the `bin` in which a tool really lies.
@@ -150,127 +193,4 @@ fn own_home(tool: &Path) -> Option<PathBuf> {
 
 fn behind_shim(found: &Path, homes: &[PathBuf]) -> Option<PathBuf> {
     Some(homes.first()?.join("bin").join(found.file_name()?)).filter(|path| path.is_file())
-}
-
-/// Asks the tool. A shim's answer can change with any file or variable, so only the answer of the
-/// real tool is cached.
-async fn stated_homes(
-    found: &Path,
-    language: &Language,
-    cache: &Cache,
-    cancel: &CancellationToken,
-) -> Result<Vec<PathBuf>> {
-    let is_java = found.file_name().is_some_and(|name| name == "java" || name == "javac");
-    if language.locate.is_empty() {
-        let is_shim =
-            is_java && own_home(found).is_none_or(|home| !home.join("lib/modules").exists());
-        return if is_shim {
-            java_home(&found.with_file_name("java"), cancel).await
-        } else {
-            Ok(Vec::new())
-        };
-    }
-    let homes = |answer: &str| -> Vec<PathBuf> {
-        answer.lines().map(PathBuf::from).filter(|home| home.is_absolute()).collect()
-    };
-    let key = Key::of((found, Stamp::of(found), &language.locate));
-    if let Some(entry) = cache.find(&key)? {
-        return Ok(homes(&entry.output));
-    }
-    let answer = ask(found, &language.locate, None, cancel).await?;
-    let homes = homes(&answer);
-    if behind_shim(found, &homes).is_some_and(|real| Stamp::of(&real) == Stamp::of(found)) {
-        let mut entry = cache.draft()?;
-        entry.output = answer;
-        cache.store(entry, &key, homes.clone())?;
-    }
-    Ok(homes)
-}
-
-/// The JDK has no option that prints only its folder.
-async fn java_home(java: &Path, cancel: &CancellationToken) -> Result<Vec<PathBuf>> {
-    if !java.exists() {
-        return Ok(Vec::new());
-    }
-    let settings = ask(java, &["-XshowSettings:properties", "-version"], None, cancel).await?;
-    Ok(settings
-        .lines()
-        .filter_map(|line| line.trim().strip_prefix("java.home = "))
-        .take(1)
-        .map(PathBuf::from)
-        .collect())
-}
-
-/// The shared libraries of a tool that is not the system's. They may lie anywhere.
-async fn libraries(tool: &Path, cache: &Cache, cancel: &CancellationToken) -> Result<Vec<PathBuf>> {
-    if gcc::is_system(tool) || !super::submission::is_binary(tool) {
-        return Ok(Vec::new());
-    }
-    let paths = |list: &str| -> Vec<PathBuf> {
-        let path = |line: &str| Some(PathBuf::from(line[line.find('/')?..].rsplit_once(" (")?.0));
-        list.lines().filter_map(path).collect()
-    };
-    let key = Key::of(("libraries", tool, Stamp::of(tool)));
-    if let Some(entry) = cache.find(&key)? {
-        return Ok(paths(&entry.output));
-    }
-    // With this variable the loader lists them and stops. A static tool runs, and may complain.
-    let mut entry = cache.draft()?;
-    entry.output = match ask(tool, &["-h"], Some("LD_TRACE_LOADED_OBJECTS"), cancel).await {
-        Err(Fault::Setup(_)) => String::new(),
-        list => list?,
-    };
-    let found = paths(&entry.output);
-    cache.store(entry, &key, found.clone()).map(|_| found)
-}
-
-/// A tool's answer to one option, which holds for as long as its file is unchanged.
-pub async fn remember(
-    tool: &Path,
-    option: &str,
-    cache: &Cache,
-    cancel: &CancellationToken,
-) -> Result<String> {
-    let key = Key::of((option, tool, Stamp::of(tool)));
-    if let Some(entry) = cache.find(&key)? {
-        return Ok(entry.output);
-    }
-    let mut entry = cache.draft()?;
-    // A tool that cannot answer is broken, or another than we think. Its build will show which.
-    match ask(tool, &[option], None, cancel).await {
-        Err(Fault::Setup(_)) => return Ok(String::new()),
-        answer => entry.output = answer?,
-    }
-    Ok(cache.store(entry, &key, Vec::new())?.output)
-}
-
-/// Runs a tool outside the sandbox, and returns all that it printed.
-async fn ask(
-    tool: &Path,
-    args: &[impl AsRef<OsStr>],
-    variable: Option<&str>,
-    cancel: &CancellationToken,
-) -> Result<String> {
-    let spec = Spec {
-        program: tool.into(),
-        args: args.iter().map(OsString::from).collect(),
-        env: variable.map(|name| (name.to_owned(), "1".into())).into_iter().collect(),
-        // A file in a folder of submissions must not select the toolchain.
-        folder: Folder::Root,
-        limits: Some(QUESTION_LIMITS),
-        ..Spec::default()
-    };
-    let ending = Child::run(&spec, cancel).await?;
-    let cause = match ending.exit {
-        Some(_) => text::printable_lines(&ending.stderr.tail),
-        None => "it gave no answer".to_owned(),
-    };
-    require!(ending.is_clean(), "{} does not work:\n{cause}", text::name(tool));
-    let answer = [
-        &ending.stderr.head[..],
-        b"\n",
-        if ending.stderr.is_cut { &ending.stderr.tail } else { &[] },
-    ]
-    .concat();
-    Ok(String::from_utf8_lossy(&answer).into_owned())
 }

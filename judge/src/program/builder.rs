@@ -1,0 +1,109 @@
+//! What all builds share, and the one way to try a build again.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use tokio_util::sync::CancellationToken;
+
+use super::cache::Cache;
+use super::installed::{self, Tool};
+use super::{Program, Settings};
+use crate::fault::{CompileError, Fault, Result};
+use crate::process::sandbox::Policy;
+use crate::process::{Folder, Spec};
+
+/// Only a running program may read these, since a compiler would never reach their end.
+const DEVICES: [&str; 3] = ["/dev/random", "/dev/urandom", "/dev/zero"];
+
+#[derive(Default)]
+pub struct Builder {
+    pub settings: Settings,
+    cache: Cache,
+    known: Mutex<Known>,
+}
+
+/// What this process has found out about the toolchains.
+#[derive(Default)]
+pub struct Known {
+    /// Each command is located once for a language, so that a whole class gets the same tools.
+    pub tools: HashMap<(PathBuf, String), Tool>,
+    /// The languages whose empty program has worked, with its flags and whether the cache was used.
+    pub working: HashSet<(String, Vec<OsString>, bool)>,
+}
+
+/// One call of the builder, which may be cancelled. Each step of a build is a method of this.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub settings: &'a Settings,
+    pub cache: &'a Cache,
+    pub cancel: &'a CancellationToken,
+    pub reuses_builds: bool,
+    pub known: &'a Mutex<Known>,
+}
+
+impl Builder {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+
+    pub(super) fn job<'a>(&'a self, cancel: &'a CancellationToken) -> Job<'a> {
+        let Self { settings, cache, known } = self;
+        Job { settings, cache, cancel, reuses_builds: !settings.rebuilds, known }
+    }
+}
+
+impl Job<'_> {
+    pub fn known(&self) -> std::sync::MutexGuard<'_, Known> {
+        self.known.lock().expect("no holder of the lock can panic")
+    }
+
+    /// The program that runs a tool under the user's limits and sandbox.
+    pub fn program(&self, tool: Tool, args: &[OsString], folder: Folder) -> Program {
+        let spec = Spec {
+            program: tool.path.into(),
+            args: args.to_vec(),
+            folder,
+            limits: self.settings.limits,
+            is_watched: self.settings.is_watched,
+            sandbox: self.policy(tool.readable.into_iter().chain(DEVICES.map(PathBuf::from))),
+            ..Spec::default()
+        };
+        Program { spec, ..Program::default() }
+    }
+
+    /// `None` if the sandbox is off.
+    pub fn policy(&self, readable: impl IntoIterator<Item = PathBuf>) -> Option<Policy> {
+        let readable = readable.into_iter().chain(self.settings.allow_read.iter().cloned());
+        Some(Policy {
+            layers: self.settings.sandbox?,
+            readable: readable.map(OsString::from).collect(),
+            path: installed::nix_path(),
+            pretends_chmod: false,
+        })
+    }
+}
+
+/// Moves a compile error into the inner result, so that `?` passes on only the other faults.
+pub fn attempt<T>(built: Result<T>) -> Result<Result<T, CompileError>> {
+    match built {
+        Err(Fault::Solution(error)) => Ok(Err(*error)),
+        built => built.map(Ok),
+    }
+}
+
+/// Tries each way in turn, and returns the first that builds, or else the error of each.
+pub async fn first_that_builds<W, T>(
+    ways: impl IntoIterator<Item = W>,
+    build: impl AsyncFn(W) -> Result<T>,
+) -> Result<Result<T, Vec<CompileError>>> {
+    let mut errors = Vec::new();
+    for way in ways {
+        match attempt(build(way).await)? {
+            Ok(built) => return Ok(Ok(built)),
+            Err(error) => errors.push(error),
+        }
+    }
+    Ok(Err(errors))
+}

@@ -1,0 +1,38 @@
+//! A program that is ready to run.
+
+use super::cache::Entry;
+use super::{Part, Source, Style, imports};
+use crate::process::Spec;
+
+#[derive(Default)]
+pub struct Program {
+    pub spec: Spec,
+    /// `None` for an executable or a command.
+    pub source: Option<Source>,
+    pub style: Style,
+    /// What the compiler printed, if it warned.
+    pub warnings: Option<String>,
+    /// While this is held, the cache does not remove what was built.
+    pub(super) built: Option<Entry>,
+}
+
+impl Program {
+    /// Whether the compiler read a header of this file name when it built the program.
+    pub fn has_read(&self, header: &str) -> bool {
+        self.built.as_ref().is_some_and(|built| built.notes.headers.contains(header))
+    }
+
+    /// The files that came with its source, and are not code.
+    pub fn data_files(&self) -> impl Iterator<Item = &Part> {
+        self.source.iter().flat_map(|source| {
+            source.companions.iter().filter(|file| {
+                !imports::is_header(&file.name) && !source.language.claims_file(&file.name)
+            })
+        })
+    }
+
+    /// What the program wrote, with the user's own file name in place of our copy's.
+    pub fn restore_names(&self, text: &str) -> String {
+        self.spec.alias.restore(text)
+    }
+}
