@@ -17,7 +17,7 @@ use crate::{files, text};
 
 const MAX_NAME_BYTES: u64 = 4096;
 
-/// For a package, or the work of a whole class.
+/// The limits for a package, or for the work of a whole class.
 const LARGE: Allowance = Allowance { files: 200_000, size: Bytes::mib(4096) };
 
 /// How much may still be unpacked.

@@ -31,7 +31,7 @@ pub fn read_text(file: impl Read, limit: Bytes) -> io::Result<String> {
     Ok(encoding_rs::UTF_8.decode(&read(file, limit)?).0.into_owned())
 }
 
-/// In any letter case.
+/// Letter case does not matter.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension()
         .is_some_and(|own| extensions.iter().any(|listed| own.eq_ignore_ascii_case(listed)))

@@ -20,14 +20,14 @@ const LITTER: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
 
 #[derive(Clone)]
 pub struct Item {
-    /// As the coach knows it.
+    /// Its path as the coach would type it.
     pub path: PathBuf,
     pub is_folder: bool,
     /// Its name within the solution. Empty for a folder.
     pub name: PathBuf,
     /// Why no mark can rest on it.
     pub doubt: Option<String>,
-    /// Named from the item down, if it is in a zip.
+    /// If it is in a zip: that zip, and the entries below it, with names that start from it.
     packed: Option<(Arc<Zip>, Arc<[Entry]>)>,
 }
 

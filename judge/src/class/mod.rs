@@ -33,7 +33,7 @@ const IN_A_TEST: &str = "a test could not be played";
 #[derive(Default)]
 pub struct Scoreboard {
     pub is_by_student: bool,
-    /// Of the downloads, each once. Empty unless it is by student.
+    /// The downloads' layouts, each listed once. Empty unless the grading is by student.
     pub layouts: Vec<Layout>,
     pub submissions: Vec<Report>,
     /// Files that are no submissions.
@@ -50,7 +50,7 @@ pub struct LeftOut {
 
 /// What gets one row.
 pub struct Entrant {
-    /// As the coach knows it.
+    /// Its path as the coach would type it.
     name: PathBuf,
     work: Work,
 }

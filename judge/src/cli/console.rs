@@ -35,7 +35,7 @@ pub fn check_all_written() -> Result<()> {
 
 pub struct Console {
     verbosity: Verbosity,
-    /// A report has claimed stdout.
+    /// Set if a report is printed on stdout, which must then carry nothing else.
     on_stderr: bool,
     pub progress: ProgressBar,
 }

@@ -71,7 +71,7 @@ impl Reports {
         partial
     }
 
-    /// For one solution.
+    /// Claims the transcript of each test of one solution.
     pub fn claim_transcripts(&self, claims: &mut Claims, tests: &[String]) -> Result<()> {
         let Some(folder) = &self.transcript else { return Ok(()) };
         tests.iter().try_for_each(|test| {
@@ -127,13 +127,13 @@ pub fn claim<'a>(claims: &mut Claims, wanted: impl IntoIterator<Item = Wanted<'a
     files.into_iter().try_for_each(|(path, kind)| claims.file(path, kind))
 }
 
-/// For a command that judges no class.
+/// Refuses to let a command that judges no class replace a class's marks.
 pub fn spare_marks<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
     let mut files = paths.into_iter().filter(|path| !is_stdout(path));
     files.try_for_each(|path| report::OF_ONE_SOLUTION.check(path))
 }
 
-/// For when every claim has been granted.
+/// Call this only after every output has been claimed, so that a refusal leaves no empty folder.
 pub fn make_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).or_setup(format!("cannot make the folder {}", text::name(folder)))
 }

@@ -27,7 +27,7 @@ pub enum Target<'a> {
 pub struct Repeat(Vec<OsString>);
 
 impl Repeat {
-    /// For `run` and `grade`.
+    /// Copies the options that `run` and `grade` share.
     pub fn as_typed(matches: &ArgMatches) -> Self {
         Self::default()
             .copy::<ProblemOptions>(matches)

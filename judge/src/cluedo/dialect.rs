@@ -23,7 +23,7 @@ pub async fn hint(
 ) -> Result<Option<String>> {
     let (used, record) = (trial.rules.dialect, &trial.record);
     let could_be_dialect = !matches!(trial.cause, None | Some(Cause::Exceeded(_)));
-    // No mismatch survives into a third case.
+    // A program in the wrong dialect fails in its first or second case.
     if program.style == Style::Function || !could_be_dialect || record.last.index > 1 {
         return Ok(None);
     }

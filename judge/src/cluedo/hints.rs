@@ -59,7 +59,7 @@ fn for_idleness(program: &Program, trial: &Trial, idleness: Idleness) -> Option<
         Idleness::Backstop(_) => return None,
         _ if trial.record.solved == trial.record.cases => "exit after the last case",
         Idleness::Idle { unread_input: true, .. } => "read the reply to each theory",
-        // Our grader does the reading and writing.
+        // In the function style our stub reads and writes, so the solution cannot have forgotten to flush.
         _ if program.style == Style::Function || !idleness.is_reading() => {
             return None;
         }

@@ -100,7 +100,7 @@ fn testlib(arguments: &[PathBuf]) -> Result<Finding> {
     let message = ascii(&message);
     let (_, prefix, xml_name) = testlib_words(finding);
     let line = format!("{prefix} {message}");
-    // UOJ names the contestant's own pipe here.
+    // UOJ passes /dev/stdin as the output, and writing there would go into the contestant's pipe.
     if output != Path::new("/dev/stdin") {
         write(output, &line)?;
     }

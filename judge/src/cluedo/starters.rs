@@ -21,7 +21,7 @@ const JAVASCRIPT_MODULE: &str = concat!(
     starter!("solution.js")
 );
 
-/// By extension.
+/// Each starter, after the extension of its language.
 const STARTERS: [(&str, &str); 12] = [
     ("c", starter!("solution.c")),
     ("cpp", starter!("solution.cpp")),

@@ -18,14 +18,14 @@ use crate::process::pool::Pool;
 use crate::program::{Builder, Program, Submission};
 use crate::text;
 
-/// For the solutions from which the time limit is derived.
+/// The limit for the solutions whose times set the real limit.
 const GENEROUS_TIME: Duration = Duration::from_secs(60);
 
 pub struct Checking<'a> {
     pub engine: &'a Engine,
     pub builder: &'a Builder,
     pub pool: Pool,
-    /// Set if the time limit is to be derived.
+    /// Set if the package states no time limit, so that it must be worked out from its solutions.
     pub time_rule: Option<TimeRule>,
 }
 

@@ -80,10 +80,10 @@ pub struct GroupResult {
 pub type Histogram = BTreeMap<u32, u64>;
 
 pub struct Queries {
-    /// The problem's own word for one.
+    /// The problem's own word for a query.
     pub noun: &'static str,
     pub worst: u32,
-    /// The tightest.
+    /// The lowest of the groups' limits.
     pub limit: u32,
     pub histogram: Histogram,
 }

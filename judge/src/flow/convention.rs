@@ -66,7 +66,7 @@ pub struct Evidence<'a> {
     pub exit: Exit,
     pub stderr_start: &'a str,
     pub stderr_end: &'a str,
-    /// One that nothing caught.
+    /// The exception that its runtime reported, if nothing caught one.
     pub exception: Option<Exception>,
     /// The start of a file in its folder.
     pub file: &'a dyn Fn(&str) -> Option<String>,
@@ -83,7 +83,7 @@ impl Convention {
         match self {
             Self::Plain => vec![input.into()],
             Self::Testlib => vec![input.into(), folder.join(TESTLIB_OUTPUT).into(), answer.into()],
-            // Joining nothing adds the slash that the format requires.
+            // The format requires a slash after the folder's name, and joining an empty name adds it.
             Self::Kattis => vec![input.into(), answer.into(), folder.join("").into()],
             Self::Cms => CMS_FIFOS.map(|name| folder.join(name).into()).into(),
         }
@@ -91,7 +91,7 @@ impl Convention {
 
     pub fn exit_code(self, finding: Finding) -> u8 {
         match (self, finding) {
-            // Every host reads testlib's code for a failure as one.
+            // Every host takes testlib's exit code 3 for a failure of the interactor.
             (Self::Testlib | Self::Plain, _) | (_, Finding::Failed) => testlib_words(finding).0,
             (Self::Kattis, Finding::Accepted) => KATTIS_ACCEPTS,
             (Self::Kattis, _) => KATTIS_REJECTS,

@@ -15,9 +15,9 @@ pub struct Explanation {
     /// The move, the exception or the error that lost the points.
     pub detail: Option<String>,
     pub hint: Option<String>,
-    /// The compiler's, for CE.
+    /// What the compiler printed, if the verdict is CE.
     pub diagnostics: Option<String>,
-    /// The compiler's, where a test failed.
+    /// The compiler's warnings, if a test failed.
     pub warnings: Option<String>,
     pub failure: Option<Failure>,
     /// What a contestant may be told, if the rest could give away a test or the jury's words.
@@ -36,7 +36,7 @@ pub struct Failure {
 }
 
 pub struct Case {
-    /// From 1.
+    /// Its place in the test, counted from 1.
     pub number: usize,
     pub secret: Vec<u8>,
     pub secret_in_words: String,
@@ -50,12 +50,12 @@ pub struct Dialogue {
 
 #[derive(Clone)]
 pub struct Row {
-    /// From 1. Rows that are left out show as a gap in the numbers.
+    /// Counted from 1. Rows that are left out show as a gap in the numbers.
     pub number: u64,
     pub cells: [String; 2],
     pub note: String,
     pub is_fault: bool,
-    /// Shown even where there is room for only a few rows.
+    /// The terminal shows only the essential rows. A web page shows them all.
     pub is_essential: bool,
 }
 
@@ -67,7 +67,7 @@ pub struct Panel {
 
 pub struct Candidate {
     pub name: &'static str,
-    /// The number of a row.
+    /// The number of the dialogue's row that ruled it out.
     pub ruled_out_by: Option<usize>,
     pub is_fault: bool,
 }

@@ -111,7 +111,7 @@ impl ProgramBuilder {
     }
 }
 
-/// In the words of GCC or of Clang.
+/// Whether GCC or Clang says that testlib.h is missing.
 fn lacks_testlib(diagnostics: &str) -> bool {
     [": No such file", "' file not found"]
         .iter()

@@ -63,7 +63,7 @@ impl Trial {
         self.evidence.as_ref()?.downcast_ref()
     }
 
-    /// One that has only the message, and takes no further play.
+    /// An explanation that has only the trial's message, and so needs no replay.
     pub fn bare_explanation(&self, test: &Test) -> Explanation {
         let public = Explanation { headline: format!("test {}", test.name), ..<_>::default() };
         Explanation {

@@ -12,7 +12,7 @@ pub const TOLERANCE: f64 = 1e-6;
 /// What a test is worth in one group.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Worth {
-    /// When it is accepted without an award.
+    /// Its points when it is accepted without an award.
     pub accepted: f64,
     pub rejected: f64,
     pub awards: Awards,
@@ -23,7 +23,7 @@ pub struct Worth {
 pub enum Awards {
     /// So many are full marks. The text says where that number comes from.
     OutOf(f64, String),
-    /// They count as they are, and have no known maximum.
+    /// They count as they are given, and have no known maximum.
     Unbounded,
     /// The format gives no meaning to anything but full marks here.
     #[default]
@@ -38,11 +38,11 @@ pub struct Group {
     pub accepts: Accepts,
     /// Members after the first that is rejected are left out.
     pub stops_at_rejection: bool,
-    /// Only the last member that was graded counts.
+    /// Only the last member that was played counts.
     pub counts_last_only: bool,
     /// Tests that must all be accepted, or the group gets nothing.
     pub requires: Vec<usize>,
-    /// The most that it says it can give.
+    /// The maximum that the package states for it.
     pub cap: Option<f64>,
     pub decimals: Option<i32>,
     /// A test in which one case takes more queries is QLE in this group.
@@ -142,7 +142,7 @@ impl Group {
         }
     }
 
-    /// The outcome as it counts here.
+    /// The outcome as it counts in this group: QLE if it is over the group's limit on queries.
     pub fn limited(&self, outcome: Outcome) -> Outcome {
         let is_over = self.query_limit.is_some_and(|limit| outcome.queries > limit);
         if is_over { Outcome { verdict: Verdict::Qle, ..outcome } } else { outcome }

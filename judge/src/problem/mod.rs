@@ -77,13 +77,13 @@ pub struct Test {
     /// For the interactor, after those of its convention.
     pub arguments: Vec<String>,
     pub origin: Origin,
-    /// In the first group where it counts.
+    /// What it can earn in the first group where it earns anything.
     pub worth: Worth,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Input {
-    /// Absolute.
+    /// The path is absolute.
     File(PathBuf),
     Seed(u64),
     /// Its number among the tests that a referee within the judge holds.

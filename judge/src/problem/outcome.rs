@@ -44,7 +44,7 @@ impl fmt::Display for Verdict {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Award {
     Points(f64),
-    /// Of the test's full marks.
+    /// A share of the test's full marks, from 0 to 1.
     Fraction(f64),
 }
 

@@ -9,7 +9,7 @@ pub struct Bar {
     pub to: u32,
     pub cases: u64,
     pub is_over: bool,
-    /// Of the tallest bar, rounded up so that one case still shows.
+    /// Its height beside the tallest bar, rounded up so that one case still shows.
     pub percent: u64,
 }
 

@@ -73,7 +73,7 @@ fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
 }
 
 impl Page<'_> {
-    /// In a class, full marks take one line.
+    /// In a class's page, a submission with full marks has only its line on the scoreboard.
     fn has_section(&self, report: &Report) -> bool {
         self.board.is_none() || report.verdict() != Verdict::Ac
     }
@@ -82,7 +82,7 @@ impl Page<'_> {
         self.board.is_some_and(|board| board.is_by_student)
     }
 
-    /// A run's own section says it.
+    /// A class's page says once that its scores are partial. A run's page says so beside its score.
     fn coverage(&self) -> Option<Coverage> {
         self.board?.submissions.first()?.coverage
     }
@@ -96,7 +96,7 @@ impl Page<'_> {
     }
 }
 
-/// The commonest first.
+/// Each verdict that lost points, with how many got it. The commonest comes first.
 fn causes(board: &Scoreboard) -> Vec<(usize, Verdict)> {
     let mut lost: Vec<_> = board
         .submissions

@@ -31,7 +31,7 @@ pub const KIND: Kind = Kind {
                 | ["problem", "solutions", ..]
                 | ["submissions", "skipped", ..]
                 | ["outcome", "games", ..] => true,
-                // The head of a large class ends within its list.
+                // Only a file's start is read, and in a large class that ends before the next field.
                 ["submissions"] => head.contains("\n      \"skipped_tests\": "),
                 _ => false,
             })

@@ -13,13 +13,13 @@ pub struct Name {
 /// What an entry's name says.
 #[derive(Debug, Default, Clone)]
 pub struct Label {
-    /// The same for all of one student's entries, and for nobody else's.
+    /// One student's entries all have this key, and nobody else's do.
     pub key: String,
     pub student: String,
-    /// The system's own.
+    /// The id that the course system gave the student.
     pub id: String,
     pub is_late: bool,
-    /// The same for all that was handed in together.
+    /// Entries that were handed in together have the same value here.
     pub attempt: String,
     /// From the year down. Empty if the name gives none that we can read.
     pub time: Vec<u32>,

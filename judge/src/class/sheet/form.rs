@@ -15,10 +15,10 @@ pub struct Form {
 }
 
 pub struct Person {
-    /// Among the table's rows.
+    /// The place of their row in the table.
     pub row: usize,
     pub id: String,
-    /// None under anonymous marking.
+    /// The sheet has no names under anonymous marking.
     pub name: Option<String>,
     /// The assignment's maximum, as it is written.
     pub maximum: String,

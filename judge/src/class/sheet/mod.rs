@@ -120,7 +120,7 @@ impl Sheet {
         Table::read(file).is_ok_and(|other| self.table.is_same_but_for(self.form.column, &other))
     }
 
-    /// That of the marks' column, in quotes.
+    /// The heading of the marks' column, in quotes.
     pub fn heading(&self) -> String {
         form::headings(&self.table, [self.form.column])
     }

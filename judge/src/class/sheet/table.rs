@@ -7,11 +7,11 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::fault::{Result, refuse, require};
 
-/// A row with fewer is a title, or was split at the wrong character.
+/// A row with fewer cells is a title, or was split at the wrong character.
 const FEWEST_HEADINGS: usize = 4;
 
 pub struct Table {
-    /// The file's own, but that UTF-16 has become UTF-8.
+    /// The file's bytes. A file in UTF-16 is held as UTF-8.
     bytes: Vec<u8>,
     pub encoding: &'static Encoding,
     pub delimiter: u8,

@@ -56,7 +56,7 @@ pub struct Exchange {
 
 #[derive(Debug, Clone)]
 pub struct CaseLog {
-    /// From 0.
+    /// Its place in the test, counted from 0.
     pub index: usize,
     pub secret: Theory,
     pub previous_secret: Option<Theory>,

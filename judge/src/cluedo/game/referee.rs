@@ -20,7 +20,7 @@ pub struct Dialect {
 pub struct Rules {
     /// One theory more than this ends the test.
     pub limit: u32,
-    /// The first case over this is recorded, and play goes on.
+    /// The tightest limit. The first case over it is recorded, and play goes on.
     pub target: u32,
     pub dialect: Dialect,
 }

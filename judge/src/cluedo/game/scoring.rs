@@ -40,7 +40,7 @@ impl Scheme {
         }
     }
 
-    /// The tightest limit.
+    /// The lowest of its subtasks' limits.
     pub fn target(self) -> u32 {
         self.rules(Dialect::default()).target
     }

@@ -58,7 +58,7 @@ pub struct Checker {
     /// Before `turn` this is the current game, and from there on the one before it.
     pub trace: Trace,
     turn: usize,
-    /// The turns whose theories the game before has fixed.
+    /// How many turns follow the same replies as in the game before, and so must repeat its theories.
     forced: usize,
     /// What was known before each turn.
     notepads: [Notepad; THEORIES],

@@ -72,7 +72,7 @@ fn advance<const N: usize>(game: &mut Game<N>) {
     game[pivot + 1..].reverse();
 }
 
-/// Each numbers its games from 0.
+/// A set of games, which are numbered from 0 within it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Family {
     Longest,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::cluedo::game::CASES_PER_TEST;
 use crate::process::{Limits, Usage};
 
-/// Play that is long enough to time.
+/// The speed is measured only over at least this much play.
 const ENOUGH: Duration = Duration::from_millis(800);
 
 /// A process must run this many times as long as the shortest, for its start to be negligible.
@@ -56,7 +56,7 @@ impl Pace {
         }
     }
 
-    /// Of one process. `None` until it is known.
+    /// The speed of one process. `None` until enough play has been timed.
     pub fn games_per_second(&self) -> Option<f64> {
         (self.timed >= ENOUGH).then(|| self.timed_games as f64 / self.timed.as_secs_f64())
     }

@@ -133,7 +133,7 @@ impl Verifier<'_> {
         Batch { first, stride: SAMPLE_STRIDE, count, ..all }
     }
 
-    /// Games a second on all cores, if that is a reason to stop.
+    /// The games that all cores play in a second, if that is too few for the default budget.
     fn hopeless_rate(self, pace: &Pace) -> Option<f64> {
         let rate = pace.games_per_second()? * self.pool.jobs as f64;
         let is_hopeless = total_games() as f64 / rate > (HOPELESS * DEFAULT_BUDGET).as_secs_f64();

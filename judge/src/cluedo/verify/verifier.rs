@@ -12,7 +12,7 @@ pub const DEFAULT_BUDGET: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy)]
 pub enum Budget {
-    /// Not spent on a proof that cannot end within it.
+    /// With this one, a proof that clearly cannot end in time is not attempted.
     Default,
     Given(Duration),
     Unlimited,
@@ -30,7 +30,7 @@ impl Budget {
 
 #[derive(Clone, Copy)]
 pub struct Verifier<'a> {
-    /// Its tests are played first, to find common bugs early.
+    /// The built-in suite, which is played first to find common bugs early.
     pub assessment: Assessment<'a>,
     pub options: Options,
     pub program: &'a Program,
@@ -38,7 +38,7 @@ pub struct Verifier<'a> {
     pub budget: Budget,
     /// The command that runs the proof without a budget.
     pub unlimited: &'a str,
-    /// For one process.
+    /// The most cases to deal to one process.
     pub max_cases: u64,
 }
 

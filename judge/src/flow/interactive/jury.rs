@@ -31,7 +31,7 @@ pub struct Jury<'a> {
     pub interactor: &'a Program,
     pub checker: Option<&'a Program>,
     pub languages: &'a Languages,
-    /// Lowers their limits on CPU time and on time asleep.
+    /// If set, the most CPU time and time asleep that these programs get.
     pub patience: Option<Duration>,
 }
 
@@ -136,7 +136,7 @@ impl Workspace {
 }
 
 impl Jury<'_> {
-    /// How one of them starts in the workspace, but for its arguments.
+    /// How the interactor or the checker starts in the workspace, without the test's arguments.
     pub fn spec(&self, program: &Program, workspace: &Workspace) -> Spec {
         let mut spec = program.spec.clone();
         if let Some(policy) = &mut spec.sandbox {

@@ -41,7 +41,7 @@ const LIMITS: Limits = Limits {
 #[derive(Default)]
 pub struct StandIns {
     can_reject: OnceCell<Result<()>>,
-    /// By the test's name.
+    /// The answers of `fails_alone` so far, by the test's name.
     fails_alone: Mutex<HashMap<String, bool>>,
 }
 

@@ -10,7 +10,7 @@ use crate::flow::{Dialogue, Failure, Panel};
 
 /// The least width of the dialogue, beside which the panel stands.
 const PANEL_COLUMN: usize = 36;
-/// The most that leaves the panel in its place. The headline quotes a longer line.
+/// A wider cell would push the panel aside, so it is cut. The headline quotes the whole line.
 const CELL_BESIDE_PANEL: usize = 10;
 const WARNING_LINES: usize = 12;
 
@@ -19,7 +19,7 @@ pub fn explanation(report: &Report) -> String {
     let (verdict, explanation) = (report.verdict(), &report.explanation);
     let title = paint(standing(report), format!("{verdict} ({})", verdict.meaning()));
     let mut text = format!("{title}\n{}", indent(&explanation.headline));
-    // The first error needs no line of its own above the whole list.
+    // The detail of a CE is the compiler's first error, which the list below repeats.
     let detail = explanation.detail.iter().filter(|_| explanation.diagnostics.is_none());
     text.extend(detail.map(|detail| indent(&paint(BOLD, detail))));
     text.extend(explanation.diagnostics.iter().map(|lines| format!("\n{}\n", indent(lines))));

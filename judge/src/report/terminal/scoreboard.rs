@@ -39,7 +39,7 @@ pub fn scoreboard(board: &Scoreboard) -> String {
         } else {
             format!("  {}", report.explanation.message())
         };
-        // The end has a file's name or a student's id.
+        // A long name loses its middle, since its end has a file's name or a student's id.
         let name = shorten(&report.label(), width, width / 2);
         let _ = writeln!(text, "{rank:4}  {}  {score}{worst}{why}", pad(&name, width));
         let several = report.student.as_ref().filter(|student| student.programs > 1);
