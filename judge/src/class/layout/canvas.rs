@@ -93,7 +93,7 @@ fn settle(all: &[Vec<Upload>]) -> Vec<Option<Upload>> {
     let pick = |ways: &'_ Vec<Upload>| {
         let [short, long] = &ways[..] else { return ways.first().cloned() };
         let is_long = *settled.entry(short.label.key.clone()).or_insert_with(|| {
-            // Canvas gives each file its own number, so a number that repeats is not Canvas's.
+            // Canvas gives each file its own number, so this reading is wrong if its number repeats.
             uses[&(&short.label.key, &short.number)] > 1
                 || !known.contains(&short.label.key)
                     && match usual_id {

@@ -1,24 +1,52 @@
 //! The classic mistakes, each recognised only from evidence in the dialogue.
 
-use std::fmt;
-
 use cluedo_protocol::{ParseError, Part, Prefix, Reply, Request, Theory};
 
 use super::{CaseLog, Violation, named};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+const ORDER: &str = "the order is murderer, location, weapon";
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Mistake {
+    #[error(
+        "the program seems to count from 0; murderers, locations and weapons are numbered from 1"
+    )]
     CountsFromZero,
+    #[error(
+        "location and weapon look swapped: {ORDER}; reply 2 names the location (1-10) and 3 the weapon (1-6)"
+    )]
     Swapped,
+    #[error(
+        "state seems to be kept from the previous case, whose secret was {previous}: this one opens with {opening}; reset everything for each case"
+    )]
     KeepsState { opening: Theory, previous: Theory },
+    #[error("{}", never_tried(*.0, .1))]
     NeverTries(Part, Vec<u8>),
-    StopsEarly { deduced: Option<Theory> },
+    #[error(
+        "the program stopped before the 0: only {0} was left, but it must still state that theory"
+    )]
+    SkipsConfirmation(Theory),
+    #[error("the program stopped before the 0; a case is solved only when Jack has replied 0")]
+    StopsEarly,
+    #[error(
+        "the program went on asking after the 0; every theory counts, so stop as soon as Jack replies 0"
+    )]
     AsksOn,
+    #[error(
+        "the program opened another case after the last: it plays more cases than the first line says"
+    )]
     OpensExtraCase,
+    #[error("a case ends with its 0, and the program must exit after the last case")]
     AsksAfterLastCase,
+    #[error("there are 6 weapons and 10 locations, and {ORDER}")]
     WeaponSeven,
+    #[error(
+        "only the weapon ever changed, even when Jack named another part, so his replies are not acted on; there are 6 weapons"
+    )]
     IgnoresReplies,
+    #[error("there is no `!` line in this problem: the theory that gets a 0 is the answer")]
     AnnouncesAnswer,
+    #[error("stdout is for theories only; print prompts and debug text to stderr")]
     DebugText,
 }
 
@@ -52,7 +80,7 @@ impl Mistake {
             .or_else(|| skips_confirmation(case, opening, quit))
             .or_else(|| out_of_range.and_then(|values| misreads_ranges(case, opening, values)))
             .or_else(|| never_tries(case, quit, out_of_range))
-            .or_else(|| (quit && case.theories > 0).then_some(Self::StopsEarly { deduced: None }))
+            .or_else(|| (quit && case.theories > 0).then_some(Self::StopsEarly))
     }
 }
 
@@ -107,7 +135,7 @@ fn skips_confirmation(case: &CaseLog, opening: Option<Theory>, quit: bool) -> Op
     let notepad = case.notepad(waste.map_or(usize::MAX, |waste| waste.number - 1));
     let moves_on = waste.map_or(quit, |waste| Some(waste.theory) == opening);
     let deduced = !Part::ALL.into_iter().any(|part| notepad.is_open(part));
-    (deduced && moves_on).then(|| Mistake::StopsEarly { deduced: Some(notepad.first_fit()) })
+    (deduced && moves_on).then(|| Mistake::SkipsConfirmation(notepad.first_fit()))
 }
 
 fn misreads_ranges(case: &CaseLog, opening: Option<Theory>, values: [i64; 3]) -> Option<Mistake> {
@@ -172,70 +200,17 @@ fn tried(case: &CaseLog, part: Part, value: u8) -> bool {
     case.stated().any(|theory| theory.get(part) == value)
 }
 
-impl fmt::Display for Mistake {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const ORDER: &str = "the order is murderer, location, weapon";
-        match self {
-            Self::CountsFromZero => write!(
-                f,
-                "the program seems to count from 0; murderers, locations and weapons are numbered from 1"
-            ),
-            Self::Swapped => write!(
-                f,
-                "location and weapon look swapped: {ORDER}; reply 2 names the location (1-10) and 3 the weapon (1-6)"
-            ),
-            Self::KeepsState { opening, previous } => write!(
-                f,
-                "state seems to be kept from the previous case, whose secret was {previous}: this one opens with {opening}; reset everything for each case"
-            ),
-            Self::NeverTries(part, values) => {
-                match **values {
-                    [value] => write!(f, "{}, was never tried", named(*part, value))?,
-                    _ => write!(
-                        f,
-                        "{part}s {} were never tried",
-                        values.iter().map(u8::to_string).collect::<Vec<_>>().join(", ")
-                    )?,
-                }
-                write!(f, "; there are {} {part}s", part.count())?;
-                if **values == [7, 8, 9, 10] {
-                    write!(f, " and 6 weapons, so the two may be swapped: {ORDER}")?;
-                }
-                Ok(())
-            }
-            Self::StopsEarly { deduced: Some(secret) } => {
-                write!(
-                    f,
-                    "the program stopped before the 0: only {secret} was left, but it must still state that theory"
-                )
-            }
-            Self::StopsEarly { deduced: None } => write!(
-                f,
-                "the program stopped before the 0; a case is solved only when Jack has replied 0"
-            ),
-            Self::AsksOn => write!(
-                f,
-                "the program went on asking after the 0; every theory counts, so stop as soon as Jack replies 0"
-            ),
-            Self::OpensExtraCase => write!(
-                f,
-                "the program opened another case after the last: it plays more cases than the first line says"
-            ),
-            Self::AsksAfterLastCase => {
-                write!(f, "a case ends with its 0, and the program must exit after the last case")
-            }
-            Self::WeaponSeven => write!(f, "there are 6 weapons and 10 locations, and {ORDER}"),
-            Self::IgnoresReplies => write!(
-                f,
-                "only the weapon ever changed, even when Jack named another part, so his replies are not acted on; there are 6 weapons"
-            ),
-            Self::AnnouncesAnswer => write!(
-                f,
-                "there is no `!` line in this problem: the theory that gets a 0 is the answer"
-            ),
-            Self::DebugText => {
-                write!(f, "stdout is for theories only; print prompts and debug text to stderr")
-            }
-        }
-    }
+fn never_tried(part: Part, values: &[u8]) -> String {
+    let listed: Vec<_> = values.iter().map(u8::to_string).collect();
+    let which = match *values {
+        [value] => format!("{}, was", named(part, value)),
+        _ => format!("{part}s {} were", listed.join(", ")),
+    };
+    let swapped = (values == [7, 8, 9, 10])
+        .then(|| format!(" and 6 weapons, so the two may be swapped: {ORDER}"));
+    format!(
+        "{which} never tried; there are {} {part}s{}",
+        part.count(),
+        swapped.unwrap_or_default()
+    )
 }
