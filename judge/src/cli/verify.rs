@@ -12,7 +12,9 @@ use super::{Status, outputs};
 use crate::cluedo;
 use crate::cluedo::game::{Scheme, Subtask};
 use crate::cluedo::selection::TestChoice;
-use crate::cluedo::verify::{self, Budget, NoProof, Outcome, Refutation, Verification, Verifier};
+use crate::cluedo::verify::{
+    self, Budget, Conclusion, NoProof, Refutation, Verification, Verifier,
+};
 use crate::engine::Assessment;
 use crate::fault::{Fault, Result};
 use crate::output::Claims;
@@ -73,35 +75,37 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
         .with("budget", Some("none"))
         .command("verify", subject.target(), Vec::new());
     let mut found = examine(&arguments, &unlimited, &builder, &mut console, interrupt)?;
-    if let Some(report) = &mut found.report {
-        as_typed()
-            .with("subtask", Some(Subtask::HARD.id))
-            .with("seed", *seed)
-            .fill_in(report, subject.target());
-        if let Some(path) = save_failure {
-            outputs::save_failure(path, found.failing_test.as_ref(), report, &console)?;
+    let (message, games) = (found.message(), [found.games, verify::total_games()]);
+    let (outcome, status, text, report) = match &mut found.conclusion {
+        Conclusion::Refuted(refutation) => {
+            let Refutation { report, test } = &mut **refutation;
+            let repeat = as_typed().with("subtask", Some(Subtask::HARD.id)).with("seed", *seed);
+            repeat.fill_in(report, subject.target());
+            if let Some(path) = save_failure {
+                outputs::save_failure(path, test.as_ref(), report, &console)?;
+            }
+            let (why, word) = (terminal::explanation(report), paint(BAD, "Refuted"));
+            (
+                "refuted",
+                Status::of(report),
+                format!("{why}\n{word}  {}", report.verdict()),
+                Some(&*report),
+            )
         }
-    }
-    let Verification { games, total_games, ref message, ref report, .. } = found;
-    let (outcome, status, text) = match (found.outcome, report) {
-        (_, Some(report)) => {
-            let text = format!(
-                "{}\n{}  {}",
-                terminal::explanation(report),
-                paint(BAD, "Refuted"),
-                report.verdict()
-            );
-            ("refuted", Status::of(report), text)
+        Conclusion::Proved => {
+            ("proved", Status::Success, format!("{}: {message}", paint(GOOD, "Proved")), None)
         }
-        (Outcome::Proved, _) => {
-            ("proved", Status::Success, format!("{}: {message}", paint(GOOD, "Proved")))
-        }
-        _ => ("undecided", Status::Undecided, format!("{}: {message}", paint(WARN, "Undecided"))),
+        Conclusion::Undecided(_) => (
+            "undecided",
+            Status::Undecided,
+            format!("{}: {message}", paint(WARN, "Undecided")),
+            None,
+        ),
     };
     console.conclude(&text);
     if let Some(path) = json {
         outputs::write(path, json::KIND, |out| {
-            json::write_verification(outcome, [games, total_games], message, report.as_ref(), out)
+            json::write_verification(outcome, games, &message, report, out)
         })?;
     }
     Ok(status)

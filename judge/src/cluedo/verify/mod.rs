@@ -16,5 +16,5 @@ mod sweep;
 mod verifier;
 
 pub use proof::total_games;
-pub use result::{NoProof, Outcome, Refutation, Verification};
+pub use result::{Conclusion, NoProof, Refutation, Verification};
 pub use verifier::{Budget, Verifier};

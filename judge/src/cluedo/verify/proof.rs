@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::games::{Batch, Board, Family};
 use super::pace::Pace;
-use super::result::{NoProof, Refutation, Verification};
+use super::result::{Conclusion, NoProof, Refutation, Verification};
 use super::sweep::{Findings, OnInconsistency, sweep};
 use super::verifier::{Budget, DEFAULT_BUDGET, Verifier};
 use super::{replay, stream};
@@ -121,7 +121,7 @@ impl Verifier<'_> {
                 command: self.unlimited.to_owned(),
                 style: self.program.style,
             },
-            _ => return Ok(Verification::proved()),
+            _ => return Ok(Verification { conclusion: Conclusion::Proved, games: all.count }),
         };
         Ok(Verification::undecided(swept.games, reason))
     }

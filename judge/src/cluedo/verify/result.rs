@@ -13,22 +13,16 @@ use crate::flag::Flag;
 use crate::program::Style;
 use crate::units::seconds;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
-    Proved,
-    Refuted,
-    Undecided,
-}
-
 pub struct Verification {
-    pub outcome: Outcome,
+    pub conclusion: Conclusion,
     /// Games of the sweep that passed. Those that are played before it do not count.
     pub games: u64,
-    pub total_games: u64,
-    pub message: String,
-    /// If refuted, the `run` report of the failing test.
-    pub report: Option<Report>,
-    pub failing_test: Option<Test>,
+}
+
+pub enum Conclusion {
+    Proved,
+    Refuted(Box<Refutation>),
+    Undecided(NoProof),
 }
 
 /// A failure, and the fewest cases that show it.
@@ -56,51 +50,34 @@ pub enum NoProof {
 }
 
 impl Verification {
-    fn new(outcome: Outcome, games: u64, message: String) -> Self {
-        Self {
-            outcome,
-            games,
-            total_games: Board::of_cluedo().games(),
-            message,
-            report: None,
-            failing_test: None,
-        }
-    }
-
-    pub(super) fn proved() -> Self {
-        let games = Board::of_cluedo().games();
-        let message = format!(
-            "no theory was wasted in any of the {} longest games. So no Jack can force more than 20, \
-             if the theories depend only on the case's replies and the program stops at 0. \
-             A 0 before theory 20 was only sampled: in {} games, which cover every position",
-            HumanCount(games),
-            HumanCount(Batch::all(Family::Positions).count)
-        );
-        Self::new(Outcome::Proved, games, message)
-    }
-
-    pub fn refuted(games: u64, Refutation { report, test }: Refutation) -> Self {
-        let message = report.explanation.message();
-        Self {
-            report: Some(report),
-            failing_test: test,
-            ..Self::new(Outcome::Refuted, games, message)
-        }
+    pub fn refuted(games: u64, refutation: Refutation) -> Self {
+        Self { conclusion: Conclusion::Refuted(refutation.into()), games }
     }
 
     pub fn undecided(games: u64, reason: NoProof) -> Self {
-        let total = Board::of_cluedo().games();
-        // Rounded down, so that 100% is never claimed early.
-        let share = (games * 10_000 / total) as f64 / 100.0;
-        let message = match reason {
-            NoProof::TooSlow { .. } => reason.to_string(),
-            _ => format!(
-                "{reason}; the sweep covered {} of {} games ({share:.2}%)",
-                HumanCount(games),
-                HumanCount(total)
+        Self { conclusion: Conclusion::Undecided(reason), games }
+    }
+
+    pub fn message(&self) -> String {
+        let (games, total) = (HumanCount(self.games), Board::of_cluedo().games());
+        match &self.conclusion {
+            Conclusion::Proved => format!(
+                "no theory was wasted in any of the {games} longest games. So no Jack can force more than 20, \
+                 if the theories depend only on the case's replies and the program stops at 0. \
+                 A 0 before theory 20 was only sampled: in {} games, which cover every position",
+                HumanCount(Batch::all(Family::Positions).count)
             ),
-        };
-        Self::new(Outcome::Undecided, games, message)
+            Conclusion::Refuted(refutation) => refutation.report.explanation.message(),
+            Conclusion::Undecided(reason @ NoProof::TooSlow { .. }) => reason.to_string(),
+            Conclusion::Undecided(reason) => {
+                // Rounded down, so that 100% is never claimed early.
+                let share = (self.games * 10_000 / total) as f64 / 100.0;
+                format!(
+                    "{reason}; the sweep covered {games} of {} games ({share:.2}%)",
+                    HumanCount(total)
+                )
+            }
+        }
     }
 }
 
