@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use cluedo_protocol::Prefix;
 
 use super::console::Verbosity;
+use super::spelling::{Choice, one_of};
 use crate::cluedo::game::{Dialect, Scheme};
 use crate::fault::{Blame, Result};
 use crate::problem::Problem;
@@ -52,7 +53,7 @@ pub struct ProgramOptions {
     #[arg(long, value_name = "NAME", help_heading = "Building")]
     lang: Option<String>,
     /// Whether the source does its own I/O, or defines Solve and calls Theory
-    #[arg(long, value_enum, default_value_t, help_heading = "Building")]
+    #[arg(long, value_parser = one_of(&STYLES), default_value = "auto", help_heading = "Building")]
     style: StyleChoice,
     /// Build C and C++ with the address and undefined-behaviour sanitizers
     #[arg(long, help_heading = "Building")]
@@ -68,8 +69,8 @@ pub struct ProgramOptions {
     pub languages: Option<PathBuf>,
 
     /// Confine the compiler and the program [default: on for a file, off for a command]
-    #[arg(long, value_enum, help_heading = "Sandbox")]
-    sandbox: Option<Switch>,
+    #[arg(long, value_parser = one_of(&SWITCH), help_heading = "Sandbox")]
+    sandbox: Option<bool>,
     /// Let the program read this file or folder too; may be repeated
     #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
     allow_read: Vec<PathBuf>,
@@ -82,33 +83,21 @@ pub struct ProgramOptions {
     no_pin: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-enum StyleChoice {
-    #[default]
-    Auto,
-    Stdio,
-    Function,
-}
+/// `None` leaves it to the source.
+type StyleChoice = Option<Style>;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Switch {
-    On,
-    Off,
-}
+const STYLES: [Choice<StyleChoice>; 3] = [
+    ("auto", "", None),
+    ("stdio", "", Some(Style::Stdio)),
+    ("function", "", Some(Style::Function)),
+];
+const SWITCH: [Choice<bool>; 2] = [("on", "", true), ("off", "", false)];
 
 impl ProgramOptions {
     pub fn cluedo(&self, scheme: Scheme, seed: Option<u64>) -> cluedo::Options {
         let prefix = if self.no_prefix { Prefix::Bare } else { Prefix::QuestionMark };
         let dialect = Dialect { no_count: self.no_count, prefix };
         cluedo::Options { scheme, dialect, seed: seed.unwrap_or_default() }
-    }
-
-    fn style(&self) -> Option<Style> {
-        match self.style {
-            StyleChoice::Auto => None,
-            StyleChoice::Stdio => Some(Style::Stdio),
-            StyleChoice::Function => Some(Style::Function),
-        }
     }
 
     pub fn settings(&self, confine_by_default: bool, verbosity: Verbosity) -> Result<Settings> {
@@ -129,7 +118,7 @@ impl ProgramOptions {
         Ok(Settings {
             languages,
             language: self.lang.clone(),
-            style: self.style(),
+            style: self.style,
             is_watched: verbosity.verbose,
             sanitize: self.sanitize,
             rebuilds: false,
@@ -142,7 +131,7 @@ impl ProgramOptions {
     }
 
     pub fn sandbox(&self, confine_by_default: bool) -> Option<Layers> {
-        self.sandbox.map_or(confine_by_default, |switch| switch == Switch::On).then(Layers::detect)
+        self.sandbox.unwrap_or(confine_by_default).then(Layers::detect)
     }
 
     /// Takes a package's limits, unless they were typed. Returns whether the time limit is settled.

@@ -2,17 +2,18 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use cluedo_protocol::{MAX_LINE_BYTES, Part, Reply, Request, Theory};
 
 use super::Status;
 use super::console::{Console, Verbosity};
 use super::selection::parse_secret;
+use super::spelling::{Choice, one_of};
 use crate::cluedo::game::{
     CaseLog, JackPolicy, Notepad, Referee, Rng, Rules, Subtask, Test, named,
 };
 use crate::cluedo::guess;
-use crate::fault::{Blame, Fault, Result};
+use crate::fault::{Blame, Result, require};
 use crate::report::terminal::{BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::text::count;
 
@@ -23,7 +24,7 @@ Jack names one part that is wrong. 20 theories are always enough. `quit` gives u
 #[derive(Args)]
 pub struct Arguments {
     /// Which wrong part Jack names; the adaptive Jack keeps the secret open as long as he can
-    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    #[arg(long, value_parser = one_of(&JACKS), ignore_case = true, default_value = "random")]
     jack: Opponent,
     /// The secret [default: drawn from the seed]
     #[arg(long, value_name = "M,L,W", value_parser = parse_secret)]
@@ -33,14 +34,15 @@ pub struct Arguments {
     seed: Option<u64>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-enum Opponent {
-    First,
-    Last,
-    #[default]
-    Random,
-    Adaptive,
-}
+/// `None` is the adaptive Jack.
+type Opponent = Option<JackPolicy>;
+
+const JACKS: [Choice<Opponent>; 4] = [
+    ("first", "", Some(JackPolicy::First)),
+    ("last", "", Some(JackPolicy::Last)),
+    ("random", "", Some(JackPolicy::Random)),
+    ("adaptive", "", None),
+];
 
 pub fn main(arguments: Arguments) -> Result<Status> {
     let console = Console::open(Verbosity::default(), false);
@@ -81,26 +83,13 @@ fn deal(Arguments { jack, secret, seed }: Arguments) -> Result<Test> {
     let seed = seed.unwrap_or_else(|| {
         std::time::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros().into()
     });
-    let mut test = match (jack, secret) {
-        (Opponent::Adaptive, Some(_)) => {
-            return Err(Fault::Setup(
-                "the adaptive Jack has no fixed secret; drop --secret".to_owned(),
-            ));
-        }
-        (Opponent::Adaptive, None) => Test::new(JackPolicy::Random, seed, [None]),
-        (_, Some(secret)) => secret,
-        (_, None) => Test::new(
-            JackPolicy::Random,
-            seed,
-            [Theory::all().nth(Rng::new(seed).below(Theory::all().count()))],
-        ),
-    };
-    test.seed = seed;
-    test.policy = match jack {
-        Opponent::First => JackPolicy::First,
-        Opponent::Last => JackPolicy::Last,
-        Opponent::Random | Opponent::Adaptive => JackPolicy::Random,
-    };
+    require!(
+        jack.is_some() || secret.is_none(),
+        "the adaptive Jack has no fixed secret; drop --secret"
+    );
+    let drawn = jack.and(Theory::all().nth(Rng::new(seed).below(Theory::all().count())));
+    let mut test = secret.unwrap_or(Test::new(JackPolicy::Random, seed, [drawn]));
+    (test.seed, test.policy) = (seed, jack.unwrap_or_default());
     Ok(test)
 }
 
@@ -116,9 +105,8 @@ fn ask(console: &Console, number: u32) -> Result<Option<Theory>> {
             .take(MAX_LINE_BYTES as u64)
             .read_until(b'\n', &mut line)
             .or_setup("cannot read the keyboard")?;
-        if line.len() == MAX_LINE_BYTES && !line.ends_with(b"\n") {
-            return Err(Fault::Setup(format!("a line is longer than {MAX_LINE_BYTES} bytes")));
-        }
+        let is_whole = line.len() < MAX_LINE_BYTES || line.ends_with(b"\n");
+        require!(is_whole, "a line is longer than {MAX_LINE_BYTES} bytes");
         match String::from_utf8_lossy(&line).trim().to_lowercase().as_str() {
             "" if !line.is_empty() => {}
             "" | "q" | "quit" | "exit" => return Ok(None),
