@@ -70,6 +70,11 @@ pub fn name(path: impl AsRef<OsStr>) -> String {
     printable(path.as_ref().as_bytes())
 }
 
+/// The last part of a path, as [`name`] shows it.
+pub fn file_name(path: &std::path::Path) -> String {
+    name(path.file_name().unwrap_or_default())
+}
+
 /// The start of a line, for use in a sentence.
 pub fn quote(line: &[u8]) -> String {
     format!("`{}`", shorten(line))

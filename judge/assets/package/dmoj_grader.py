@@ -1,6 +1,6 @@
-"""Joins a Solve with the grader, and plays the interactor against it.
+"""Joins a solution with the grader, and plays the interactor against it.
 
-With `signature_grader` alone, DMOJ would drop the interactor, and an empty Solve would pass.
+With `signature_grader` alone, DMOJ would drop the interactor, and an empty solution would pass.
 """
 
 import re
@@ -13,6 +13,6 @@ class Grader(BridgedInteractiveGrader, SignatureGrader):  # type: ignore[misc]
     source: bytes
 
     def _generate_binary(self) -> object:
-        # DMOJ copies one header, so this package's cluedo.h holds grader.h too.
-        self.source = re.sub(rb'#\s*include\s*["<]grader\.h[">]', b'#include "cluedo.h"', self.source)
+        # DMOJ copies one header, so this package's @header@ holds the others too.
+        self.source = re.sub(rb'#\s*include\s*["<](?:@others@)[">]', b'#include "@header@"', self.source)
         return super()._generate_binary()

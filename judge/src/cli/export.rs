@@ -1,6 +1,8 @@
 //! `export`: write a problem package.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use clap::Args;
@@ -10,24 +12,20 @@ use super::console::{Console, Verbosity};
 use super::options::DEFAULT_LIMITS;
 use super::selection::parse_subtask;
 use super::spelling::{Choice, one_of};
-use crate::cluedo::export::{self, Export, Host, Options};
+use crate::cluedo::export::{self, Options};
 use crate::cluedo::game::Subtask;
-use crate::fault::{Fault, Result, require};
-use crate::process::Limits;
+use crate::fault::{Blame, Fault, Result, require};
+use crate::format::{self, Host, Tree};
 use crate::process::signals::Interrupt;
 use crate::program::Style;
 use crate::units::{Bytes, parse_duration};
 use crate::{files, text};
 
-const HOSTS: [Choice<Host>; 7] = [
-    ("kattis", "The legacy problem package format, with both subtasks", Host::Kattis),
-    ("icpc", "Problem package format 2025-09, pass-fail", Host::Icpc),
-    ("domjudge", "DOMjudge, pass-fail", Host::Domjudge),
-    ("cms", "CMS, in the italy_yaml format", Host::Cms),
-    ("dmoj", "DMOJ", Host::Dmoj),
-    ("polygon", "Polygon, for Codeforces", Host::Polygon),
-    ("hydro", "Hydro", Host::Hydro),
-];
+static HOSTS: LazyLock<Vec<Choice<&Host>>> = LazyLock::new(|| {
+    let mut hosts: Vec<_> = format::hosts().map(|host| (host.name, host.about, host)).collect();
+    hosts.sort_by_key(|(name, ..)| *name);
+    hosts
+});
 
 const STYLES: [Choice<Style>; 2] = [
     ("stdio", "A program that reads and writes", Style::Stdio),
@@ -37,7 +35,7 @@ const STYLES: [Choice<Style>; 2] = [
 #[derive(Args)]
 pub struct Arguments {
     #[arg(value_parser = one_of(&HOSTS), ignore_case = true)]
-    host: Host,
+    host: &'static Host,
     /// A folder, or a file whose name ends in .zip
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
@@ -68,17 +66,11 @@ pub struct Arguments {
 }
 
 pub fn main(arguments: Arguments, interrupt: &Interrupt) -> Result<Status> {
-    let Arguments { host, subtask, seed, time_limit, style, force, .. } = arguments;
-    let (output, tests, statement) =
-        (arguments.output, &arguments.tests, arguments.statement.as_deref());
-    let limits = Limits {
-        memory: arguments.memory_limit.unwrap_or(DEFAULT_LIMITS.memory),
-        ..DEFAULT_LIMITS
-    };
+    let output = &arguments.output;
     let console = Console::open(Verbosity::default(), false);
-    export::check_destination(&output, force)?;
-    for input in tests.iter().map(PathBuf::as_path).chain(statement) {
-        let is_inside = files::resolve(input).starts_with(files::resolve(&output));
+    format::check_destination(output, arguments.force)?;
+    for input in arguments.tests.iter().chain(&arguments.statement) {
+        let is_inside = files::resolve(input).starts_with(files::resolve(output));
         require!(
             !is_inside,
             "{} is in the output, where it could be replaced; keep it elsewhere",
@@ -87,33 +79,54 @@ pub fn main(arguments: Arguments, interrupt: &Interrupt) -> Result<Status> {
     }
     // A signal waits until the package is whole, or not begun.
     let cancel = interrupt.listen()?;
-    let exported = export::export(&Options {
-        host,
-        subtask,
-        seed,
-        time_limit,
-        limits,
-        tests,
-        statement,
-        style,
-    });
+    let tree = package(&arguments);
     if cancel.is_cancelled() {
         return Err(Fault::Interrupted);
     }
-    let Export { tree, warning } = exported?;
-    tree.write(&output)?;
+    let tree = tree?;
+    tree.write(output, &format::markers())?;
     console.say(format!(
         "wrote {} to {}; its UPLOAD.md has the next steps",
         text::count(tree.len(), "file"),
-        text::name(&output)
+        text::name(output)
     ));
-    if let [first, rest @ ..] = &*tree.strangers(&output) {
+    if let [first, rest @ ..] = &*tree.strangers(output) {
         let others =
             if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
         console.say(format!("kept {}{others}, which it did not write", text::name(first)));
     }
-    if let Some(warning) = warning {
+    if let Some(warning) = tree.warning {
         console.say(format!("note: {warning}"));
     }
     Ok(Status::Success)
+}
+
+fn package(arguments: &Arguments) -> Result<Tree> {
+    let Arguments { host, subtask, seed, time_limit, style, ref tests, .. } = *arguments;
+    let mut problem = export::problem(host, &Options { subtask, seed, tests, style, time_limit })?;
+    let usual_time = DEFAULT_LIMITS.cpu.min((host.most_time)(problem.tests.len()));
+    problem.time_limit = time_limit.or(Some(usual_time));
+    problem.memory_limit = arguments.memory_limit.or(Some(DEFAULT_LIMITS.memory));
+    if let Some(publication) = &mut problem.publication {
+        let statement =
+            arguments.statement.as_ref().map(|path| format::statement::read(path, host));
+        publication.statement.file = statement.transpose()?;
+        let source = problem.programs.interactor.as_deref().filter(|_| host.needs_executable);
+        publication.executable = source.map(build_static).transpose()?;
+    }
+    host.package(&problem)
+}
+
+/// CMS does not build its manager, and runs it in a sandbox that has no libraries.
+fn build_static(source: &Path) -> Result<Vec<u8>> {
+    let folder = tempfile::tempdir().or_setup("TMPDIR")?;
+    let mut compiler = Command::new("g++");
+    compiler.args(["-O2", "-static", "-s", "-o", "manager"]).arg(source).current_dir(&folder);
+    let output = compiler.output().or_setup("the CMS manager is built with g++; install g++")?;
+    require!(
+        output.status.success(),
+        "g++ could not build a static manager:\n{}",
+        text::printable_lines(&output.stderr)
+    );
+    std::fs::read(folder.path().join("manager")).or_setup("g++ left no manager")
 }

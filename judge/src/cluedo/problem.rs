@@ -59,7 +59,7 @@ pub fn engine(
         coverage,
         seed: Some(options.seed),
         query_noun: Some("theory"),
-        additions: Additions::BuiltIn(stubs::stubs),
+        additions: Additions { built_in: Some(stubs::stubs), ..Additions::default() },
         ..Problem::default()
     };
     only.map_or(Ok(()), |prefix| problem.keep_only(prefix))?;

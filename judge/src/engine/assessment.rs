@@ -47,7 +47,7 @@ impl<'a> Assessment<'a> {
     /// The files that the problem adds to a source.
     pub fn stubs(&self, source: &Source) -> Result<Stubs> {
         let problem = &self.engine.problem;
-        problem.additions.stubs(source, self.builder.settings.style, &problem.constants)
+        crate::flow::stubs(problem, source, self.builder.settings.style)
     }
 
     pub fn span(&self) -> tracing::Span {

@@ -4,11 +4,13 @@ pub mod convention;
 mod explanation;
 pub mod interactive;
 pub mod programs;
+mod stubs;
 mod transcript;
 mod trial;
 mod verdict;
 
 pub use explanation::{Candidate, Case, Dialogue, Explanation, Failure, Log, Panel, Row};
+pub use stubs::stubs;
 pub use transcript::{Side, Spool, Spooled, Transcript};
 pub use trial::{Cases, Flow, Task, Trial};
 pub use verdict::{Cause, Finding, Moment, Ruling, decide};

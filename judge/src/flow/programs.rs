@@ -84,7 +84,7 @@ impl ProgramBuilder {
             self.complete(&mut submission, cancel).await?;
             problem.constants.apply_to(&mut submission);
             let stubs = |source: &Source| match role {
-                Role::MainSolution => problem.additions.stubs(source, None, &problem.constants),
+                Role::MainSolution => super::stubs(problem, source, None),
                 _ => Ok(Stubs::default()),
             };
             self.builder.build(&submission, &stubs, cancel).await

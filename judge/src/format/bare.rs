@@ -53,7 +53,7 @@ impl Bare<'_> {
         };
         let worth = Worth { awards, ..Worth::of(100.0) };
         tests.iter_mut().for_each(|test| test.worth = worth.clone());
-        let members = (0..tests.len()).map(|test| Member::Test(test, worth.clone())).collect();
+        let members = Member::tests(0..tests.len(), &worth);
         let scoring = match convention {
             _ if is_pass_fail => Group::pass_fail(members),
             Convention::Cms => Group { members, combine: Combine::Average, ..Group::default() },

@@ -12,25 +12,31 @@ use crate::program::is_passed_over;
 use crate::units::Bytes;
 use crate::{archive, files, text};
 
+pub const NOT_GENERATED: &str = "a package whose tests must be generated is not supported";
+
 const MAX_CONFIG: Bytes = Bytes::mib(16);
 
 pub struct Folder {
-    /// With no links in it.
+    /// A real path, with no links in it.
     root: PathBuf,
     zip: Option<PathBuf>,
     _unpacked: Option<TempDir>,
 }
 
 impl Folder {
-    /// A zip often holds one folder, and the package is in there. `markers` are the files to look for.
-    pub fn open(path: &Path, markers: &[&str]) -> Result<Self> {
+    /// Also returns the number of the first of `markers` that the package has. If there is none, and
+    /// only one folder, as in many zips, the package is looked for in there.
+    pub fn open(path: &Path, markers: &[&str]) -> Result<(Self, usize)> {
         let unpacked = archive::is_zip(path).then(|| archive::unpack_all(path)).transpose()?;
         let root =
             unpacked.as_ref().map_or(path, TempDir::path).canonicalize().map_err(Fault::setup)?;
         require!(root.is_dir(), "a package is a folder or a zip");
         let zip = unpacked.is_some().then(|| files::resolve(path));
         let mut folder = Self { root, zip, _unpacked: unpacked };
-        while !markers.iter().any(|marker| folder.has(marker)) {
+        loop {
+            if let Some(found) = markers.iter().position(|marker| folder.has(marker)) {
+                return folder.check_links().map(|()| (folder, found));
+            }
             let inner = folder.list("")?.into_iter().map(|name| folder.root.join(name));
             let [only] =
                 &*inner.filter(|path| path.is_dir() && !path.is_symlink()).collect::<Vec<_>>()
@@ -39,8 +45,6 @@ impl Folder {
             };
             folder.root = only.clone();
         }
-        folder.check_links()?;
-        Ok(folder)
     }
 
     pub fn into_package(self) -> Package {
@@ -48,7 +52,7 @@ impl Folder {
     }
 
     pub fn name(&self) -> String {
-        text::name(self.root.file_name().unwrap_or_default())
+        text::file_name(&self.root)
     }
 
     pub fn has(&self, name: impl AsRef<Path>) -> bool {
@@ -74,7 +78,7 @@ impl Folder {
         Ok(real)
     }
 
-    /// A program's own path, which its name and its neighbours depend on, even if it is a link.
+    /// A link is not followed here, since a program's name and the files beside it matter.
     pub fn program(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
         self.find(&name).map(|_| self.root.join(name))
     }
@@ -83,6 +87,10 @@ impl Folder {
         let text =
             File::open(self.file(&name)?).and_then(|file| files::read_text(file, MAX_CONFIG));
         Ok(text.or_setup(text::name(name.as_ref()))?.replace("\r\n", "\n").replace('\r', "\n"))
+    }
+
+    pub fn read_or_empty(&self, name: impl AsRef<Path>) -> Result<String> {
+        if self.has(&name) { self.read(name) } else { Ok(String::new()) }
     }
 
     /// What is in a folder, by its path in the package and in the order of the names' bytes.

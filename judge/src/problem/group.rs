@@ -131,6 +131,13 @@ impl Worth {
     }
 }
 
+impl Member {
+    /// These tests, each with the same worth.
+    pub fn tests(tests: impl IntoIterator<Item = usize>, worth: &Worth) -> Vec<Self> {
+        tests.into_iter().map(|test| Self::Test(test, worth.clone())).collect()
+    }
+}
+
 impl Group {
     /// Out of 100, all or nothing.
     pub fn pass_fail(members: Vec<Member>) -> Self {

@@ -4,6 +4,7 @@ pub mod additions;
 pub mod declared;
 pub mod group;
 mod outcome;
+pub mod publication;
 
 pub use outcome::{Award, Outcome, Verdict, family};
 
@@ -40,6 +41,8 @@ pub struct Problem {
     pub time_rule: TimeRule,
     pub solutions: Vec<Declared>,
     pub package: Option<Package>,
+    /// Only a problem that is being exported has one.
+    pub publication: Option<publication::Publication>,
 }
 
 /// The programs that judge a solution. A problem whose referee is part of the judge has none.

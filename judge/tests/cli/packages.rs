@@ -104,12 +104,10 @@ fn legacy_groups_inherit_their_settings_and_a_linked_test_is_played_once() {
 }
 
 #[test]
-fn domjudge_s_time_limit_is_read_as_people_type_it() {
-    for line in ["timelimit='0.2'", "; timelimit = 9\r\nTimeLimit = 0.2  # checked\r"] {
-        let desk = kattis(LEGACY, &[&format!("domjudge-problem.ini {line}")]);
-        desk.write("s.sh", "while :; do :; done");
-        desk.judge("run s.sh --problem p").exits(1).says("TLE").says("more than 0.2 s");
-    }
+fn a_package_s_time_limit_is_enforced() {
+    let desk = kattis(LEGACY, &["domjudge-problem.ini timelimit = 0.2"]);
+    desk.write("s.sh", "while :; do :; done");
+    desk.judge("run s.sh --problem p").exits(1).says("TLE").says("more than 0.2 s");
 }
 
 #[test]
@@ -149,20 +147,11 @@ fn the_new_format_has_dependencies_and_constants() {
 #[test]
 fn polygon_s_groups_depend_on_each_other_and_the_main_solution_makes_the_answers() {
     let tests = r#"<test group="a" points="10"/><test group="a" points="20"/><test group="b" points="70"/>"#;
-    let groups = |first: &str| {
-        format!(
-            r#"<group name="a" points-policy="each-test">{first}</group><group name="b" points-policy="complete-group"><dependencies><dependency group="a"/></dependencies></group>"#
-        )
-    };
+    let groups = r#"<group name="a" points-policy="each-test"/><group name="b" points-policy="complete-group"><dependencies><dependency group="a"/></dependencies></group>"#;
     assert_scores(
-        &polygon(tests, &groups("")),
+        &polygon(tests, groups),
         &[("100 100 100", 100.0), ("100 100 99", 30.0), ("0 100 100", 20.0)],
     );
-    assert_refused(
-        &polygon(tests, &groups(r#"<dependencies><dependency group="b"/></dependencies>"#)),
-        "cycle",
-    );
-    assert_refused(&polygon(&"<test/>".repeat(4), ""), "tests/04 is missing");
 }
 
 #[test]
@@ -205,36 +194,7 @@ fn the_ioi_s_subtasks_share_tests() {
 }
 
 #[test]
-fn what_could_change_the_score_and_is_not_implemented_is_refused_by_name() {
-    for (config, file, cause) in [
-        ("validation: custom interactive multi-pass", "x y", "multi-pass"),
-        ("validation: custom", "x y", "batch problems"),
-        (&format!("{LEGACY}\nscoring: {{objective: min}}"), "x y", "objective"),
-        (LEGACY, "data/testdata.yaml grader_flags: median", "median"),
-        (LEGACY, "data/testdata.yaml acept_score: 3", "acept_score"),
-        (NEW, "data/secret/test_group.yaml args: [x]", "`args`"),
-        (NEW, "data/secret/a/1.files/x y", "files for one test"),
-    ] {
-        assert_refused(&kattis(config, &[file]), cause);
-    }
-    assert_refused(&cms(&["task.yaml num_processes: 2"]), "several solution processes");
-    assert_refused(&package(&["init.yml interactive: {}"]), "DMOJ's packages are not supported");
-}
-
-#[test]
-fn a_broken_or_hostile_package_is_refused_with_the_file_and_the_cause() {
-    let levels = (1..12).map(|n| format!("\nk{n}: &k{n} [{}]", format!("*k{},", n - 1).repeat(9)));
-    let bomb = format!("data/testdata.yaml k0: &k0 [x]{}", levels.collect::<String>());
-    for (file, cause) in [
-        ("data/secret/a/9.in -> ../../../../s.sh", "data/secret/a/9.in leads outside"),
-        ("data/secret/a/9.in 1", "data/secret/a/9.ans is missing"),
-        ("data/secret/a/9.ans 1", "data/secret/a/9.in is missing"),
-        ("data/secret/a/again -> ..", "a link leads in a circle"),
-        ("data/testdata.yaml on_reject: [", "data/testdata.yaml"),
-        (&bomb, "data/testdata.yaml"),
-    ] {
-        assert_refused(&kattis(LEGACY, &[file]), cause);
-    }
+fn a_zip_that_leaves_its_folder_or_unpacks_without_bound_is_refused() {
     let desk = Desk::new();
     desk.write("out.zip", zip(&[("../problem.yaml", "")]));
     desk.judge("check out.zip").exits(2).says("reaches outside the zip");

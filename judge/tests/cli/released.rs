@@ -1,12 +1,14 @@
 //! What a release gave, every later one gives too. It may add fields, columns, flags and the end
 //! of a message, and nothing else. Never edit `released/expected` to make this pass.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value, json};
 
 use crate::support::{Desk, repository};
 
 /// These may gain lines.
-const LISTS: [&str; 3] = ["flags.txt", "exported-files.txt", "exported-lines.txt"];
+const LISTS: [&str; 2] = ["flags.txt", "exported-files.txt"];
 
 /// Times and memory differ from run to run.
 fn is_measured(key: &str) -> bool {
@@ -56,11 +58,26 @@ fn from_xml(node: roxmltree::Node) -> Value {
     element.into()
 }
 
+/// Each line is a file's name, a colon and a line of that file. YAML is compared by what it means,
+/// and any other file may gain lines.
+fn from_exported_lines(text: &str) -> Value {
+    let mut files = BTreeMap::<_, String>::new();
+    for (file, line) in text.lines().map(|line| line.split_once(':').unwrap()) {
+        *files.entry(file).or_default() += &format!("{line}\n");
+    }
+    let parse = |(file, text): (&str, String)| match file.rsplit('.').next() {
+        Some("yaml" | "yml") => (file.to_owned(), serde_saphyr::from_str::<Value>(&text).unwrap()),
+        _ => (file.to_owned(), text.lines().map(|line| (line, true)).collect()),
+    };
+    files.into_iter().map(parse).collect()
+}
+
 fn parse(name: &str, text: &str) -> Value {
     match name.rsplit('.').next().unwrap() {
         "json" => serde_json::from_str(text).unwrap(),
         "csv" => from_csv(text),
         "xml" => from_xml(roxmltree::Document::parse(text).unwrap().root_element()),
+        _ if name == "exported-lines.txt" => from_exported_lines(text),
         _ if LISTS.contains(&name) => text.lines().map(|line| (line, true)).collect(),
         _ => json!(text),
     }

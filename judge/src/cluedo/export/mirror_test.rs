@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use cluedo_protocol::{Part, Reply, Theory};
 
-use super::package::Role;
+use super::problem::program;
 use crate::cluedo::game::{
     JackPolicy, MAX_BLANK_BYTES, Notepad, Referee, Rng, Rules, Test, test_file,
 };
@@ -117,7 +117,7 @@ fn the_exported_interactor_agrees_with_the_referee_on_10_000_dialogues() {
     }
     let folder = tempfile::tempdir().unwrap();
     let path = |name| folder.path().join(name);
-    fs::write(path("interactor.cpp"), Role::Testlib.source()).unwrap();
+    fs::write(path("interactor.cpp"), program("TESTLIB")).unwrap();
     let flags = [
         "-std=c++11",
         "-pedantic",

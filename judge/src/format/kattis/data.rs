@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::name_of;
+use serde::de::DeserializeOwned;
+
+use super::settings::SAMPLE;
 use crate::fault::{Result, require};
-use crate::format::Folder;
-use crate::format::config::Config;
+use crate::format::folder::Folder;
+use crate::format::settings;
 use crate::problem::additions::Constants;
 use crate::problem::{Input, Test};
 use crate::text;
@@ -25,7 +27,7 @@ pub struct Data<'a> {
     pub folder: &'a Folder,
     constants: &'a Constants,
     pub tests: Vec<Test>,
-    /// By input, answer and arguments.
+    /// Each test's number, by its input, its answer and its arguments.
     known: HashMap<(PathBuf, Option<PathBuf>, Vec<String>), usize>,
     entries: usize,
 }
@@ -35,12 +37,10 @@ impl<'a> Data<'a> {
         Self { folder, constants, tests: Vec::new(), known: HashMap::new(), entries: 0 }
     }
 
-    pub fn config(&self, path: &Path) -> Result<Config> {
-        if !self.folder.has(path) {
-            return Ok(Config::default());
-        }
-        let text = self.constants.apply(self.folder.read(path)?.as_bytes());
-        Config::parse(&String::from_utf8_lossy(&text), &text::name(path))
+    /// Reads a file of settings, with the problem's constants filled in.
+    pub fn settings<T: DeserializeOwned>(&self, file: &Path) -> Result<T> {
+        let text = self.constants.apply(self.folder.read_or_empty(file)?.as_bytes());
+        settings::parse(&String::from_utf8_lossy(&text), &text::name(file))
     }
 
     /// The tests and the folders in `path`, in the order of their names.
@@ -53,7 +53,7 @@ impl<'a> Data<'a> {
             text::name(path)
         );
         require!(self.entries <= MAX_ENTRIES, "data holds more than {MAX_ENTRIES} files");
-        let (mut items, is_sample) = (Vec::new(), path.starts_with("data/sample"));
+        let (mut items, is_sample) = (Vec::new(), path.starts_with(SAMPLE));
         for entry in entries {
             let (stem, extension) =
                 (entry.with_extension(""), entry.extension().unwrap_or_default());
@@ -97,7 +97,12 @@ impl<'a> Data<'a> {
     }
 }
 
-/// A stem may have dots of its own.
+/// A test's or a group's name is its path below `data`.
+pub fn name_of(path: &Path) -> String {
+    text::name(path.strip_prefix("data").unwrap_or(path))
+}
+
+/// Unlike `with_extension`, it keeps the dots in a stem.
 pub fn with_suffix(stem: &Path, extension: &str) -> PathBuf {
     let mut path = stem.as_os_str().to_owned();
     path.push(format!(".{extension}"));

@@ -1,32 +1,46 @@
 //! Tests and scoring since format 2023-07: one level of groups below `secret`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::data::{Data, Item, with_suffix};
-use super::name_of;
-use crate::fault::{Result, require};
-use crate::format::config::Config;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::data::{Data, Item, name_of, with_suffix};
+use super::settings::{GROUP, LEGACY_GROUP, SAMPLE, SECRET};
+use crate::fault::{Result, refuse, require};
+use crate::format::folder::NOT_GENERATED;
+use crate::format::settings::{Number, Words};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
 use crate::text;
 
-const KEYS: [&str; 14] = [
-    "max_score",
-    "score_aggregation",
-    "require_pass",
-    "output_validator_args",
-    "output_validator_flags",
-    "args",
-    "input_validator_args",
-    "input_validator_flags",
-    "input_visualizer_args",
-    "output_visualizer_args",
-    "static_validator_args",
-    "full_feedback",
-    "hint",
-    "description",
-];
+/// The settings of a group, or of one test.
+#[derive(Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[expect(dead_code, reason = "the keys that cannot change a score are listed only to allow them")]
+struct GroupYaml {
+    max_score: Option<MaxScore>,
+    score_aggregation: Option<Aggregation>,
+    require_pass: Option<Words>,
+    output_validator_args: Option<Words>,
+    output_validator_flags: Option<Words>,
+    args: Option<Words>,
+    input_validator_args: Option<IgnoredAny>,
+    input_validator_flags: Option<IgnoredAny>,
+    input_visualizer_args: Option<IgnoredAny>,
+    output_visualizer_args: Option<IgnoredAny>,
+    static_validator_args: Option<IgnoredAny>,
+    full_feedback: Option<IgnoredAny>,
+    hint: Option<IgnoredAny>,
+    description: Option<IgnoredAny>,
+}
 
-#[derive(Clone, Copy, PartialEq)]
+/// `None` stands for `unbounded`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+struct MaxScore(Option<f64>);
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 enum Aggregation {
     PassFail,
     Sum,
@@ -34,190 +48,170 @@ enum Aggregation {
 }
 
 pub fn read(data: &mut Data, is_scored: bool) -> Result<Group> {
-    let root = config(data, "data".as_ref())?;
-    let samples = tests_below(data, "data/sample".as_ref(), &root)?;
-    let secret: &Path = "data/secret".as_ref();
+    let (root, secret) = (GroupYaml::of_folder(data, "data".as_ref())?, Path::new(SECRET));
+    let samples = tests_below(data, SAMPLE.as_ref(), &root)?;
     if !is_scored {
         let tests = tests_below(data, secret, &root)?;
-        require!(
-            !tests.is_empty() || !data.folder.has("generators"),
-            "data/secret holds no tests; a package whose tests must be generated is not supported"
-        );
-        return Ok(Group::pass_fail(
-            samples
-                .into_iter()
-                .chain(tests)
-                .map(|test| Member::Test(test, Worth::of(1.0)))
-                .collect(),
-        ));
+        let must_be_generated = tests.is_empty() && data.folder.has("generators");
+        require!(!must_be_generated, "{SECRET} holds no tests; {NOT_GENERATED}");
+        return Ok(Group::pass_fail(Member::tests([samples, tests].concat(), &Worth::of(1.0))));
     }
-    let own = config(data, secret)?;
-    let (folders, has_loose_tests) = folders_in(data, secret)?;
+    let (own, items) = (GroupYaml::of_folder(data, secret)?, data.items(secret)?);
     let mut earlier = vec![("sample".to_owned(), samples.clone())];
-    let mut scored = if folders.iter().any(|folder| data.folder.has(folder.join("test_group.yaml")))
-    {
-        require!(!has_loose_tests, "data/secret holds both groups and tests");
+    let is_group =
+        |item: &Item| matches!(item, Item::Folder(it) if data.folder.has(it.join(GROUP)));
+    let mut scored = if items.iter().any(is_group) {
         let mut members = Vec::new();
-        for folder in &folders {
-            let inner = config(data, folder)?;
+        for item in &items {
+            let Item::Folder(folder) = item else {
+                refuse!("{SECRET} holds both groups and tests")
+            };
+            let inner = GroupYaml::of_folder(data, folder)?;
             require!(
-                inner.get("max_score").is_some(),
-                "{}/test_group.yaml gives no `max_score`",
+                inner.max_score.is_some(),
+                "{}/{GROUP} gives no `max_score`",
                 text::name(folder)
             );
             let tests = tests_below(data, folder, &own.clone().inheriting(&root))?;
-            let group = Group {
-                requires: required(&inner, &earlier)?,
-                ..of_tests(folder, &inner, &tests, Aggregation::PassFail)?
-            };
+            let mut group = of_tests(folder, &inner, &tests, Aggregation::PassFail)?;
+            group.requires = required(folder, &inner, &earlier)?;
             earlier.push((group.name.clone(), [tests, group.requires.clone()].concat()));
             members.push(Member::Group(group));
         }
-        let most = max_score(&own)?;
-        let combine = combine(aggregation(&own)?.unwrap_or(Aggregation::Sum), most, &own)?;
-        Group { name: name_of(secret), members, combine, cap: most, ..Group::default() }
+        let combine = own.combine(secret, Aggregation::Sum)?;
+        Group { name: name_of(secret), members, combine, cap: own.most(), ..Group::default() }
     } else {
         of_tests(secret, &own, &tests_below(data, secret, &root)?, Aggregation::Sum)?
     };
-    scored.requires = required(&own, &earlier[..1])?;
-    let members = samples
-        .into_iter()
-        .map(|test| Member::Test(test, Worth::of(0.0)))
-        .chain([Member::Group(scored)]);
-    Ok(Group { members: members.collect(), ..Group::default() })
+    scored.requires = required(secret, &own, &earlier[..1])?;
+    let mut members = Member::tests(samples, &Worth::of(0.0));
+    members.push(Member::Group(scored));
+    Ok(Group { members, ..Group::default() })
 }
 
-fn of_tests(path: &Path, config: &Config, tests: &[usize], usual: Aggregation) -> Result<Group> {
-    require!(
-        !tests.is_empty(),
-        "{} holds no tests; a package whose tests must be generated is not supported",
-        text::name(path)
-    );
-    let (aggregation, most) = (aggregation(config)?.unwrap_or(usual), max_score(config)?);
+fn of_tests(
+    path: &Path,
+    settings: &GroupYaml,
+    tests: &[usize],
+    usual: Aggregation,
+) -> Result<Group> {
+    require!(!tests.is_empty(), "{} holds no tests; {NOT_GENERATED}", text::name(path));
+    let combine = settings.combine(path, usual)?;
     let out_of = |points| Worth {
         awards: Awards::OutOf(points, format!("see `max_score` of {}", text::name(path))),
         ..Worth::of(points)
     };
-    let worth = match (aggregation, most) {
-        (Aggregation::PassFail, _) => Worth::of(1.0),
+    let worth = match (&combine, settings.most()) {
+        (Combine::IfAccepted(_), _) => Worth::of(1.0),
         (_, None) => Worth { awards: Awards::Unbounded, ..Worth::of(0.0) },
-        (Aggregation::Sum, Some(most)) => out_of(most / tests.len() as f64),
-        (Aggregation::Min, Some(most)) => out_of(most),
+        (Combine::Sum, Some(most)) => out_of(most / tests.len() as f64),
+        (_, Some(most)) => out_of(most),
     };
     Ok(Group {
         name: name_of(path),
-        members: tests.iter().map(|&test| Member::Test(test, worth.clone())).collect(),
-        combine: combine(aggregation, most, config)?,
-        stops_at_rejection: aggregation != Aggregation::Sum,
+        members: Member::tests(tests.to_vec(), &worth),
+        stops_at_rejection: combine != Combine::Sum,
+        combine,
         is_shown: true,
         ..Group::default()
     })
 }
 
-fn combine(aggregation: Aggregation, most: Option<f64>, config: &Config) -> Result<Combine> {
-    Ok(match aggregation {
-        Aggregation::PassFail => {
-            Combine::IfAccepted(Some(most.ok_or_else(|| {
-                config.fault("max_score", "must be a number in a pass-fail group")
-            })?))
-        }
-        Aggregation::Sum => Combine::Sum,
-        Aggregation::Min => Combine::Min,
-    })
-}
-
-fn aggregation(config: &Config) -> Result<Option<Aggregation>> {
-    config.choice(
-        "score_aggregation",
-        &[
-            ("pass-fail", Aggregation::PassFail),
-            ("sum", Aggregation::Sum),
-            ("min", Aggregation::Min),
-        ],
-    )
-}
-
-/// `None` is unbounded.
-fn max_score(config: &Config) -> Result<Option<f64>> {
-    let is_unbounded =
-        config.text("max_score")?.is_some_and(|text| text.eq_ignore_ascii_case("unbounded"));
-    if is_unbounded { Ok(None) } else { Ok(Some(config.number("max_score")?.unwrap_or(100.0))) }
-}
-
 /// The tests of the groups that must pass first.
-fn required(config: &Config, earlier: &[(String, Vec<usize>)]) -> Result<Vec<usize>> {
-    let mut tests = Vec::new();
-    for name in config.words("require_pass")? {
-        let group = earlier
-            .iter()
-            .find(|(own, _)| *own == name || own.strip_prefix("secret/") == Some(&name));
-        let missing = || {
-            config.fault(
-                "require_pass",
-                format!("names {name}, which is no earlier group; a cycle cannot be judged"),
+fn required(
+    path: &Path,
+    settings: &GroupYaml,
+    earlier: &[(String, Vec<usize>)],
+) -> Result<Vec<usize>> {
+    let mut tests = std::collections::BTreeSet::new();
+    for name in Words::all(&settings.require_pass) {
+        let is_named = |own: &str| own == name || own.strip_prefix("secret/") == Some(name);
+        let Some((_, own)) = earlier.iter().find(|(own, _)| is_named(own)) else {
+            refuse!(
+                "{}/{GROUP}: `require_pass` names {name}, which is no earlier group; a cycle cannot be judged",
+                text::name(path)
             )
         };
-        tests.extend(&group.ok_or_else(missing)?.1);
+        tests.extend(own.iter().copied());
     }
-    tests.sort_unstable();
-    tests.dedup();
-    Ok(tests)
-}
-
-/// Also says whether there are tests beside the folders.
-fn folders_in(data: &mut Data, path: &Path) -> Result<(Vec<PathBuf>, bool)> {
-    let (mut folders, mut has_tests) = (Vec::new(), false);
-    for item in data.items(path)? {
-        match item {
-            Item::Folder(folder) => folders.push(folder),
-            Item::Test(_) => has_tests = true,
-        }
-    }
-    Ok((folders, has_tests))
+    Ok(tests.into_iter().collect())
 }
 
 /// Every test at any depth, each with the validator's arguments that are nearest to it.
-fn tests_below(data: &mut Data, path: &Path, parent: &Config) -> Result<Vec<usize>> {
-    let own = config(data, path)?;
+fn tests_below(data: &mut Data, path: &Path, parent: &GroupYaml) -> Result<Vec<usize>> {
+    let own = GroupYaml::of_folder(data, path)?;
     let is_scored =
-        ["max_score", "score_aggregation", "require_pass"].iter().any(|key| own.get(key).is_some());
-    require!(
-        !is_scored || path.iter().count() <= 3,
-        "{}: groups within groups are not supported",
-        text::name(path)
-    );
+        own.max_score.is_some() || own.score_aggregation.is_some() || own.require_pass.is_some();
+    let is_nested = is_scored && path.iter().count() > 3;
+    require!(!is_nested, "{}: groups within groups are not supported", text::name(path));
     let (inherited, mut tests) = (own.inheriting(parent), Vec::new());
     for item in data.items(path)? {
         match item {
             Item::Folder(inner) => tests.extend(tests_below(data, &inner, &inherited)?),
             Item::Test(stem) => {
-                let config =
-                    checked(data.config(&with_suffix(&stem, "yaml"))?)?.inheriting(&inherited);
-                let arguments = [
-                    config.words("output_validator_args")?,
-                    config.words("output_validator_flags")?,
-                ]
-                .concat();
-                tests.push(data.add(&stem, arguments)?);
+                let own =
+                    GroupYaml::read(data, &with_suffix(&stem, "yaml"))?.inheriting(&inherited);
+                let arguments = [&own.output_validator_args, &own.output_validator_flags];
+                tests.push(data.add(&stem, arguments.map(Words::all).concat())?);
             }
         }
     }
     Ok(tests)
 }
 
-/// The drafts of 2023-07 still called the file `testdata.yaml`.
-fn config(data: &Data, folder: &Path) -> Result<Config> {
-    checked(
-        data.config(&folder.join("test_group.yaml"))?
-            .inheriting(&data.config(&folder.join("testdata.yaml"))?),
-    )
+impl GroupYaml {
+    fn read(data: &Data, file: &Path) -> Result<Self> {
+        let own: Self = data.settings(file)?;
+        require!(
+            Words::all(&own.args).is_empty(),
+            "{}: `args` gives the solution arguments, which is not supported",
+            text::name(file)
+        );
+        Ok(own)
+    }
+
+    /// The drafts of 2023-07 still gave the file its legacy name.
+    fn of_folder(data: &Data, folder: &Path) -> Result<Self> {
+        let draft = Self::read(data, &folder.join(LEGACY_GROUP))?;
+        Ok(Self::read(data, &folder.join(GROUP))?.inheriting(&draft))
+    }
+
+    fn inheriting(self, parent: &Self) -> Self {
+        let parent = parent.clone();
+        Self {
+            max_score: self.max_score.or(parent.max_score),
+            score_aggregation: self.score_aggregation.or(parent.score_aggregation),
+            require_pass: self.require_pass.or(parent.require_pass),
+            output_validator_args: self.output_validator_args.or(parent.output_validator_args),
+            output_validator_flags: self.output_validator_flags.or(parent.output_validator_flags),
+            ..self
+        }
+    }
+
+    fn most(&self) -> Option<f64> {
+        self.max_score.map_or(Some(100.0), |it| it.0)
+    }
+
+    fn combine(&self, path: &Path, usual: Aggregation) -> Result<Combine> {
+        Ok(match self.score_aggregation.unwrap_or(usual) {
+            Aggregation::PassFail if self.most().is_none() => {
+                refuse!(
+                    "{}/{GROUP}: `max_score` must be a number in a pass-fail group",
+                    text::name(path)
+                )
+            }
+            Aggregation::PassFail => Combine::IfAccepted(self.most()),
+            Aggregation::Sum => Combine::Sum,
+            Aggregation::Min => Combine::Min,
+        })
+    }
 }
 
-fn checked(config: Config) -> Result<Config> {
-    config.allow_only(&KEYS)?;
-    if config.words("args")?.is_empty() {
-        Ok(config)
-    } else {
-        Err(config.fault("args", "gives the solution arguments, which is not supported"))
+impl TryFrom<String> for MaxScore {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let is_unbounded = text.eq_ignore_ascii_case("unbounded");
+        Ok(Self(if is_unbounded { None } else { Some(Number::try_from(text)?.0) }))
     }
 }

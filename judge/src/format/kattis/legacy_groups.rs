@@ -2,160 +2,129 @@
 
 use std::path::Path;
 
-use super::data::{Data, Item, with_suffix};
-use super::name_of;
-use crate::fault::{Result, require};
-use crate::format::config::{self, Config};
+use super::data::{Data, Item, name_of, with_suffix};
+use super::settings::*;
+use crate::fault::{Result, refuse, require};
+use crate::format::folder::NOT_GENERATED;
+use crate::format::settings::{Words, number};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
 use crate::text;
 
-const KEYS: [&str; 8] = [
-    "on_reject",
-    "grading",
-    "grader_flags",
-    "input_validator_flags",
-    "output_validator_flags",
-    "accept_score",
-    "reject_score",
-    "range",
-];
-
-struct Reader<'a, 'b> {
-    data: &'a mut Data<'b>,
-    /// From `problem.yaml`, where old packages keep settings that hold for every group.
-    overrides: Config,
-    validator_flags: Vec<String>,
-    awards: Awards,
-}
-
 pub fn read(
     data: &mut Data,
-    problem: &Config,
+    problem: &ProblemYaml,
     is_scored: bool,
-    validator_scores: bool,
+    has_awards: bool,
 ) -> Result<Group> {
-    let overrides = problem.section("scoring")?.inheriting(&problem.section("grading")?);
-    overrides.allow_only(&[
-        "objective",
-        "show_test_data_groups",
-        "on_reject",
-        "accept_score",
-        "reject_score",
-        "range",
-    ])?;
-    overrides.choice("objective", &[("max", ())])?;
-    let awards = if validator_scores { Awards::Unbounded } else { Awards::Undefined };
-    let mut reader =
-        Reader { data, overrides, validator_flags: problem.words("validator_flags")?, awards };
-    let mut root = reader.group("data".as_ref(), &Config::default())?;
-    require!(
-        !is_scored || root.groups().iter().any(|group| group.name == "secret"),
-        "data/secret holds no tests; a package whose tests must be generated is not supported"
-    );
+    let awards = if has_awards { Awards::Unbounded } else { Awards::Undefined };
+    let mut root = group(data, problem, &awards, "data".as_ref(), &TestdataYaml::default())?;
     if !is_scored {
         return Ok(Group::pass_fail(vec![Member::Group(root)]));
     }
+    let has_secret = root.groups().iter().any(|group| group.name == "secret");
+    require!(has_secret, "{SECRET} holds no tests; {NOT_GENERATED}");
     let ignores_sample = root.counts_last_only;
     for top in root.subgroups_mut().filter(|top| !(ignores_sample && top.name == "sample")) {
         top.subgroups_mut().for_each(|group| group.is_shown = true);
         top.is_shown = top.groups().len() == 1 && top.out_of() != Some(0.0);
     }
     // A solution that the root group rejects has no score.
-    Ok(Group {
-        members: vec![Member::Group(root)],
-        combine: Combine::IfAccepted(None),
-        ..Group::default()
-    })
+    let members = vec![Member::Group(root)];
+    Ok(Group { members, combine: Combine::IfAccepted(None), ..Group::default() })
 }
 
-impl Reader<'_, '_> {
-    fn group(&mut self, path: &Path, parent: &Config) -> Result<Group> {
-        require!(
-            !self.data.folder.has(path.join("test_group.yaml")),
-            "{}/test_group.yaml needs `problem_format_version: 2025-09` in problem.yaml",
-            text::name(path)
-        );
-        let own = self.data.config(&path.join("testdata.yaml"))?;
-        own.allow_only(&KEYS)?;
-        let config = self.overrides.clone().inheriting(&own).inheriting(parent);
-        let worth = Worth {
-            accepted: config.number("accept_score")?.unwrap_or(1.0),
-            rejected: config.number("reject_score")?.unwrap_or(0.0),
-            awards: self.awards.clone(),
-        };
-        let arguments =
-            [self.validator_flags.clone(), config.words("output_validator_flags")?].concat();
-        let mut members = Vec::new();
-        for item in self.data.items(path)? {
-            match item {
-                Item::Folder(inner) => members.extend(
-                    Some(self.group(&inner, &config)?)
-                        .filter(|group| !group.members.is_empty())
-                        .map(Member::Group),
-                ),
-                // Without its answer, a sample is only there to be shown.
-                Item::Test(stem)
-                    if path.starts_with("data/sample")
-                        && !self.data.folder.has(with_suffix(&stem, "ans")) => {}
-                Item::Test(stem) => {
-                    self.data.folder.file(with_suffix(&stem, "ans"))?;
-                    members.push(Member::Test(
-                        self.data.add(&stem, arguments.clone())?,
-                        worth.clone(),
-                    ));
-                }
+fn group(
+    data: &mut Data,
+    problem: &ProblemYaml,
+    awards: &Awards,
+    path: &Path,
+    parent: &TestdataYaml,
+) -> Result<Group> {
+    require!(
+        !data.folder.has(path.join(GROUP)),
+        "{}/{GROUP} needs `problem_format_version: 2025-09` in {PROBLEM}",
+        text::name(path)
+    );
+    let file = path.join(LEGACY_GROUP);
+    let settings = inherit(data.settings(&file)?, parent.clone(), problem);
+    let mut group = rules(&settings).map_err(|fault| fault.about(text::name(file)))?;
+    let worth = Worth {
+        accepted: settings.accept_score.map_or(1.0, |it| it.0),
+        rejected: settings.reject_score.map_or(0.0, |it| it.0),
+        awards: awards.clone(),
+    };
+    let flags =
+        [&problem.validator_flags, &settings.output_validator_flags].map(Words::all).concat();
+    for item in data.items(path)? {
+        match item {
+            Item::Folder(inner) => {
+                let inner = self::group(data, problem, awards, &inner, &settings)?;
+                group.members.extend((!inner.members.is_empty()).then_some(Member::Group(inner)));
+            }
+            // A sample without an answer is only there to be shown.
+            Item::Test(stem)
+                if path.starts_with(SAMPLE) && !data.folder.has(with_suffix(&stem, "ans")) => {}
+            Item::Test(stem) => {
+                data.folder.file(with_suffix(&stem, "ans"))?;
+                group.members.push(Member::Test(data.add(&stem, flags.clone())?, worth.clone()));
             }
         }
-        let on_reject =
-            [("break", true), ("continue", false), ("first_error", true), ("grade", false)];
-        let stops_at_rejection = config.choice("on_reject", &on_reject)?.unwrap_or(true);
-        let mut group = Group {
-            name: name_of(path),
-            members,
-            stops_at_rejection,
-            cap: cap(&config)?,
-            ..Group::default()
-        };
-        set_grader(&mut group, &config)?;
-        Ok(group)
+    }
+    // `ignore_sample` is meant for the root, but it is inherited, and problemtools obeys it in
+    // every group of one or two members.
+    group.counts_last_only &= group.members.len() <= 2;
+    Ok(Group { name: name_of(path), ..group })
+}
+
+/// A setting in `problem.yaml` overrides the group's own, which overrides its parent's.
+fn inherit(own: TestdataYaml, parent: TestdataYaml, problem: &ProblemYaml) -> TestdataYaml {
+    let all = || problem.scoring.iter().chain(&problem.grading);
+    TestdataYaml {
+        on_reject: all().find_map(|it| it.on_reject).or(own.on_reject).or(parent.on_reject),
+        range: all().find_map(|it| it.range.clone()).or(own.range).or(parent.range),
+        accept_score: all()
+            .find_map(|it| it.accept_score)
+            .or(own.accept_score)
+            .or(parent.accept_score),
+        reject_score: all()
+            .find_map(|it| it.reject_score)
+            .or(own.reject_score)
+            .or(parent.reject_score),
+        grading: own.grading.or(parent.grading),
+        grader_flags: own.grader_flags.or(parent.grader_flags),
+        output_validator_flags: own.output_validator_flags.or(parent.output_validator_flags),
+        ..own
     }
 }
 
-fn cap(config: &Config) -> Result<Option<f64>> {
-    match &*config.words("range")? {
-        [] => Ok(None),
-        [_, most] if most.parse::<f64>().is_ok() => Ok(config::number(most)),
-        _ => Err(config.fault("range", "must be two numbers")),
+/// A group with these settings, and no members yet.
+fn rules(settings: &TestdataYaml) -> Result<Group> {
+    let cap = match Words::all(&settings.range) {
+        [] => None,
+        [_, most] if most.parse::<f64>().is_ok() => number(most),
+        _ => refuse!("`range` must be two numbers"),
+    };
+    let stops_at_rejection = settings.on_reject != Some(OnReject::Continue);
+    let mut group = Group { cap, stops_at_rejection, ..Group::default() };
+    let flags = Words::all(&settings.grader_flags);
+    if settings.grading == Some(Scorer::Custom) {
+        return Ok(Group { combine: Combine::Custom(flags.into()), ..group });
     }
-}
-
-fn set_grader(group: &mut Group, config: &Config) -> Result<()> {
-    let flags = config.words("grader_flags")?;
-    if config.choice("grading", &[("default", false), ("custom", true)])? == Some(true) {
-        group.combine = Combine::Custom(flags);
-        return Ok(());
-    }
-    group.accepts.names_worst = true;
+    let accepts = &mut group.accepts;
+    accepts.names_worst = true;
     for flag in flags {
         match flag.to_lowercase().as_str() {
             "sum" => group.combine = Combine::Sum,
             "avg" => group.combine = Combine::Average,
             "min" => group.combine = Combine::Min,
             "max" => group.combine = Combine::Max,
-            "worst_error" | "no_errors" => {
-                (group.accepts.names_worst, group.accepts.always) = (true, false)
-            }
-            "first_error" => (group.accepts.names_worst, group.accepts.always) = (false, false),
-            "always_accept" => group.accepts.always = true,
-            "accept_if_any_accepted" => group.accepts.if_any = true,
-            // It is meant for the root, but is inherited, and problemtools obeys it wherever it can.
-            "ignore_sample" => group.counts_last_only = group.members.len() <= 2,
-            _ => {
-                return Err(
-                    config.fault("grader_flags", format!("has `{flag}`, which is not supported"))
-                );
-            }
+            "worst_error" | "no_errors" => (accepts.names_worst, accepts.always) = (true, false),
+            "first_error" => (accepts.names_worst, accepts.always) = (false, false),
+            "always_accept" => accepts.always = true,
+            "accept_if_any_accepted" => accepts.if_any = true,
+            "ignore_sample" => group.counts_last_only = true,
+            _ => refuse!("`grader_flags` has `{flag}`, which is not supported"),
         }
     }
-    Ok(())
+    Ok(group)
 }

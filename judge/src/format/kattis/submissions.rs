@@ -1,17 +1,29 @@
 //! What a package says of its own solutions: by their folders, `submissions.yaml` and comments.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use yaml_rust2::Yaml;
+use serde::Deserialize;
+use serde_json::Value;
 
-use crate::fault::Result;
-use crate::format::Folder;
-use crate::format::config::{self, Config};
-use crate::problem::additions::Constants;
+use super::data::Data;
+use super::settings::SUBMISSIONS;
+use crate::fault::{Fault, Result, refuse};
+use crate::format::folder::Folder;
+use crate::format::settings::{self, Words, number};
 use crate::problem::declared::{ANY, Declared, Rule, ScoreRule, matches_glob};
 use crate::{files, text};
 
-const RULE_KEYS: [&str; 3] = ["permitted", "required", "score"];
+const FILE: &str = "submissions/submissions.yaml";
+
+/// What the file says of the solutions that match one pattern, or of one group of tests for them.
+#[derive(Deserialize)]
+struct Entry {
+    permitted: Option<Words>,
+    required: Option<Words>,
+    score: Option<Words>,
+    use_for_time_limit: Option<Value>,
+}
 
 /// DOMjudge's names for verdicts.
 const EXPECTED_RESULTS: [(&str, &str); 9] = [
@@ -26,52 +38,35 @@ const EXPECTED_RESULTS: [(&str, &str); 9] = [
     ("RUN-TIME-ERROR", "RTE"),
 ];
 
-pub fn read(folder: &Folder, constants: &Constants, is_legacy: bool) -> Result<Vec<Declared>> {
-    let stated = if folder.has("submissions/submissions.yaml") {
-        folder.read("submissions/submissions.yaml")?
-    } else {
-        String::new()
-    };
-    let stated = Config::parse(
-        &String::from_utf8_lossy(&constants.apply(stated.as_bytes())),
-        "submissions/submissions.yaml",
-    )?;
-    let mut solutions = Vec::new();
-    for kind in folder.list("submissions")? {
-        let label = text::name(kind.file_name().unwrap_or_default());
-        for path in folder
-            .list(&kind)?
-            .into_iter()
-            .filter(|path| !files::has_extension(path, &["disabled"]))
+pub fn read(data: &Data, is_legacy: bool) -> Result<Vec<Declared>> {
+    let stated: BTreeMap<String, Value> = data.settings(FILE.as_ref())?;
+    let (folder, mut solutions) = (data.folder, Vec::new());
+    for kind in folder.list(SUBMISSIONS)? {
+        let label = text::file_name(&kind);
+        for path in folder.list(&kind)?.iter().filter(|it| !files::has_extension(it, &["disabled"]))
         {
-            let own = text::name(path.strip_prefix("submissions").unwrap_or(&path));
+            let own = text::name(path.strip_prefix(SUBMISSIONS).unwrap_or(path));
             let mut usual = usual_rule(&label, is_legacy);
-            let mut declared = Declared::new(folder.program(&path)?, &path, &label);
+            let mut declared = Declared::new(folder.program(path)?, path, &label);
             declared.sets_time_limit = label == "accepted";
-            for pattern in stated
-                .keys()
-                .filter(|pattern| matches_glob(pattern, &own) || matches_glob(pattern, &label))
-            {
-                let section = stated.section(pattern)?;
+            let matches = |pattern| matches_glob(pattern, &own) || matches_glob(pattern, &label);
+            for (pattern, section) in stated.iter().filter(|(pattern, _)| matches(pattern)) {
+                let entry: Entry = settings::convert(section, FILE)?;
                 // The entry of a folder replaces what is usual for it. Any other adds to that.
-                if pattern == label {
-                    usual = Some(rule(&section, usual.unwrap_or_default())?);
+                if *pattern == label {
+                    usual = Some(rule(&entry, usual.unwrap_or_default())?);
                 } else {
-                    declared.rules.push(rule(&section, Rule::default())?);
+                    declared.rules.push(rule(&entry, Rule::default())?);
                 }
-                for scope in section
-                    .keys()
-                    .filter(|key| key.starts_with("sample") || key.starts_with("secret"))
-                {
-                    declared.rules.push(rule(
-                        &section.section(scope)?,
-                        Rule { scope: Some(scope.to_owned()), ..Rule::default() },
-                    )?);
+                for (scope, inner) in settings::convert::<BTreeMap<String, Value>>(section, FILE)? {
+                    if scope.starts_with("sample") || scope.starts_with("secret") {
+                        let base = Rule { scope: Some(scope), ..Rule::default() };
+                        declared.rules.push(rule(&settings::convert(&inner, FILE)?, base)?);
+                    }
                 }
-                declared.sets_time_limit &=
-                    section.get("use_for_time_limit") != Some(&Yaml::Boolean(false));
+                declared.sets_time_limit &= entry.use_for_time_limit != Some(false.into());
             }
-            declared.rules.extend(commented_rule(folder, &path).or(usual));
+            declared.rules.extend(commented_rule(folder, path).or(usual));
             solutions.push(declared);
         }
     }
@@ -93,32 +88,24 @@ fn usual_rule(folder: &str, is_legacy: bool) -> Option<Rule> {
     Some(Rule { is_about_whole: is_legacy, ..rule })
 }
 
-/// `base`, with whatever `config` states in its place.
-fn rule(config: &Config, mut base: Rule) -> Result<Rule> {
-    for (key, list) in RULE_KEYS
-        .into_iter()
-        .zip([&mut base.permitted, &mut base.required])
-        .filter(|(key, _)| config.get(key).is_some())
-    {
-        let known = |word: &String| ANY.into_iter().find(|name| name.eq_ignore_ascii_case(word));
-        *list = config
-            .words(key)?
-            .iter()
-            .map(known)
-            .collect::<Option<_>>()
-            .ok_or_else(|| config.fault(key, "must list AC, WA, TLE or RTE"))?;
+/// `base`, with whatever the entry states in its place.
+fn rule(entry: &Entry, mut base: Rule) -> Result<Rule> {
+    let known = |word: &String| ANY.into_iter().find(|name| name.eq_ignore_ascii_case(word));
+    for (key, stated, list) in [
+        ("permitted", &entry.permitted, &mut base.permitted),
+        ("required", &entry.required, &mut base.required),
+    ] {
+        if let Some(Words(words)) = stated {
+            let refusal = Fault::Setup(format!("{FILE}: `{key}` must list AC, WA, TLE or RTE"));
+            *list = words.iter().map(known).collect::<Option<_>>().ok_or(refusal)?;
+        }
     }
-    match config
-        .words("score")?
-        .iter()
-        .map(|word| config::number(word))
-        .collect::<Option<Vec<_>>>()
-        .as_deref()
-    {
+    let score: Option<Vec<_>> = Words::all(&entry.score).iter().map(|word| number(word)).collect();
+    match score.as_deref() {
         Some([]) => {}
         Some(&[exact]) => base.score = ScoreRule::Between(exact, exact),
         Some(&[least, most]) => base.score = ScoreRule::Between(least, most),
-        _ => return Err(config.fault("score", "must be one number or two")),
+        _ => refuse!("{FILE}: `score` must be one number or two"),
     }
     Ok(base)
 }

@@ -21,10 +21,6 @@ const LIST_HEADING: &str =
 
 const UNFINISHED: &str = "# Do not upload this\n\nThe export was cut short. Run it again.\n";
 
-/// A host knows a package by one of these, and takes none without it.
-const MANIFESTS: [&str; 5] =
-    ["config.yaml", "init.yml", "problem.xml", "problem.yaml", "task.yaml"];
-
 /// No file of an export is larger.
 const MAX_FILE: Bytes = Bytes::mib(256);
 
@@ -34,7 +30,11 @@ const ZIP: Kind = Kind {
 };
 
 #[derive(Default)]
-pub struct Tree(BTreeMap<String, Entry>);
+pub struct Tree {
+    files: BTreeMap<String, Entry>,
+    /// What the organiser must do for the package to work as asked.
+    pub warning: Option<String>,
+}
 
 struct Entry {
     bytes: Vec<u8>,
@@ -43,32 +43,54 @@ struct Entry {
 
 impl Tree {
     pub fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        self.0.insert(path.into(), Entry { bytes: bytes.into(), is_executable: false });
+        self.files.insert(path.into(), Entry { bytes: bytes.into(), is_executable: false });
     }
 
     pub fn add_executable(&mut self, path: &str, bytes: Vec<u8>) {
-        self.0.insert(path.to_owned(), Entry { bytes, is_executable: true });
+        self.files.insert(path.to_owned(), Entry { bytes, is_executable: true });
     }
 
-    pub fn add_all<'a>(
+    pub fn copy(&mut self, name: impl Into<String>, from: &Path) -> Result<()> {
+        let bytes = File::open(from).and_then(|file| files::read(file, MAX_FILE));
+        bytes.map(|bytes| self.add(name, bytes)).or_setup(text::name(from))
+    }
+
+    /// The files keep their own names, which are returned. An empty `folder` is the package's root.
+    pub fn copy_into(
         &mut self,
         folder: &str,
-        files: impl IntoIterator<Item = (&'a str, impl Into<Vec<u8>>)>,
-    ) {
-        files.into_iter().for_each(|(name, text)| self.add(format!("{folder}/{name}"), text));
+        files: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Vec<String>> {
+        let mut copy = |path: &Path| {
+            let name = text::file_name(path);
+            self.copy(format!("{folder}/{name}").trim_start_matches('/'), path).map(|()| name)
+        };
+        files.into_iter().map(|path| copy(path.as_ref())).collect()
+    }
+
+    /// Adds an input and an empty answer, whose names are `stem` with the two endings.
+    pub fn add_test(&mut self, stem: &str, [input, answer]: [&str; 2], from: &Path) -> Result<()> {
+        self.add(format!("{stem}{answer}"), "");
+        self.copy(format!("{stem}{input}"), from)
+    }
+
+    pub fn move_into(&mut self, folder: &str) {
+        let files = std::mem::take(&mut self.files).into_iter();
+        self.files = files.map(|(name, entry)| (format!("{folder}/{name}"), entry)).collect();
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.files.len()
     }
 
     /// Adds the notes, which end with a list of all the other files.
     pub fn add_notes(&mut self, notes: &str) {
-        self.add(NOTES, with_list(notes, self.list()));
+        let warning = self.warning.as_ref().map(|warning| format!("\nNote: {warning}.\n"));
+        self.add(NOTES, with_list(&format!("{notes}{}", warning.unwrap_or_default()), self.list()));
     }
 
     fn list(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(|(name, entry)| listed(name, &entry.bytes))
+        self.files.iter().map(|(name, entry)| listed(name, &entry.bytes))
     }
 
     /// The files in `folder` that are not part of this package.
@@ -76,19 +98,19 @@ impl Tree {
         let all =
             files::walk(folder).unwrap_or_default().into_iter().map(|entry| entry.into_path());
         let is_ours =
-            |path: &Path| Some(self.0.contains_key(path.strip_prefix(folder).ok()?.to_str()?));
+            |path: &Path| Some(self.files.contains_key(path.strip_prefix(folder).ok()?.to_str()?));
         all.filter(|path| is_ours(path) != Some(true)).collect()
     }
 
-    /// In a folder that exists, other files stay, but for those that an earlier export wrote and
-    /// nobody has changed since.
-    pub fn write(&self, path: &Path) -> Result<()> {
+    /// In a folder that exists, the user's files stay. A file of an earlier export goes, unless it
+    /// was changed since. A host takes no package without one of the `markers`, so they come last.
+    pub fn write(&self, path: &Path, markers: &[&str]) -> Result<()> {
         if is_zip(path) {
             return ZIP.write(path, |out| out.write_all(&self.zip()?));
         }
         let notes = File::open(path.join(NOTES)).and_then(|file| files::read_text(file, MAX_FILE));
         let earlier = list_in(&notes.unwrap_or_default());
-        for (name, entry) in &self.0 {
+        for (name, entry) in &self.files {
             let recognises = |file| {
                 let bytes = files::read(file, MAX_FILE)?;
                 Ok(bytes == entry.bytes || is_listed(name, &bytes, &earlier))
@@ -98,7 +120,7 @@ impl Tree {
             kind.check(&path.join(name))?;
         }
         let is_new = fs::create_dir(path).is_ok();
-        let written = self.write_folder(path, &earlier);
+        let written = self.write_folder(path, &earlier, markers);
         if written.is_err() && is_new {
             let _ = fs::remove_dir_all(path);
         }
@@ -107,7 +129,7 @@ impl Tree {
 
     fn zip(&self) -> io::Result<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, entry) in &self.0 {
+        for (name, entry) in &self.files {
             let options = SimpleFileOptions::default()
                 .compression_method(zip::CompressionMethod::Stored)
                 .last_modified_time(zip::DateTime::DEFAULT);
@@ -117,27 +139,32 @@ impl Tree {
         Ok(zip.finish()?.into_inner())
     }
 
-    /// A draft of a folder would outlive a judge that is killed, so the files go straight to their
-    /// places. Until the last is there the notes say so, and no host finds its manifest.
-    fn write_folder(&self, folder: &Path, earlier: &BTreeSet<String>) -> io::Result<()> {
+    /// A temporary folder would be left behind if the judge were killed, so the files go straight to
+    /// their places. Until the last one is there, the notes say that the package is unfinished.
+    fn write_folder(
+        &self,
+        folder: &Path,
+        earlier: &BTreeSet<String>,
+        markers: &[&str],
+    ) -> io::Result<()> {
         let write = |name: &str, bytes: &[u8], mode| {
             fs::create_dir_all(files::parent(&folder.join(name)))?;
             files::write_with_mode(&folder.join(name), mode, |out| out.write_all(bytes))
         };
-        let is_manifest = |path: &Path| MANIFESTS.iter().any(|name| path.ends_with(name));
+        let is_marker = |path: &Path| markers.iter().any(|name| path.ends_with(name));
         let own = self
-            .0
+            .files
             .keys()
             .filter(|name| *name != NOTES)
             .map(|name| files::resolve(&folder.join(name)));
         let mut old: Vec<_> =
             own.chain(self.outdated(folder, earlier)).filter(|path| path.is_file()).collect();
-        old.sort_by_key(|path| !is_manifest(path));
+        old.sort_by_key(|path| !is_marker(path));
         let both = self.list().chain(earlier.iter().cloned());
         write(NOTES, with_list(UNFINISHED, both).as_bytes(), 0o666)?;
         old.iter().try_for_each(fs::remove_file)?;
-        let mut new: Vec<_> = self.0.iter().collect();
-        new.sort_by_key(|(name, _)| (*name == NOTES, is_manifest(name.as_ref())));
+        let mut new: Vec<_> = self.files.iter().collect();
+        new.sort_by_key(|(name, _)| (*name == NOTES, is_marker(name.as_ref())));
         new.into_iter().try_for_each(|(name, entry)| write(name, &entry.bytes, entry.mode()))
     }
 

@@ -1,26 +1,28 @@
-//! Polygon's full package, which `problem.xml` describes.
+//! Reads `problem.xml`, and finds the files that it names.
 
 use std::path::PathBuf;
 
 use roxmltree::{Document, Node};
 
-use super::Folder;
-use super::config::{memory_limit, number, time_limit};
 use crate::fault::{Blame, Fault, Result, refuse, require};
-use crate::problem::additions::Additions;
-use crate::problem::declared::{ANY, Declared, Rule};
+use crate::format::folder::Folder;
+use crate::format::settings::{Number, Seconds, Size, number};
+use crate::problem::additions::StubSet;
+use crate::problem::declared::{ANY, Declared, Rule, ScoreRule};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
 use crate::problem::{Convention, Input, Problem, Test};
 use crate::text;
 
-/// The parser recurses.
+pub const DESCRIPTOR: &str = "problem.xml";
+
+/// The XML parser recurses, so a deeper file could overflow the stack.
 const MAX_DEPTH: i64 = 200;
 
 pub fn read(folder: &Folder) -> Result<Problem> {
-    let xml = folder.read("problem.xml")?;
-    require!(depth(&xml) <= MAX_DEPTH, "problem.xml is nested more than {MAX_DEPTH} deep");
-    let document = Document::parse(xml.trim_start()).or_setup("problem.xml")?;
-    describe(folder, document.root_element()).map_err(|fault| fault.about("problem.xml"))
+    let xml = folder.read(DESCRIPTOR)?;
+    require!(depth(&xml) <= MAX_DEPTH, "{DESCRIPTOR} is nested more than {MAX_DEPTH} deep");
+    let document = Document::parse(xml.trim_start()).or_setup(DESCRIPTOR)?;
+    describe(folder, document.root_element()).map_err(|fault| fault.about(DESCRIPTOR))
 }
 
 fn describe(folder: &Folder, root: Node) -> Result<Problem> {
@@ -47,7 +49,6 @@ fn describe(folder: &Folder, root: Node) -> Result<Problem> {
         text.map(|text| number(text).ok_or(Fault::Setup(format!("<{key}> must be a number"))))
             .transpose()
     };
-    let limit = |key| Fault::Setup(format!("<{key}> is no possible limit"));
 
     let names = all(root, "names/name");
     let name = names
@@ -64,10 +65,10 @@ fn describe(folder: &Folder, root: Node) -> Result<Problem> {
         first(root, "assets/checker").map(|checker| source(folder, checker)).transpose()?;
     problem.programs.testlib = folder.file("files/testlib.h").ok();
     problem.time_limit = stated("time-limit")?
-        .map(|ms| time_limit(ms / 1000.0).ok_or(limit("time-limit")))
+        .map(|ms| Seconds::try_from(Number(ms / 1000.0)).map(|it| it.0).or_setup("<time-limit>"))
         .transpose()?;
     problem.memory_limit = stated("memory-limit")?
-        .map(|bytes| memory_limit(bytes).ok_or(limit("memory-limit")))
+        .map(|bytes| Size::<1>::try_from(Number(bytes)).map(|it| it.0).or_setup("<memory-limit>"))
         .transpose()?;
     problem.tests = tests(folder, testset)?;
     require!(
@@ -78,7 +79,7 @@ fn describe(folder: &Folder, root: Node) -> Result<Problem> {
         .descendants()
         .any(|node| node.attribute("treat-points-from-checker-as-percent") == Some("true"));
     problem.scoring = scoring(testset, is_percent)?;
-    problem.additions = resources(folder, root)?;
+    problem.additions.sets = resources(folder, root)?;
 
     let mut solutions = Vec::new();
     for solution in all(root, "assets/solutions/solution") {
@@ -122,10 +123,7 @@ fn tests(folder: &Folder, testset: Node) -> Result<Vec<Test>> {
         );
         let answer = folder.has(&answer).then(|| folder.file(&answer)).transpose()?;
         let input = folder.file(&input)?;
-        Ok(Test {
-            answer,
-            ..Test::new(text::name(input.file_name().unwrap_or_default()), Input::File(input))
-        })
+        Ok(Test { answer, ..Test::new(text::file_name(&input), Input::File(input)) })
     };
     let mut tests =
         all(testset, "tests/test").into_iter().zip(1..).map(test).collect::<Result<Vec<_>>>()?;
@@ -159,9 +157,7 @@ fn scoring(testset: Node, is_percent: bool) -> Result<Group> {
         .chain(&declared)
         .all(|&node| points(node).is_ok_and(|points| points.unwrap_or_default() == 0.0))
     {
-        return Ok(Group::pass_fail(
-            (0..tests.len()).map(|test| Member::Test(test, Worth::of(1.0))).collect(),
-        ));
+        return Ok(Group::pass_fail(Member::tests(0..tests.len(), &Worth::of(1.0))));
     }
     let mut names: Vec<_> =
         tests.iter().map(|test| test.attribute("group").unwrap_or_default()).collect();
@@ -190,7 +186,8 @@ fn scoring(testset: Node, is_percent: bool) -> Result<Group> {
         for (index, &test) in tests_of(name) {
             let points = points(test)?.unwrap_or_default();
             sum += points;
-            // Whether part of the points passes a whole group, or meets a dependency, is not published.
+            // Polygon does not document whether a test with part of its points passes a whole group
+            // or meets a dependency, so such an award is refused.
             let awards = if is_complete || is_required(name) {
                 Awards::Undefined
             } else {
@@ -244,7 +241,7 @@ fn required_groups<'a>(name: &'a str, declared: &[Node<'a, '_>]) -> Result<Vec<&
 }
 
 /// The files that are compiled with each solution.
-fn resources(folder: &Folder, root: Node) -> Result<Additions> {
+fn resources(folder: &Folder, root: Node) -> Result<Vec<StubSet>> {
     let mut files = Vec::new();
     for file in all(root, "files/resources/file") {
         if all(file, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution"))
@@ -260,10 +257,11 @@ fn resources(folder: &Folder, root: Node) -> Result<Additions> {
                 types.starts_with("cpp.") && !is_for_running,
                 "{path} is a resource for solutions, and only those for compiling C++ are supported"
             );
-            files.push(folder.program(path)?);
+            let path = folder.program(path)?;
+            files.push((path.file_name().unwrap_or_default().into(), path));
         }
     }
-    Ok(if files.is_empty() { Additions::None } else { Additions::ForCpp(files) })
+    Ok(vec![StubSet { extension: Some("cpp".into()), files, main: None }])
 }
 
 fn rule(tag: &str) -> Option<Rule> {
@@ -274,9 +272,7 @@ fn rule(tag: &str) -> Option<Rule> {
         "memory-limit-exceeded" => Rule::only("RTE"),
         "time-limit-exceeded-or-accepted" => Rule::any_of(&["AC", "TLE"]),
         "time-limit-exceeded-or-memory-limit-exceeded" => Rule::any_of(&["TLE", "RTE"]),
-        "rejected" => {
-            Rule { score: crate::problem::declared::ScoreRule::NotFull, ..Rule::any_of(&ANY) }
-        }
+        "rejected" => Rule { score: ScoreRule::NotFull, ..Rule::any_of(&ANY) },
         _ => return None,
     })
 }
@@ -309,7 +305,7 @@ fn first<'a, 'input>(node: Node<'a, 'input>, path: &str) -> Option<Node<'a, 'inp
     all(node, path).first().copied()
 }
 
-/// At least as deep as the elements are nested.
+/// An upper bound on how deep the elements are nested.
 fn depth(xml: &str) -> i64 {
     let step = |tag: &str| match tag.split('>').next().unwrap_or_default() {
         tag if tag.starts_with('/') => -1,

@@ -2,7 +2,7 @@
 
 use pdf_writer::{Content, Name, Pdf, Rect, Ref, Str};
 
-use super::package::Package;
+use super::host::Export;
 use super::statement::{self, Line};
 use crate::units::seconds;
 
@@ -16,13 +16,12 @@ const BOLD: Name = Name(b"Helvetica-Bold");
 const CODE: Name = Name(b"Courier");
 const BULLET: &[u8] = b"  \x95  ";
 
-pub fn render(package: &Package) -> Vec<u8> {
-    let Package { statement, limits, .. } = package;
+pub fn render(export: &Export) -> Vec<u8> {
     let text = format!(
         "\nTime limit: {}. Memory limit: {}.\n\n{}",
-        seconds(limits.cpu),
-        limits.memory,
-        statement.markdown()
+        seconds(export.time),
+        export.memory,
+        export.publication.statement.markdown()
     );
     let lines: Vec<_> = statement::lines(&text).collect();
     let room = ((A4.y2 - 2.0 * MARGIN) / LEADING) as usize;
@@ -47,7 +46,7 @@ pub fn render(package: &Package) -> Vec<u8> {
         let (id, contents) = (next_id.bump(), next_id.bump());
         pdf.stream(
             contents,
-            &typeset(lines, page_ids.is_empty().then(|| package.title())).finish(),
+            &typeset(lines, page_ids.is_empty().then_some(&export.problem.name)).finish(),
         );
         pdf.page(id).parent(tree).media_box(A4).contents(contents).resources().fonts().pairs(fonts);
         page_ids.push(id);

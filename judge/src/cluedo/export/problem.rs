@@ -1,0 +1,188 @@
+//! Builds the `Problem` that the writers take, with its files in a temporary folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::statement;
+use crate::cluedo::game::{self, CASES_PER_TEST, Subtask, suite, test_file};
+use crate::cluedo::selection::TestChoice;
+use crate::cluedo::stubs;
+use crate::fault::{Blame, Result, require};
+use crate::flag::Flag;
+use crate::format::Host;
+use crate::problem::additions::{Main, StubSet};
+use crate::problem::declared::{Declared, Rule, ScoreRule};
+use crate::problem::group::{Combine, Group, Member, Worth};
+use crate::problem::publication::Publication;
+use crate::problem::{Convention, Input, Package, Problem, Test};
+use crate::program::Style;
+
+macro_rules! asset {
+    ($path:literal) => {
+        ($path, include_str!(concat!("../../../assets/package/", $path)))
+    };
+}
+
+/// Each solution's path and source, with the most theories that it states if it solves every case.
+/// The first one of a style is its main solution.
+const SOLUTIONS: [(Style, (&str, &str), Option<u32>); 7] = [
+    (Style::Stdio, asset!("solutions/eliminate.cpp"), Some(20)),
+    (Style::Stdio, asset!("solutions/eliminate.py"), Some(20)),
+    (Style::Stdio, asset!("solutions/brute_force.cpp"), Some(360)),
+    (Style::Stdio, asset!("solutions/gives_up.cpp"), None),
+    (Style::Function, asset!("solutions/function/eliminate.cpp"), Some(20)),
+    (Style::Function, asset!("solutions/function/brute_force.cpp"), Some(360)),
+    (Style::Function, asset!("solutions/function/gives_up.cpp"), None),
+];
+
+pub struct Options<'a> {
+    pub subtask: Option<Subtask>,
+    pub seed: Option<u64>,
+    /// Test files and folders of them, in place of the built-in suite.
+    pub tests: &'a [PathBuf],
+    pub style: Style,
+    pub time_limit: Option<Duration>,
+}
+
+/// One C++ source is the interactor of every convention, and the validator too. A macro picks its role.
+pub fn program(role: &str) -> String {
+    format!("#define CLUEDO_{role}\n\n{}", asset!("interactor.cpp").1)
+}
+
+/// The same options and files give the same problem.
+pub fn problem(host: &Host, options: &Options) -> Result<Problem> {
+    require!(
+        host.is_pass_fail || options.subtask.is_none(),
+        "{} is for icpc and domjudge; this package scores both subtasks",
+        Flag::Subtask
+    );
+    require!(
+        options.style == Style::Stdio || !host.stub_languages.is_empty(),
+        "{} function cannot work here: DOMjudge and BAPCtools ignore `include/`, so they would build a \
+         `Solve` without its grader. Contestants can join it with the attached grader themselves",
+        Flag::Style
+    );
+    let only = [options.subtask.unwrap_or(Subtask::HARD)];
+    let subtasks: &[_] = if host.is_pass_fail { &only } else { &Subtask::BOTH };
+    let strictest = subtasks[subtasks.len() - 1].limit;
+    let (tests, folder) = (tests(options)?, tempfile::tempdir().or_setup("TMPDIR")?);
+    let save = |name: &str, text: &str| save(&folder.path().join(name), text);
+
+    let (role, exit_if_valid) = match host.convention {
+        Convention::Kattis => ("KATTIS", 42),
+        Convention::Cms => ("CMS", 0),
+        _ => ("TESTLIB", 0),
+    };
+    let prelude = if host.has_testlib { "#define CLUEDO_POLYGON\n" } else { "" };
+    let save_program = |name, role: &str| save(name, &format!("{prelude}{}", program(role)));
+    // A contest may hold a pass-fail problem for each subtask, and must tell them apart.
+    let (title, short_name) = if strictest == Subtask::HARD.limit {
+        ("Cluedo", "cluedo")
+    } else {
+        ("Cluedo (easy)", "cluedoeasy")
+    };
+    let mut problem =
+        Problem::new(title.into(), host.convention, save_program("interactor.cpp", role)?);
+    let (name, checker) = asset!("checker.cpp");
+    problem.programs.checker = host.has_testlib.then(|| save(name, checker)).transpose()?;
+    // Some hosts derive the time limit from the accepted solutions, and the one for 50 points states
+    // eighteen times as many theories as those do.
+    problem.time_rule.multiplier = 50.0;
+
+    // Hosts pass an interactor no flags, so each subtask has a copy of the tests with its limit in them.
+    let (digits, mut samples) = (tests.len().to_string().len().max(2), Vec::new());
+    for &Subtask { id, limit, points } in subtasks {
+        let first = problem.tests.len();
+        for ((name, test), number) in tests.iter().zip(1..) {
+            let (name, mut test) = (format!("{number:0digits$}-{name}"), test.clone());
+            test.limit = Some(limit);
+            let input = save(&format!("{id}/{name}"), &test_file::print(&test))?;
+            problem.tests.push(Test::new(name, Input::File(input)));
+        }
+        let group = Group::pass_fail(Member::tests(first..problem.tests.len(), &Worth::default()));
+        let combine = Combine::IfAccepted(Some(points.into()));
+        problem.scoring.members.push(Member::Group(Group {
+            id: Some(id.into()),
+            combine,
+            ..group
+        }));
+        samples.push(first);
+    }
+    for (_, (name, source), theories) in SOLUTIONS.into_iter().filter(|it| it.0 == options.style) {
+        let passed = subtasks.iter().filter(|it| theories.is_some_and(|worst| worst <= it.limit));
+        let points = passed.map(|subtask| subtask.points).sum::<u32>().into();
+        let rules = vec![Rule { score: ScoreRule::Between(points, points), ..Rule::default() }];
+        let declared = Declared::new(save(name, source)?, name.as_ref(), "");
+        problem.solutions.push(Declared { rules, ..declared });
+    }
+    let languages = if options.style == Style::Function { host.stub_languages } else { &[] };
+    problem.additions.sets = languages
+        .iter()
+        .map(|extension| stub_set(folder.path(), extension))
+        .collect::<Result<_>>()?;
+
+    let tool = asset!("testing_tool.py").1.replace("LIMIT = 20", &format!("LIMIT = {strictest}"));
+    let attachments =
+        stubs::C_FILES.into_iter().chain(stubs::PASCAL_FILES).chain([("testing_tool.py", &*tool)]);
+    let interaction = statement::interaction(&tests[0].1);
+    // Each choice of subtasks is a problem of its own.
+    let variant: u8 = subtasks.iter().map(|subtask| subtask.id).sum();
+    problem.publication = Some(Publication {
+        short_name: short_name.into(),
+        uuid: format!("5c1aed02-0108-4f6b-9a36-0c1ed0a1010{variant}"),
+        source: "International Olympiad in Informatics 2010".into(),
+        tags: vec!["IOI 2010".into(), "interactive".into()],
+        statement: statement::new(subtasks, &interaction, languages),
+        samples,
+        interaction,
+        attachments: attachments.map(|(name, text)| save(name, text)).collect::<Result<_>>()?,
+        validator: save_program("validator.cpp", &format!("VALIDATOR {exit_if_valid}"))?,
+        executable: None,
+        is_time_limit_chosen: options.time_limit.is_some(),
+    });
+    problem.package = Some(Package { place: folder.path().into(), _unpacked: Some(folder) });
+    Ok(problem)
+}
+
+fn save(path: &Path, text: &str) -> Result<PathBuf> {
+    let written =
+        fs::create_dir_all(crate::files::parent(path)).and_then(|()| fs::write(path, text));
+    written.map(|()| path.to_owned()).or_setup("TMPDIR")
+}
+
+/// The files that a host builds a `Solve` with, in the language that has this extension.
+fn stub_set(folder: &Path, extension: &str) -> Result<StubSet> {
+    let sources: &[_] = if extension == "pas" { &stubs::PASCAL_FILES } else { &stubs::C_FILES };
+    let main = format!("grader.{extension}");
+    let file = |&(name, text): &(&str, &str)| {
+        let name = if name.ends_with(".c") { &main } else { name };
+        // A host forces in no header, so `Solve` and `Theory` may have the language's own linkage.
+        let text = text.replace(r#"extern "C""#, r#"extern "C++""#);
+        Ok((name.into(), save(&folder.join("stubs").join(name), &text)?))
+    };
+    let files = sources.iter().map(file).collect::<Result<_>>()?;
+    let main = Main { name: main.into(), solution_name: format!("cluedo.{extension}").into() };
+    Ok(StubSet { extension: Some(extension.into()), files, main: Some(main) })
+}
+
+/// The sample always comes first, since the statement shows it.
+fn tests(options: &Options) -> Result<Vec<(String, game::Test)>> {
+    let mut tests = suite::built_in(options.seed.unwrap_or_default(), None);
+    if !options.tests.is_empty() {
+        tests.truncate(1);
+        let choice = TestChoice { paths: options.tests, seed: options.seed, ..<_>::default() };
+        for own in choice.load()?.0 {
+            require!(
+                own.test.len() <= CASES_PER_TEST,
+                "test {} has {} cases, and the statement promises at most {CASES_PER_TEST}",
+                own.name,
+                own.test.len()
+            );
+            // The name goes into file names, YAML and XML.
+            let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
+            tests.push((own.name.chars().map(plain).take(40).collect(), own.test));
+        }
+    }
+    Ok(tests)
+}

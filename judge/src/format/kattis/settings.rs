@@ -1,0 +1,135 @@
+//! The names of the format's files, and the settings that are both read and written.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::format::settings::{Mib, Number, Seconds, Words};
+
+pub const PROBLEM: &str = "problem.yaml";
+pub const LEGACY_GROUP: &str = "testdata.yaml";
+pub const GROUP: &str = "test_group.yaml";
+pub const TIME_LIMIT: &str = ".timelimit";
+pub const DOMJUDGE_INI: &str = "domjudge-problem.ini";
+pub const DOMJUDGE_TIME_KEY: &str = "timelimit";
+pub const LEGACY_VALIDATORS: &str = "output_validators";
+pub const VALIDATOR: &str = "output_validator";
+pub const INCLUDE: &str = "include";
+pub const SUBMISSIONS: &str = "submissions";
+pub const SAMPLE: &str = "data/sample";
+pub const SECRET: &str = "data/secret";
+
+/// The extension of each language, and the name of its folder in `include`.
+pub const LANGUAGES: [(&str, &str); 11] = [
+    ("c", "c"),
+    ("cpp", "cpp"),
+    ("cs", "csharp"),
+    ("go", "go"),
+    ("java", "java"),
+    ("js", "javascript"),
+    ("kt", "kotlin"),
+    ("pas", "pascal"),
+    ("py", "python3"),
+    ("rs", "rust"),
+    ("sh", "bash"),
+];
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct ProblemYaml {
+    pub problem_format_version: Option<Version>,
+    pub r#type: Option<Words>,
+    pub validation: Option<Words>,
+    pub validator_flags: Option<Words>,
+    pub grading: Option<Grading>,
+    /// A later name for `grading`.
+    pub scoring: Option<Grading>,
+    /// One text, or one for each language.
+    pub name: Option<Value>,
+    #[serde(skip_deserializing)]
+    pub uuid: String,
+    #[serde(skip_deserializing)]
+    pub source: String,
+    #[serde(skip_deserializing)]
+    pub license: &'static str,
+    #[serde(default)]
+    pub limits: Limits,
+    /// Each is one value, or a `value` with variants such as `tex`.
+    pub constants: Option<BTreeMap<String, Value>>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub enum Version {
+    #[serde(rename = "legacy", alias = "legacy-icpc")]
+    Legacy,
+    #[serde(
+        rename = "2025-09",
+        alias = "2025-09-draft",
+        alias = "2023-07",
+        alias = "2023-07-draft"
+    )]
+    Current,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Limits {
+    pub memory: Option<Mib>,
+    pub time_limit: Option<Seconds>,
+    pub time_multiplier: Option<Number>,
+    pub time_multipliers: Option<Multipliers>,
+    pub time_resolution: Option<Seconds>,
+    pub validation_time: Option<Seconds>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Multipliers {
+    pub ac_to_time_limit: Option<Number>,
+}
+
+/// Old packages keep settings here that hold for every group.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Grading {
+    pub objective: Option<Objective>,
+    pub show_test_data_groups: Option<Value>,
+    pub on_reject: Option<OnReject>,
+    pub accept_score: Option<Number>,
+    pub reject_score: Option<Number>,
+    pub range: Option<Words>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Objective {
+    Max,
+}
+
+/// The settings of a group in the legacy format.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TestdataYaml {
+    pub on_reject: Option<OnReject>,
+    pub range: Option<Words>,
+    pub grading: Option<Scorer>,
+    pub grader_flags: Option<Words>,
+    pub accept_score: Option<Number>,
+    pub reject_score: Option<Number>,
+    pub input_validator_flags: Option<Value>,
+    pub output_validator_flags: Option<Words>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OnReject {
+    #[serde(alias = "first_error")]
+    Break,
+    #[serde(alias = "grade")]
+    Continue,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scorer {
+    Default,
+    Custom,
+}

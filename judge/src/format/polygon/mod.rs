@@ -1,0 +1,19 @@
+//! Polygon's full package, which `problem.xml` describes.
+
+mod read;
+mod write;
+
+use super::host::{Format, Host};
+
+pub const FORMAT: Format = Format { marker: read::DESCRIPTOR, read: read::read, hosts: &[POLYGON] };
+
+const POLYGON: Host = Host {
+    name: "polygon",
+    about: "Polygon, for Codeforces",
+    stub_languages: &["cpp"],
+    statements: (&["tex"], r"\begin{problem}"),
+    has_testlib: true,
+    notes: include_str!("upload.md"),
+    write: write::write,
+    ..Host::USUAL
+};

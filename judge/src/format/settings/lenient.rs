@@ -1,0 +1,126 @@
+//! Fits settings, as people type them, to a serde type. Keys and choices may be in any letter case,
+//! a key without a value counts as absent, and every error names the file and the key.
+
+use std::fmt::Display;
+
+use serde::de::value::MapDeserializer;
+use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
+use serde_json::Value;
+
+use crate::fault::{Fault, Result, refuse};
+use crate::text;
+
+type Names = &'static [&'static str];
+
+pub fn convert<T: DeserializeOwned>(value: &Value, file: &str) -> Result<T> {
+    serde_path_to_error::deserialize(Lenient(value)).map_err(|error| {
+        match &*error.path().to_string() {
+            "." => error.into_inner().about(file),
+            key => Fault::Setup(format!("{file}: `{}` {}", text::name(key), error.inner())),
+        }
+    })
+}
+
+/// The text of a value that is neither a list nor a map.
+pub fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+struct Lenient<'a>(&'a Value);
+
+impl Lenient<'_> {
+    fn text(&self) -> Result<String> {
+        scalar(self.0).ok_or(Fault::setup("must be one value"))
+    }
+}
+
+/// The one of `names` that was meant, or else what was typed.
+fn spelling<'a>(typed: &'a str, names: Names) -> &'a str {
+    names.iter().find(|name| name.eq_ignore_ascii_case(typed.trim())).unwrap_or(&typed)
+}
+
+impl<'de> Deserializer<'de> for Lenient<'de> {
+    type Error = Fault;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.0.deserialize_any(visitor).map_err(Fault::setup)
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_string(self.text()?)
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_some(self)
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_struct("", &[], visitor)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        keys: Names,
+        visitor: V,
+    ) -> Result<V::Value> {
+        let Value::Object(map) = self.0 else {
+            refuse!("must hold lines of the form `key: value`")
+        };
+        let given = map.iter().filter(|(_, value)| !value.is_null());
+        let given = given.map(|(key, value)| (spelling(key, keys), Lenient(value)));
+        // Most files have keys that do not concern us, but one that is nearly ours is a typing error.
+        for (key, _) in given.clone().filter(|(key, _)| !keys.contains(key)) {
+            let is_near =
+                |own: &&&str| strsim::osa_distance(&key.to_lowercase(), &own.to_lowercase()) == 1;
+            if let Some(near) = keys.iter().filter(|own| own.len() > 4).find(is_near) {
+                refuse!("`{}` is unknown; is it `{near}`?", text::name(key));
+            }
+        }
+        visitor.visit_map(MapDeserializer::new(given))
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        choices: Names,
+        visitor: V,
+    ) -> Result<V::Value> {
+        visitor.visit_enum(spelling(&self.text()?, choices).into_deserializer())
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str bytes byte_buf unit unit_struct
+        newtype_struct seq tuple tuple_struct identifier ignored_any
+    }
+}
+
+impl<'de> IntoDeserializer<'de, Fault> for Lenient<'de> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
+
+impl de::Error for Fault {
+    fn custom<T: Display>(cause: T) -> Self {
+        Self::setup(cause)
+    }
+
+    fn unknown_field(_: &str, _: Names) -> Self {
+        Self::setup("is not supported, and could change the score")
+    }
+
+    fn unknown_variant(choice: &str, _: Names) -> Self {
+        Self::Setup(format!("is {}, which is not supported", text::quote(choice.as_bytes())))
+    }
+
+    fn duplicate_field(key: &'static str) -> Self {
+        Self::Setup(format!("`{key}` is given twice"))
+    }
+}

@@ -1,0 +1,9 @@
+//! Reads and writes the serde types that hold a host's settings, in YAML or JSON.
+
+mod lenient;
+mod load;
+mod values;
+
+pub use lenient::{convert, scalar};
+pub use load::{parse, read, yaml};
+pub use values::{Mib, Number, Seconds, Size, Words, number};
