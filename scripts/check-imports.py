@@ -45,7 +45,8 @@ def is_test(file: Path) -> bool:
     return bool(re.search(r"(^|_)tests?$", file.stem)) and "#[test]" in file.read_text()
 
 
-MODULES = {module.name: module for module in (Module(file) for file in SOURCE.rglob("*.rs") if not is_test(file))}
+FILES = [file for file in SOURCE.rglob("*.rs") if not is_test(file)]
+MODULES = {module.name: module for module in map(Module, FILES)}
 
 
 def home(module: Module, path: Name) -> Name | None:
