@@ -22,6 +22,7 @@ mod ending;
 mod idleness;
 mod launch;
 mod limits;
+pub mod link;
 pub mod machine;
 mod memory;
 mod meter;
@@ -38,6 +39,7 @@ mod sys;
 mod threads;
 mod tree;
 mod waits;
+pub mod watch;
 
 use std::ffi::OsString;
 

@@ -3,11 +3,9 @@
 mod answers;
 mod explain;
 mod jury;
-mod link;
 mod pair;
 mod recording;
 mod stand_in;
-mod watch;
 mod wiring;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

@@ -8,12 +8,12 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-use super::link::Link;
 use super::recording::Recording;
-use super::watch::{Action, Look, PairWatch};
 use super::wiring::{self, Ends, Wiring};
 use crate::fault::{Blame, Fault, Result};
 use crate::flow::{Moment, Side, Transcript};
+use crate::process::link::Link;
+use crate::process::watch::{Action, Look, PairWatch};
 use crate::process::{
     self, Activity, Ending, Idleness, Observer, PERIOD, SUPERVISE, Spec, Stream, Supervised, Thread,
 };

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{CWD, Mode, mkfifoat};
 
-use super::link::{Link, enlarge, pipe};
 use crate::process::PipeId;
+use crate::process::link::{Link, enlarge, pipe};
 
 pub struct Wiring {
     pub to_interactor: Link,
