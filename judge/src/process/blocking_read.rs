@@ -8,8 +8,8 @@ use std::time::Instant;
 
 use tokio_util::bytes::BytesMut;
 
-use super::idleness::PERIOD;
 use super::sys::Alarm;
+use super::watch::PERIOD;
 
 /// A program that writes this much at once is streaming, and gains nothing here.
 const TURN_BYTES: usize = 128;
@@ -31,21 +31,20 @@ impl BlockingRead {
 
     /// Notes that the reactor brought this much output.
     pub async fn heard(&mut self, bytes: usize) {
-        if bytes < TURN_BYTES {
+        if (1..TURN_BYTES).contains(&bytes) {
             // Timers fire only when the reactor gets a turn.
             tokio::task::yield_now().await;
             self.until = Instant::now() + PERIOD;
         }
     }
 
-    /// `false` means nothing yet: the caller should wait in the reactor.
-    pub fn read(&mut self, output: &mut BytesMut) -> bool {
+    /// If this adds nothing to `output`, the caller should wait in the reactor.
+    pub fn read(&mut self, output: &mut BytesMut) {
         let (now, mut turn) = (Instant::now(), [0; TURN_BYTES]);
         let length = if now < self.until { self.pipe.read(&mut turn).unwrap_or(0) } else { 0 };
         output.extend_from_slice(&turn[..length]);
         if !(1..TURN_BYTES).contains(&length) {
             self.until = now;
         }
-        length > 0
     }
 }

@@ -1,35 +1,58 @@
-//! The start and the end of a program's stderr, in bounded memory.
+//! Keeps the start and the end of a program's stderr, and shows all of it in the live log. Memory
+//! stays bounded however much is written.
+
+use super::{Spec, Stderr, pipe};
+use crate::text::{self, Alias};
 
 const KEPT_BYTES: usize = 4096;
 
-#[derive(Debug, Clone, Default)]
-pub struct Stderr {
-    /// A compiler's first error is the one that matters.
-    pub head: Vec<u8>,
-    /// A crash is explained at the end.
-    pub tail: Vec<u8>,
-    pub is_cut: bool,
+pub struct Capture {
+    pub kept: Stderr,
+    /// The name that it has in the log, unless nobody would see it there.
+    label: Option<&'static str>,
+    alias: Alias,
+    /// What it has written since the last line that was logged.
+    line: Vec<u8>,
 }
 
-impl Stderr {
-    pub fn contains(&self, words: &str) -> bool {
-        [&self.head, &self.tail]
-            .into_iter()
-            .any(|kept| String::from_utf8_lossy(kept).contains(words))
+impl Capture {
+    pub fn new(spec: &Spec) -> Self {
+        let label = if spec.is_interactor { "interactor's stderr" } else { "stderr" };
+        let label = tracing::enabled!(target: "stderr", tracing::Level::TRACE).then_some(label);
+        Self { kept: Stderr::default(), label, alias: spec.alias.clone(), line: Vec::new() }
     }
 
-    pub(super) fn push(&mut self, bytes: &[u8]) {
-        self.head.extend(bytes.iter().take(KEPT_BYTES - self.head.len()));
-        self.is_cut |= self.tail.len() + bytes.len() > KEPT_BYTES;
-        self.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(KEPT_BYTES)..]);
-        self.tail.drain(..self.tail.len().saturating_sub(KEPT_BYTES));
-        if self.is_cut {
-            let rest = self
-                .tail
-                .iter()
-                .take(3)
-                .take_while(|&&byte| crate::text::is_within_character(byte));
-            self.tail.drain(..rest.count());
+    pub fn push(&mut self, bytes: &[u8]) {
+        let Stderr { head, tail, is_cut } = &mut self.kept;
+        head.extend(bytes.iter().take(KEPT_BYTES - head.len()));
+        *is_cut |= tail.len() + bytes.len() > KEPT_BYTES;
+        tail.extend_from_slice(&bytes[bytes.len().saturating_sub(KEPT_BYTES)..]);
+        tail.drain(..tail.len().saturating_sub(KEPT_BYTES));
+        if *is_cut {
+            let rest = tail.iter().take(3).take_while(|&&byte| text::is_within_character(byte));
+            tail.drain(..rest.count());
+        }
+        if self.label.is_some() {
+            for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+                self.line.extend(piece);
+                // A very long line is shown as several, so that memory stays flat.
+                if piece.ends_with(b"\n") || self.line.len() >= pipe::READ_BYTES {
+                    self.log_line();
+                }
+            }
+        }
+    }
+
+    pub fn finish(mut self) -> Stderr {
+        self.log_line();
+        self.kept
+    }
+
+    fn log_line(&mut self) {
+        if let Some(label) = self.label.filter(|_| !self.line.is_empty()) {
+            let line = self.alias.restore(&text::printable_lines(&self.line));
+            tracing::trace!(target: "stderr", "{label}: {line}");
+            self.line.clear();
         }
     }
 }

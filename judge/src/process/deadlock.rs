@@ -58,12 +58,6 @@ pub struct Thread {
     pub has_alarm: bool,
 }
 
-impl Thread {
-    pub fn is_on_a_stream(&self) -> bool {
-        self.wait.stream.is_some()
-    }
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Activity {
     /// It is running, starting or ending.
@@ -83,8 +77,12 @@ impl Activity {
         matches!(self, Self::Blocked { lasts, .. } if lasts >= time)
     }
 
-    pub fn stream(self) -> Option<Stream> {
-        if let Self::Blocked { on, .. } = self { Some(on) } else { None }
+    pub fn is_reading(self) -> bool {
+        matches!(self, Self::Blocked { on: Stream::Input, .. })
+    }
+
+    pub fn is_writing(self) -> bool {
+        matches!(self, Self::Blocked { on: Stream::Output, .. })
     }
 }
 

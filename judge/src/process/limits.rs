@@ -9,7 +9,7 @@ use crate::units::Bytes;
 /// The cap on processes and threads together.
 pub const MAX_TASKS: usize = 512;
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Limits {
     /// Of the whole tree.
     pub cpu: Duration,
@@ -25,6 +25,12 @@ impl Limits {
     /// The limit on all the time that a program spends asleep.
     pub fn backstop(self) -> Duration {
         2 * self.cpu + self.idle
+    }
+
+    /// Even a program that never sleeps is stopped after this long, in case its CPU time cannot be
+    /// seen. It is the one clock that runs while the program waits for a CPU.
+    pub fn last_resort(self) -> Duration {
+        10 * self.backstop()
     }
 
     /// Every thread's stack takes its size from this, and the kernel refuses a mapping that is larger

@@ -1,172 +1,202 @@
-//! One direction of the dialogue between two programs.
+//! The way from one program's output to a program's input. There are three kinds:
 //!
-//! The judge keeps the reading end open, so the writer never gets SIGPIPE. A direct link is one
-//! pipe, and costs nothing. A relayed one passes through the judge, which can then record it, and
-//! can hold what a small pipe has no room for.
+//! - A direct link is one pipe, and costs the judge nothing.
+//! - A relayed link passes through the judge, which can record it, and can hold what a small pipe
+//!   has no room for.
+//! - An answered link leads from a program back to itself. The judge keeps what the program writes,
+//!   and sends its own replies.
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::OwnedFd;
+use std::task::Context;
 
-use rustix::io::ioctl_fionread;
 use tokio::net::unix::pipe::{Receiver, Sender};
 use tokio_util::bytes::{Buf, BytesMut};
 
-use crate::process::pipe;
+use super::pipe;
+use super::waits::PipeId;
+use super::watch::HOST;
 
-/// What Kattis gives. With less, a solution that asks many questions at once could deadlock.
+/// Kattis's pipes hold this much. With less, a solution that asks many questions at once could
+/// deadlock.
 const CAPACITY: usize = 1 << 20;
 
+/// With this many replies queued for a program that does not read, we stop reading from it too.
+const MAX_QUEUED_BYTES: usize = 4 << 20;
+
+#[derive(Default)]
 pub struct Link {
-    /// Our copy of the end that the reader uses.
-    reader_end: OwnedFd,
-    /// Keeps a direct link's reader from seeing the end of its input.
-    held: Option<OwnedFd>,
-    source: Option<Receiver>,
-    buffer: BytesMut,
-    /// How much the buffer must take in while the reader's pipe is full.
-    overflow: usize,
-    sink: Option<Sender>,
-    /// The reader is shown the end only on request, and not as soon as the writer has closed.
-    withholds_end: bool,
+    /// The writer's number in its party.
+    pub(super) from: usize,
+    pub(super) to: usize,
+    /// The pipe that the writer writes, and the one that the reader reads.
+    pub(super) pipes: [PipeId; 2],
+    pub(super) source: Option<Receiver>,
+    pub(super) buffer: BytesMut,
+    /// The source is read only while the buffer holds less than this.
+    pub(super) room: usize,
+    pub(super) sink: Option<Sender>,
+    /// Our copy of another program's reading end, which saves the writer from SIGPIPE.
+    reader_end: Option<OwnedFd>,
+    /// Our copy of a direct link's writing end, which keeps the reader from seeing the end.
+    writer_end: Option<OwnedFd>,
+    is_closing: bool,
     is_writer_gone: bool,
-    is_reader_gone: bool,
-    /// Written after the reader had gone.
+    /// Once the reader has ended, this is how many of the carried bytes it left unread.
+    pub left_unread: Option<usize>,
+    /// How many bytes were written after the reader had ended.
     pub discarded: u64,
 }
 
-/// The two ends of a new pipe.
-pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
-    io::pipe().map(|(read, write)| (read.into(), write.into()))
-}
-
-/// Whether the pipe now holds all that is promised. The kernel refuses once the user has some dozens
-/// of such pipes.
-pub fn enlarge(pipe: &OwnedFd) -> bool {
-    rustix::pipe::fcntl_setpipe_size(pipe, CAPACITY).is_ok()
-}
-
 impl Link {
-    /// Takes copies of the ends of an enlarged pipe, which the reader and the writer are given.
-    pub fn direct(read: &OwnedFd, write: &OwnedFd, withholds_end: bool) -> io::Result<Self> {
-        Ok(Self {
-            held: withholds_end.then(|| write.try_clone()).transpose()?,
-            ..Self::new(read, withholds_end)?
-        })
+    /// Also returns the reader's stdin and the writer's stdout. The link is relayed if that is asked
+    /// for, or if the kernel will not make a pipe large enough.
+    pub fn new(from: usize, to: usize, is_relayed: bool) -> io::Result<(Self, OwnedFd, OwnedFd)> {
+        let (read, write) = pipe::new()?;
+        if is_relayed || !enlarge(&read) {
+            let (source, stdout) = pipe::new()?;
+            return Ok((Self::relayed(from, to, source, write, &read)?, read, stdout));
+        }
+        let (pipes, reader_end) = ([PipeId::of(&read)?; 2], Some(read.try_clone()?));
+        let writer_end = (to == HOST).then(|| write.try_clone()).transpose()?;
+        Ok((Self { from, to, pipes, reader_end, writer_end, ..Self::default() }, read, write))
     }
 
-    /// Carries bytes from `source` to `sink`, from which the reader gets them through `read`.
+    /// Carries bytes from `source` to `sink`, whose other end is `read`.
     pub fn relayed(
+        from: usize,
+        to: usize,
         source: OwnedFd,
         sink: OwnedFd,
         read: &OwnedFd,
-        withholds_end: bool,
     ) -> io::Result<Self> {
-        let (source, sink) = (Receiver::from_owned_fd(source)?, Sender::from_owned_fd(sink)?);
-        let overflow = if enlarge(read) { 0 } else { CAPACITY };
+        let room = 1 + if enlarge(read) { 0 } else { CAPACITY };
+        let reader_end = Some(read.try_clone()?);
+        Ok(Self { to, room, reader_end, ..Self::answered(from, source, sink)? })
+    }
+
+    /// `source` is the program's output, and `sink` is its input.
+    pub(super) fn answered(program: usize, source: OwnedFd, sink: OwnedFd) -> io::Result<Self> {
         Ok(Self {
-            source: Some(source),
-            overflow,
-            sink: Some(sink),
-            ..Self::new(read, withholds_end)?
+            from: program,
+            to: program,
+            pipes: [PipeId::of(&source)?, PipeId::of(&sink)?],
+            source: Some(Receiver::from_owned_fd(source)?),
+            room: MAX_QUEUED_BYTES,
+            sink: Some(Sender::from_owned_fd(sink)?),
+            ..Self::default()
         })
     }
 
-    fn new(read: &OwnedFd, withholds_end: bool) -> io::Result<Self> {
-        Ok(Self {
-            reader_end: read.try_clone()?,
-            held: None,
-            source: None,
-            buffer: BytesMut::new(),
-            overflow: 0,
-            sink: None,
-            withholds_end,
-            is_writer_gone: false,
-            is_reader_gone: false,
-            discarded: 0,
-        })
+    pub(super) fn is_answered(&self) -> bool {
+        self.from == self.to
     }
 
-    /// Waits until it can move something, moves it, and passes new bytes to `record`. Safe to cancel.
-    pub async fn carry(&mut self, record: impl FnOnce(&[u8])) -> io::Result<()> {
-        let held = self.buffer.len();
-        if self.takes_more() {
-            self.buffer.reserve(pipe::READ_BYTES / 2);
-            tokio::select! {
-                biased;
-                read = pipe::read(&mut self.source, &mut self.buffer) => read.map(drop)?,
-                ready = pipe::writable(&self.sink), if held > 0 => ready?,
+    /// Moves what can be moved now, and shows new bytes to `heard`. `false` means that there was
+    /// nothing to do, and that `context` will be woken when there is.
+    pub(super) fn carry(
+        &mut self,
+        context: &mut Context,
+        heard: impl FnOnce(&[u8]),
+    ) -> io::Result<bool> {
+        let (forwards, takes_more) = (!self.is_answered(), self.buffer.len() < self.room);
+        let keep = |bytes: &[u8]| {
+            if self.left_unread.is_some() {
+                self.discarded += bytes.len() as u64;
+            } else {
+                heard(bytes);
+                self.buffer.extend_from_slice(if forwards { bytes } else { &[] });
             }
-        } else {
-            pipe::writable(&self.sink).await?;
+        };
+        let has_read = takes_more && pipe::read(&mut self.source, context, keep)?;
+        let can_write = !self.buffer.is_empty()
+            && self.sink.as_ref().is_some_and(|sink| sink.poll_write_ready(context).is_ready());
+        if can_write || (has_read && forwards) {
+            self.flush()?;
         }
-        if self.is_reader_gone {
-            self.discarded += self.buffer.len() as u64;
-            self.buffer.clear();
-        } else if self.buffer.len() > held {
-            record(&self.buffer[held..]);
-        }
+        Ok(has_read || can_write)
+    }
+
+    /// Writes as much of the buffer as fits.
+    pub(super) fn flush(&mut self) -> io::Result<()> {
         if let Some(sink) = self.sink.as_ref().filter(|_| !self.buffer.is_empty()) {
-            self.buffer.advance(pipe::write_now(sink, &self.buffer)?);
+            match pipe::write_now(sink, &self.buffer) {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.cut(),
+                written => self.buffer.advance(written?),
+            }
         }
         self.pass_end();
         Ok(())
     }
 
+    /// Shows `heard` some of what a writer that has ended left behind, and says whether there was any.
+    pub fn leftovers(&self, heard: impl FnOnce(&[u8])) -> io::Result<bool> {
+        pipe::read_leftovers(&self.source, heard)
+    }
+
     /// The bytes that have been written, and not yet read by the reader.
-    pub fn backlog(&self) -> u64 {
-        if self.is_reader_gone {
-            0
+    pub(super) fn backlog(&self) -> usize {
+        if self.is_answered() {
+            self.buffer.len() + pipe::unread(&self.sink)
         } else {
-            self.carried_unread() as u64 + self.source.as_ref().map_or(0, unread)
+            self.carried_unread() + pipe::unread(&self.source)
         }
     }
 
-    /// The part of the backlog that has been recorded, if the link is relayed.
+    /// The part of the backlog that the judge has heard, if the link is relayed.
     pub fn carried_unread(&self) -> usize {
-        if self.is_reader_gone { 0 } else { unread(&self.reader_end) as usize + self.buffer.len() }
+        let unread = || self.buffer.len() + pipe::unread(&self.reader_end);
+        if self.left_unread.is_some() { 0 } else { unread() }
     }
 
-    /// Whether one of the programs may be waiting for the judge, and not for the other.
-    pub fn has_work(&self) -> bool {
+    /// Whether one of the programs may be waiting for the judge to move bytes.
+    pub(super) fn has_work(&self) -> bool {
         (!self.buffer.is_empty() && self.sink.as_ref().is_some_and(pipe::has_room))
-            || (self.takes_more() && pipe::holds_bytes(&self.source))
+            || (self.buffer.len() < self.room && pipe::unread(&self.source) > 0)
     }
 
-    fn takes_more(&self) -> bool {
-        self.buffer.len() <= self.overflow
+    /// Shows the reader the end of its input, after what is in the buffer. Only the host's output
+    /// ends by itself; any other link stays open until this is called.
+    pub fn close(&mut self) {
+        self.is_closing = true;
+        self.pass_end();
     }
 
-    pub fn writer_ended(&mut self) {
+    /// Shows the reader the end of its input now, and drops what is in the buffer.
+    pub(super) fn cut(&mut self) {
+        (self.sink, self.writer_end, self.buffer) = (None, None, BytesMut::new());
+    }
+
+    pub(super) fn writer_ended(&mut self) {
         self.is_writer_gone = true;
         self.pass_end();
     }
 
     /// From now on, whatever is written is read and dropped.
-    pub fn reader_ended(&mut self) -> io::Result<()> {
+    pub(super) fn reader_ended(&mut self) -> io::Result<()> {
+        self.left_unread = Some(self.carried_unread());
+        self.cut();
         if self.source.is_none() && !self.is_writer_gone {
-            self.source = Some(Receiver::from_owned_fd(self.reader_end.try_clone()?)?);
+            let pipe = self.reader_end.as_ref().map(OwnedFd::try_clone).transpose()?;
+            (self.source, self.room) = (pipe.map(Receiver::from_owned_fd).transpose()?, 1);
         }
-        (self.is_reader_gone, self.sink, self.held) = (true, None, None);
-        self.buffer.clear();
         Ok(())
-    }
-
-    /// Call once the backlog is empty.
-    pub fn show_end(&mut self) {
-        (self.sink, self.held) = (None, None);
     }
 
     fn pass_end(&mut self) {
         // A FIFO that the writer never opened has no end of its own.
-        if self.is_writer_gone && !pipe::holds_bytes(&self.source) {
+        if self.is_writer_gone && pipe::unread(&self.source) == 0 {
             self.source = None;
         }
-        if self.source.is_none() && self.buffer.is_empty() && !self.withholds_end {
-            self.sink = None;
+        let has_ended = self.is_closing || (self.from == HOST && self.source.is_none());
+        if has_ended && self.buffer.is_empty() {
+            self.cut();
         }
     }
 }
 
-fn unread(pipe: impl AsFd) -> u64 {
-    ioctl_fionread(pipe).unwrap_or_default()
+/// Whether the pipe now holds all that is promised. The kernel refuses once the user has some dozens
+/// of such pipes.
+fn enlarge(pipe: &OwnedFd) -> bool {
+    rustix::pipe::fcntl_setpipe_size(pipe, CAPACITY).is_ok()
 }

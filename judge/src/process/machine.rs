@@ -9,7 +9,7 @@ use std::path::Path;
 use rustix::fs::StatVfsMountFlags;
 use rustix::process::{Resource, getrlimit, getuid};
 
-use super::{Ending, Exit, Limits, tree};
+use super::{Ending, Exit, Idleness, Limits, tree};
 use crate::fault::{Blame, Result, require};
 use crate::text;
 use crate::units::Bytes;
@@ -33,8 +33,8 @@ pub fn check_after(ending: &Ending, limits: Option<Limits>) -> Result<()> {
     check_descriptors()?;
     check_disk(&std::env::temp_dir()).map_err(|fault| fault.about("TMPDIR"))?;
     let Some(limits) = limits else { return Ok(()) };
-    let is_overdue =
-        ending.exceeded.is_none() && ending.idleness.is_some_and(|it| it.is_last_resort(limits));
+    let is_overdue = ending.exceeded.is_none()
+        && ending.idleness == Some(Idleness::Backstop(limits.last_resort()));
     require!(
         !is_overdue || ending.contention.queued < ending.usage.wall / 2,
         "the machine is overloaded: a program spent most of its time waiting for a core"

@@ -17,21 +17,20 @@ mod child;
 mod contention;
 mod cores;
 mod cpu;
-mod deadlock;
+pub mod deadlock;
 mod ending;
-mod idleness;
 mod launch;
 mod limits;
-pub mod link;
+mod link;
 pub mod machine;
 mod memory;
 mod meter;
+mod party;
 pub mod pipe;
 pub mod pool;
 pub mod sandbox;
 mod scratch;
 pub mod signals;
-mod stderr_log;
 mod supervised;
 pub mod supervisor;
 mod supervisor_handle;
@@ -45,19 +44,16 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
-pub use capture::Stderr;
 pub use child::Child;
 pub use contention::Contention;
 pub use cores::Core;
-pub use deadlock::{Activity, Stream, Thread, activity};
-pub use ending::{Ending, Exceeded, Exit, Usage};
-pub use idleness::{Idleness, IdlenessWatch, Observation, PERIOD};
+pub use ending::{Ending, Exceeded, Exit, Idleness, Stderr, Usage};
 pub use limits::{Limits, MAX_TASKS};
-pub use supervised::{SUPERVISE, Supervised};
+pub use link::Link;
+pub use party::{Launch, Party};
+pub use supervised::SUPERVISE;
 pub use supervisor_handle::SupervisorReuse;
 pub use sys::signal_name;
-pub use threads::Observer;
-pub use waits::PipeId;
 
 use crate::text::Alias;
 
@@ -97,14 +93,4 @@ pub enum Folder {
     Scratch,
     /// A scratch folder that the caller made and will harvest. It is removed if the judge dies.
     Lent(OsString),
-}
-
-/// What the supervisor tells the judge once the whole tree is gone.
-#[derive(Debug, Serialize, Deserialize)]
-struct Message {
-    /// `None` if the program was killed before it could exit.
-    exit: Option<Exit>,
-    exceeded: Option<Exceeded>,
-    usage: Usage,
-    contention: Contention,
 }

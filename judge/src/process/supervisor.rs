@@ -1,5 +1,5 @@
 //! The supervisor process. Each job arrives on stdin as a socket and the program's three streams.
-//! On that socket the judge sends a `Spec` and gets a `Message` or a `Fault` back. End of input there, whether
+//! On that socket the judge sends a `Spec` and gets an `Ending` or a `Fault` back. End of input there, whether
 //! the judge asked or died, means "kill it"; end of output means that all is cleaned up.
 
 use std::fs::File;
@@ -21,7 +21,7 @@ use super::machine::MemoryKills;
 use super::meter::{Meter, SAMPLE_PERIOD};
 use super::scratch::Scratch;
 use super::sys::{self, Wait};
-use super::{Contention, Exceeded, Exit, Message, Spec, launch, tree};
+use super::{Contention, Ending, Exceeded, Exit, Spec, launch, tree};
 use crate::fault::{Blame, Fault, Result, require};
 use crate::units::Bytes;
 
@@ -54,7 +54,7 @@ fn supervise(
     pipes: [OwnedFd; 3],
     scratch: &mut Option<Scratch>,
     kills: &mut MemoryKills,
-) -> Result<Message> {
+) -> Result<Ending> {
     let signals = sys::signal_queue(&[libc::SIGCHLD, libc::SIGINT, libc::SIGTERM, libc::SIGHUP])
         .or_internal("listen for signals")?;
     let mut request = String::new();
@@ -91,7 +91,7 @@ fn supervise(
     if exceeded.is_none() {
         kills.check(exit)?;
     }
-    Ok(Message { exit, exceeded, usage: own_tree.meter.usage(), contention })
+    Ok(Ending { exit, exceeded, usage: own_tree.meter.usage(), contention, ..Ending::default() })
 }
 
 fn next_job() -> Option<[OwnedFd; 4]> {

@@ -1,32 +1,26 @@
 //! Reads from `/proc` what each thread of a tree is doing. It only observes: `deadlock` concludes.
 
-use std::fs;
 use std::time::Instant;
 
-use super::deadlock::{Thread, Wait};
+use super::deadlock::{Stream, Thread, Wait};
 use super::waits::{PipeId, Sleeper};
 use super::{Spec, tree};
 
 /// A supervised program, and the pipes over which it talks.
-#[derive(Debug, Clone, Copy)]
 pub struct Observer {
     supervisor: i32,
-    input: PipeId,
-    output: PipeId,
+    pipes: [Vec<PipeId>; 2],
     started: Instant,
     owns_its_sockets: bool,
+    /// How often its waiting threads had gone to sleep, and how much it had read, when last asked.
+    progress: (u64, Option<u64>),
 }
 
 impl Observer {
-    /// `started` is a time before the program's start.
-    pub(super) fn new(
-        spec: &Spec,
-        supervisor: i32,
-        started: Instant,
-        [input, output]: [PipeId; 2],
-    ) -> Self {
+    /// Call this before the program starts.
+    pub fn new(spec: &Spec, supervisor: i32, pipes: [Vec<PipeId>; 2]) -> Self {
         let owns_its_sockets = spec.sandbox.as_ref().is_some_and(|policy| policy.layers.seccomp);
-        Self { supervisor, input, output, started, owns_its_sockets }
+        Self { supervisor, pipes, started: Instant::now(), owns_its_sockets, progress: (0, None) }
     }
 
     /// Stops at the first thread that is running, since that settles it.
@@ -45,19 +39,23 @@ impl Observer {
         threads
     }
 
-    /// Whether the program could still write to the other side.
-    pub fn holds_output(&self) -> bool {
-        let open = |process: tree::Process| fs::read_dir(format!("/proc/{}/fd", process.pid)).ok();
-        let descriptors = tree::descendants(self.supervisor).filter_map(open).flatten().flatten();
-        descriptors
-            .filter_map(|descriptor| fs::metadata(descriptor.path()).ok())
-            .any(|file| PipeId::of_file(&file) == self.output)
+    /// Whether the program could still write to each of its pipes.
+    pub fn holds_outputs(&self) -> bool {
+        let processes: Vec<_> = tree::descendants(self.supervisor).collect();
+        let files = || processes.iter().flat_map(tree::Process::open_files);
+        let is_held = |&pipe: &PipeId| files().any(|file| PipeId::of_file(&file) == pipe);
+        self.pipes[Stream::Output as usize].iter().all(is_held)
     }
 
-    /// From any file. `None` where the kernel keeps no count.
-    pub fn bytes_read(&self) -> Option<u64> {
+    /// Whether it has read from its dialogue since this was last asked. A timer wakes a thread too,
+    /// and other files are read too, so it takes both signs. Some kernels keep no count of bytes.
+    pub fn has_read(&mut self, threads: &[Thread]) -> bool {
+        let waiting = threads.iter().filter(|thread| thread.wait.stream.is_some());
+        let sleeps = waiting.map(|thread| thread.sleeps).sum();
         let read = |pid| tree::field(&tree::read(pid, "io"), "rchar")?.parse::<u64>().ok();
-        tree::descendants(self.supervisor).map(|process| read(process.pid)).sum()
+        let bytes = tree::descendants(self.supervisor).map(|process| read(process.pid)).sum();
+        let before = std::mem::replace(&mut self.progress, (sleeps, bytes));
+        sleeps != before.0 && (bytes.is_none() || bytes != before.1)
     }
 
     fn thread(&self, pid: i32, id: i32) -> Option<Thread> {
@@ -71,9 +69,8 @@ impl Observer {
             let caught = u64::from_str_radix(field("SigCgt")?, 16).ok()?;
             let has_alarm =
                 caught & (1 << (libc::SIGALRM - 1)) != 0 || !tree::read(pid, "timers").is_empty();
-            let Self { input, output, owns_its_sockets, .. } = *self;
-            let sleeper =
-                Sleeper { pid, input, output, owns_its_sockets, age: self.started.elapsed() };
+            let Self { ref pipes, owns_its_sockets, .. } = *self;
+            let sleeper = Sleeper { pid, pipes, owns_its_sockets, age: self.started.elapsed() };
             Some((sleeper.wait(&call)?, has_alarm))
         };
         let (wait, has_alarm) =

@@ -34,7 +34,7 @@ const NANO: Duration = Duration::from_nanos(1);
 const MICRO: Duration = Duration::from_micros(1);
 
 /// The device and inode of a pipe, which both of its ends share.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct PipeId(u64, u64);
 
 impl PipeId {
@@ -49,17 +49,17 @@ impl PipeId {
 }
 
 /// A process with a thread that is asleep.
-pub struct Sleeper {
+pub struct Sleeper<'a> {
     pub pid: i32,
-    pub input: PipeId,
-    pub output: PipeId,
+    /// The pipes of its dialogue, for each [`Stream`].
+    pub pipes: &'a [Vec<PipeId>; 2],
     /// No wait can have begun longer ago than this.
     pub age: Duration,
     /// It can make a socket only as one of a pair, so it holds the other end too.
     pub owns_its_sockets: bool,
 }
 
-impl Sleeper {
+impl Sleeper<'_> {
     /// `call` is the system call's number, then its arguments in hexadecimal. `None` if the wait
     /// is of a kind that we do not know.
     pub fn wait(&self, call: &str) -> Option<Wait> {
@@ -96,8 +96,7 @@ impl Sleeper {
         for (descriptor, direction) in watched {
             let path = format!("/proc/{}/fd/{descriptor}", self.pid);
             let file = fs::metadata(&path).ok()?;
-            let stream = if direction == Stream::Input { self.input } else { self.output };
-            if PipeId::of_file(&file) == stream {
+            if self.pipes[direction as usize].contains(&PipeId::of_file(&file)) {
                 wait.stream = wait.stream.max(Some(direction));
             } else if direction == Stream::Output || !self.is_own(&file, &path) {
                 wait.lasts = Duration::ZERO;

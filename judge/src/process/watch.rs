@@ -1,254 +1,299 @@
-//! Watches a solution and its interactor together. No I/O and no clock.
+//! Notices a program that has stopped making progress. No I/O and no clock.
 //!
-//! Time counts against a side only while the other is waiting for it. When both wait, the interactor's
-//! timers get the time to fire. The interactor is shown the end of its input only when the solution
-//! has ended, and it has read everything and wants more.
+//! Time counts against a program only while the others wait for it, and never while it waits for a
+//! CPU. When all of them wait, the host's timers are given the time to fire.
 
 use std::time::Duration;
 
-use crate::process::{Activity, Idleness, IdlenessWatch, Limits, Observation, PERIOD, Stream};
+use super::deadlock::Activity;
+use super::{Idleness, Limits};
 
-/// One look at both. A side that has ended is `None`.
-#[derive(Debug, Clone, Copy)]
+/// The programs are looked at this often.
+pub const PERIOD: Duration = Duration::from_millis(20);
+
+/// The number of a party's host. Its guests are numbered from 1.
+pub const HOST: usize = 0;
+
+/// One look at a whole party.
+#[derive(Debug, Clone)]
 pub struct Look {
+    /// The time since the last look.
     pub elapsed: Duration,
-    pub solution: Option<Activity>,
-    pub interactor: Option<Activity>,
-    /// Since the last look.
-    pub solution_has_read: bool,
-    pub interactor_has_read: bool,
-    pub solution_has_failed: bool,
-    pub unread_by_solution: u64,
-    pub unread_by_interactor: u64,
+    /// Each program by its number. One that has ended is `None`.
+    pub seen: Vec<Option<Seen>>,
+    /// Something from the host has yet to reach a guest, so it is too soon to call a deadlock.
+    pub host_has_more: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Seen {
+    pub activity: Activity,
+    /// It has read something since the last look.
+    pub has_read: bool,
+    /// The bytes that wait for it to read them.
+    pub unread: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Action {
-    StopSolution(Idleness),
-    ShowEnd,
-    /// It has slept through its limit.
-    StopInteractor,
+pub enum Stall {
+    Guest(usize, Idleness),
+    /// The host has slept through its limit.
+    Host,
 }
 
-pub struct PairWatch {
-    /// `None` lifts the solution's limits.
-    limits: Option<Limits>,
-    solution: Option<IdlenessWatch>,
-    interactor_limit: Duration,
-    interactor_asleep: Duration,
-    /// Since either last read, while both have waited and a timer could have woken the interactor.
+#[derive(Default)]
+pub struct Watch {
+    /// How long the host may sleep in all.
+    host_limit: Duration,
+    host_asleep: Duration,
+    /// How long all have waited since anyone read, while a timer could have woken the host.
     standoff: Duration,
-    has_shown_end: bool,
-    /// With nothing left to read, after the solution's end.
-    interactor_idle: Duration,
-    /// Spent writing while replies piled up unread.
-    flooding: Duration,
-    unread_by_solution: u64,
+    /// A guest without limits has no clocks.
+    guests: Vec<Option<Clocks>>,
 }
 
-/// Where the solution has no limits.
-const DEFAULT_IDLE: Duration = Duration::from_secs(2);
+#[derive(Default)]
+struct Clocks {
+    limits: Limits,
+    /// Its time asleep since it last wrote.
+    idle: Duration,
+    asleep: Duration,
+    watched: Duration,
+    /// Its time spent writing while the replies piled up unread.
+    flooding: Duration,
+    unread: usize,
+}
 
-impl PairWatch {
-    pub fn new(limits: Option<Limits>, interactor_limit: Duration) -> Self {
-        let (interactor_asleep, interactor_idle, flooding, unread_by_solution) = Default::default();
-        let solution = limits.map(IdlenessWatch::new);
-        Self {
-            limits,
-            solution,
-            interactor_limit,
-            interactor_asleep,
-            standoff: Duration::ZERO,
-            has_shown_end: false,
-            interactor_idle,
-            flooding,
-            unread_by_solution,
-        }
+impl Look {
+    /// The time that counts. A long gap means that the judge was suspended or starved, which says
+    /// nothing about the programs.
+    pub fn step(&self) -> Duration {
+        self.elapsed.min(2 * PERIOD)
     }
 
-    pub fn observe(&mut self, look: Look) -> Option<Action> {
-        let step = look.elapsed.min(2 * PERIOD);
-        if look.solution_has_read || look.interactor_has_read {
-            // It was no deadlock, so the interactor was taking its time.
-            self.interactor_asleep += std::mem::take(&mut self.standoff);
+    fn guests(&self) -> impl Iterator<Item = &Seen> {
+        self.seen[HOST + 1..].iter().flatten()
+    }
+}
+
+impl Seen {
+    /// Whether it waits for something that another program has yet to do.
+    fn waits(&self) -> bool {
+        self.activity.is_writing() || (self.activity.is_reading() && self.unread == 0)
+    }
+}
+
+impl Watch {
+    pub fn new(host_limit: Option<Duration>, guests: impl Iterator<Item = Option<Limits>>) -> Self {
+        let clocks = |limits| Clocks { limits, ..Clocks::default() };
+        let guests = guests.map(|limits| limits.map(clocks)).collect();
+        Self { host_limit: host_limit.unwrap_or(Duration::MAX), guests, ..Self::default() }
+    }
+
+    pub fn observe(&mut self, look: &Look) -> Option<Stall> {
+        if look.seen.iter().flatten().any(|it| it.has_read) {
+            // It was no deadlock, so the host was taking its time.
+            self.host_asleep += std::mem::take(&mut self.standoff);
         }
-        let is_held_up = look.solution.is_none_or(|it| waits(it, look.unread_by_solution));
-        let is_asleep = match look.interactor {
-            None | Some(Activity::Busy) => false,
-            Some(Activity::Asleep | Activity::OnDisk) => true,
-            Some(blocked) => {
-                look.solution.is_none()
-                    || (is_held_up && !waits(blocked, look.unread_by_interactor))
+        let (host, guests_wait) = (look.seen[HOST], look.guests().all(Seen::waits));
+        let host_sleeps = host.is_some_and(|host| match host.activity {
+            Activity::Busy => false,
+            Activity::Asleep | Activity::OnDisk => true,
+            Activity::Blocked { .. } => {
+                look.guests().count() == 0 || (guests_wait && !host.waits())
             }
-        };
-        if is_asleep {
-            self.interactor_asleep += step;
+        });
+        let host_listens = !host_sleeps && host.is_none_or(|it| it.activity != Activity::Busy);
+        let all_wait = host_listens
+            && guests_wait
+            && host.is_some()
+            && self.guests.iter().any(Option::is_some);
+        let is_standoff =
+            all_wait && host.is_some_and(|it| !it.activity.is_stuck_for(self.host_limit));
+        if host_sleeps {
+            self.host_asleep += look.step();
+        } else if is_standoff {
+            self.standoff += look.step();
         }
-        let action = match look.solution {
-            Some(activity) => self
-                .flood(look, step)
-                .or_else(|| (!is_asleep).then(|| self.idleness(look, activity, step)).flatten())
-                .map(Action::StopSolution),
-            None if self.has_shown_end => None,
-            None => self.wants_more(look, step).then_some(Action::ShowEnd),
+        let mut guests: Vec<_> = (self.guests.iter_mut().zip(HOST + 1..))
+            .filter_map(|(clocks, number)| Some((number, clocks.as_mut(), look.seen[number]?)))
+            .collect();
+        let is_deadlock = if is_standoff {
+            self.standoff > self.host_limit
+        } else {
+            // A timer that is due only after the backstop is as good as none.
+            let is_stuck = |(_, clocks, seen): &(_, Option<&mut Clocks>, Seen)| {
+                clocks.as_ref().is_some_and(|it| seen.activity.is_stuck_for(it.limits.backstop()))
+            };
+            all_wait && !look.host_has_more && guests.iter().all(is_stuck)
         };
-        self.has_shown_end |= action == Some(Action::ShowEnd);
-        action
-            .or((self.interactor_asleep > self.interactor_limit).then_some(Action::StopInteractor))
+        let stalled = guests.iter_mut().find_map(|(number, clocks, seen)| {
+            let clocks = clocks.as_mut()?;
+            // The host may be keeping this guest waiting because it waits for another.
+            let is_awaited = host_listens && !is_standoff && (guests_wait || !seen.waits());
+            let idleness = (clocks.flood(*seen, look.step()))
+                .or(is_deadlock.then_some(Idleness::Deadlock))
+                .or_else(|| is_awaited.then(|| clocks.charge(*seen, host, look.step()))?)?;
+            Some(Stall::Guest(*number, idleness))
+        });
+        stalled.or((self.host_asleep > self.host_limit).then_some(Stall::Host))
+    }
+}
+
+impl Clocks {
+    /// Counts a step for which the host has waited.
+    fn charge(&mut self, guest: Seen, host: Option<Seen>, step: Duration) -> Option<Idleness> {
+        let (limits, has_written) = (self.limits, host.is_some_and(|host| host.has_read));
+        self.watched += step;
+        if has_written {
+            self.idle = Duration::ZERO;
+        }
+        if self.watched > limits.last_resort() {
+            return Some(Idleness::Backstop(limits.last_resort()));
+        }
+        if guest.activity == Activity::Busy {
+            return None;
+        }
+        self.asleep += step;
+        if !has_written && guest.activity != Activity::OnDisk {
+            self.idle += step;
+        }
+        if self.idle >= limits.idle {
+            let unread_input = host.is_some_and(|host| host.activity.is_writing());
+            let is_reading = guest.activity.is_reading();
+            return Some(Idleness::Idle { limit: limits.idle, unread_input, is_reading });
+        }
+        (self.asleep > limits.backstop()).then_some(Idleness::Backstop(limits.backstop()))
     }
 
-    fn idleness(&mut self, look: Look, activity: Activity, step: Duration) -> Option<Idleness> {
-        let (watch, limits) = self.solution.as_mut().zip(self.limits)?;
-        match look.interactor {
-            Some(Activity::Busy) => return None,
-            Some(interactor) if waits(activity, look.unread_by_solution) => {
-                if !interactor.is_stuck_for(self.interactor_limit) {
-                    self.standoff += step;
-                    return (self.standoff > self.interactor_limit).then_some(Idleness::Deadlock);
-                }
-                if activity.is_stuck_for(limits.backstop()) {
-                    return Some(Idleness::Deadlock);
-                }
-            }
-            _ => {}
-        }
-        watch.observe(Observation {
-            elapsed: look.elapsed,
-            has_written: look.interactor_has_read,
-            activity,
-            input_is_dry: false,
-            input_is_full: look.interactor.and_then(Activity::stream) == Some(Stream::Output),
-        })
-    }
-
-    /// A solution that only writes uses no CPU while a slow interactor answers it line by line.
-    fn flood(&mut self, look: Look, step: Duration) -> Option<Idleness> {
-        let has_piled_up = look.unread_by_solution
-            > std::mem::replace(&mut self.unread_by_solution, look.unread_by_solution);
-        if has_piled_up
-            && matches!(look.solution, Some(Activity::Blocked { on: Stream::Output, .. }))
-        {
+    /// A guest that only writes uses no CPU while a slow host answers it line by line, so no other
+    /// limit would stop it.
+    fn flood(&mut self, guest: Seen, step: Duration) -> Option<Idleness> {
+        let has_piled_up = guest.unread > std::mem::replace(&mut self.unread, guest.unread);
+        if has_piled_up && guest.activity.is_writing() {
             self.flooding += step;
         }
-        let backstop = self.limits?.backstop();
+        let backstop = self.limits.backstop();
         (self.flooding > backstop).then_some(Idleness::Backstop(backstop))
     }
-
-    fn wants_more(&mut self, look: Look, step: Duration) -> bool {
-        // A slow disk must not decide which side ended first.
-        let is_at_work = matches!(look.interactor, Some(Activity::Busy | Activity::OnDisk));
-        if look.unread_by_interactor > 0 || look.interactor.is_none() || is_at_work {
-            return false;
-        }
-        self.interactor_idle += step;
-        // Only after a failure does it matter whether a timer would have made it rule first.
-        let patience = self.limits.map_or(DEFAULT_IDLE, |limits| limits.idle);
-        let timers = if look.solution_has_failed { patience } else { Duration::ZERO };
-        let is_reading =
-            |it: Activity| it.stream() == Some(Stream::Input) && it.is_stuck_for(timers);
-        look.interactor.is_some_and(is_reading) || self.interactor_idle >= patience
-    }
-}
-
-/// Whether a side waits for something that the other has yet to do.
-fn waits(side: Activity, unread: u64) -> bool {
-    side.stream().is_some_and(|on| on == Stream::Output || unread == 0)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::units::Bytes;
+    use crate::process::deadlock::Stream;
 
-    use Action::{ShowEnd, StopInteractor, StopSolution};
+    use Activity::{Asleep, Busy, OnDisk};
+    use Idleness::Deadlock;
 
-    const LIMITS: Limits = Limits {
-        cpu: PERIOD.saturating_mul(10),
-        idle: PERIOD.saturating_mul(5),
-        memory: Bytes(0),
-        scratch: Bytes(0),
-    };
+    const WRITES: Activity = Activity::Blocked { on: Stream::Output, lasts: Duration::MAX };
+    const READS: Activity = reading(100);
 
-    /// With a timer that is this many looks away.
-    fn reading(looks: u32) -> Option<Activity> {
-        Some(Activity::Blocked { on: Stream::Input, lasts: looks * PERIOD })
+    /// It has a timer that is this many looks away.
+    const fn reading(looks: u32) -> Activity {
+        Activity::Blocked { on: Stream::Input, lasts: PERIOD.saturating_mul(looks) }
     }
 
-    fn look(solution: Option<Activity>, interactor: Option<Activity>) -> Look {
-        Look {
-            elapsed: PERIOD,
-            solution,
-            interactor,
-            solution_has_read: false,
-            interactor_has_read: false,
-            solution_has_failed: true,
-            unread_by_solution: 0,
-            unread_by_interactor: 0,
+    fn seen(activity: Activity) -> Option<Seen> {
+        Some(Seen { activity, has_read: false, unread: 0 })
+    }
+
+    fn look(seen: &[Option<Seen>]) -> Look {
+        Look { elapsed: PERIOD, seen: seen.to_vec(), host_has_more: false }
+    }
+
+    fn idle(unread_input: bool, is_reading: bool) -> Idleness {
+        Idleness::Idle { limit: 5 * PERIOD, unread_input, is_reading }
+    }
+
+    fn backstop(looks: u32) -> Idleness {
+        Idleness::Backstop(looks * PERIOD)
+    }
+
+    /// The first stall, and at which look. The host's limit is 100 looks, and a guest's backstop 25.
+    fn stall(look: impl Fn(usize) -> Look) -> Option<(usize, Stall)> {
+        let limits = Limits { cpu: 10 * PERIOD, idle: 5 * PERIOD, ..Limits::default() };
+        let mut watch =
+            Watch::new(Some(100 * PERIOD), (1..look(1).seen.len()).map(|_| Some(limits)));
+        (1..300).find_map(|number| Some((number, watch.observe(&look(number))?)))
+    }
+
+    #[test]
+    fn only_sleep_without_output_is_idleness() {
+        let quiet = |guest| look(&[seen(READS), seen(guest)]);
+        let heard = Some(Seen { activity: READS, has_read: true, unread: 0 });
+        let unread = Some(Seen { activity: reading(25), has_read: false, unread: 1 });
+        for (repeated, looks, expected) in [
+            (vec![quiet(reading(25))], 1, Deadlock),
+            (vec![quiet(reading(24))], 5, idle(false, true)),
+            (vec![look(&[seen(READS), unread])], 5, idle(false, true)),
+            (vec![Look { host_has_more: true, ..quiet(reading(25)) }], 5, idle(false, true)),
+            (vec![Look { elapsed: 1000 * PERIOD, ..quiet(Asleep) }], 3, idle(false, false)),
+            (vec![quiet(Busy), quiet(Asleep)], 10, idle(false, false)),
+            (vec![quiet(Asleep), look(&[heard, seen(Asleep)])], 26, backstop(25)),
+            (vec![quiet(OnDisk)], 26, backstop(25)),
+            (vec![quiet(Busy)], 251, backstop(250)),
+        ] {
+            let found = stall(|number| repeated[(number - 1) % repeated.len()].clone());
+            assert_eq!(found, Some((looks, Stall::Guest(1, expected))), "{repeated:?}");
         }
     }
 
-    /// What is done, and at which look.
-    fn actions(seen: impl Fn(u64) -> Look) -> impl Iterator<Item = (u64, Action)> {
-        let mut watch = PairWatch::new(Some(LIMITS), 100 * PERIOD);
-        (1..200).filter_map(move |number| Some((number, watch.observe(seen(number))?)))
-    }
-
     #[test]
-    fn pauses_between_replies_add_up_against_the_interactor() {
-        let seen = |number: u64| Look {
-            solution_has_read: number.is_multiple_of(30),
-            ..look(reading(100), reading(0))
+    fn pauses_between_replies_add_up_against_the_host() {
+        let guest = |number: usize| Seen {
+            activity: READS,
+            has_read: number.is_multiple_of(30),
+            unread: 0,
         };
-        assert_eq!(actions(seen).next(), Some((120, StopInteractor)));
-    }
-
-    #[test]
-    fn after_a_clean_exit_the_end_is_shown_at_once_and_only_once() {
-        let seen = |_| Look { solution_has_failed: false, ..look(None, reading(0)) };
-        assert_eq!(Vec::from_iter(actions(seen).take(2)), [(1, ShowEnd), (101, StopInteractor)]);
+        let found = stall(|number| look(&[seen(reading(0)), Some(guest(number))]));
+        assert_eq!(found, Some((120, Stall::Host)));
     }
 
     #[test]
     fn time_counts_against_the_side_that_is_waited_for() {
-        let writes = Some(Activity::Blocked { on: Stream::Output, lasts: Duration::MAX });
-        let (reads, may_read) = (reading(100), reading(0));
-        let (busy, asleep) = (Some(Activity::Busy), Some(Activity::Asleep));
-        let deadlock = Some((1, StopSolution(Idleness::Deadlock)));
-        let idle = |unread_input, is_reading| {
-            Some((5, StopSolution(Idleness::Idle { limit: LIMITS.idle, unread_input, is_reading })))
-        };
-        // The last two numbers are the bytes that each look adds to what either side has not read.
-        for (solution, interactor, to_solution, to_interactor, expected) in [
-            (reads, reads, 0, 0, deadlock),
-            (writes, writes, 1, 1, deadlock),
-            (reading(25), reads, 0, 0, deadlock),
-            (reading(24), reads, 0, 0, idle(false, true)),
-            (reads, reading(99), 0, 0, Some((101, StopSolution(Idleness::Deadlock)))),
-            (may_read, may_read, 0, 0, Some((101, StopSolution(Idleness::Deadlock)))),
-            (reads, reads, 0, 1, Some((101, StopInteractor))),
-            (asleep, may_read, 0, 0, idle(false, false)),
-            (asleep, reads, 0, 0, idle(false, false)),
-            (asleep, writes, 1, 0, idle(true, false)),
-            (asleep, None, 0, 0, idle(false, false)),
+        let [reads, may_read, writes] = [READS, reading(0), WRITES].map(seen);
+        let [busy, asleep] = [Busy, Asleep].map(seen);
+        let guest = |looks, idleness| Some((looks, Stall::Guest(1, idleness)));
+        let host = Some((101, Stall::Host));
+        // The two numbers are the bytes that each look adds to what either side has not read.
+        for (the_guest, the_host, to_guest, to_host, expected) in [
+            (reads, reads, 0, 0, guest(1, Deadlock)),
+            (writes, writes, 1, 1, guest(1, Deadlock)),
+            (reads, seen(reading(99)), 0, 0, guest(101, Deadlock)),
+            (may_read, may_read, 0, 0, guest(101, Deadlock)),
+            (reads, reads, 0, 1, host),
+            (asleep, may_read, 0, 0, guest(5, idle(false, false))),
+            (asleep, reads, 0, 0, guest(5, idle(false, false))),
+            (asleep, writes, 1, 0, guest(5, idle(true, false))),
+            (asleep, None, 0, 0, guest(5, idle(false, false))),
             (reads, busy, 0, 0, None),
             (asleep, busy, 0, 0, None),
-            (reads, asleep, 0, 0, Some((101, StopInteractor))),
-            (writes, asleep, 0, 1, Some((101, StopInteractor))),
-            (writes, asleep, 1, 1, Some((26, StopSolution(Idleness::Backstop(25 * PERIOD))))),
-            (None, reading(5), 0, 0, Some((1, ShowEnd))),
-            (None, may_read, 0, 0, Some((5, ShowEnd))),
-            (None, asleep, 0, 0, Some((5, ShowEnd))),
-            (None, asleep, 0, 1, Some((101, StopInteractor))),
-            (None, Some(Activity::OnDisk), 0, 0, Some((101, StopInteractor))),
+            (reads, asleep, 0, 0, host),
+            (writes, asleep, 0, 1, host),
+            (writes, asleep, 1, 1, guest(26, backstop(25))),
+            (None, may_read, 0, 0, host),
+            (None, asleep, 0, 1, host),
+            (None, seen(OnDisk), 0, 0, host),
             (None, busy, 0, 0, None),
         ] {
-            let seen = |number| Look {
-                unread_by_solution: number * to_solution,
-                unread_by_interactor: number * to_interactor,
-                ..look(solution, interactor)
-            };
-            let found = actions(seen).next();
-            assert_eq!(found, expected, "{solution:?} {interactor:?}");
+            let with = |it: Option<Seen>, unread| it.map(|it| Seen { unread, ..it });
+            let found = stall(|number| {
+                look(&[with(the_host, number * to_host), with(the_guest, number * to_guest)])
+            });
+            assert_eq!(found, expected, "{the_guest:?} {the_host:?}");
+        }
+    }
+
+    #[test]
+    fn a_guest_is_not_blamed_for_the_time_that_another_takes() {
+        for (other, expected) in [
+            (seen(Asleep), (5, Stall::Guest(2, idle(false, false)))),
+            (seen(Busy), (251, Stall::Guest(2, backstop(250)))),
+            (seen(READS), (1, Stall::Guest(1, Deadlock))),
+            (None, (1, Stall::Guest(1, Deadlock))),
+        ] {
+            assert_eq!(stall(|_| look(&[seen(READS), seen(READS), other])), Some(expected));
         }
     }
 }

@@ -10,8 +10,9 @@ use std::time::Duration;
 use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
 
-use super::pair::{MAX_DISCARDED, Pair, Stopped};
+use super::pair::Pair;
 use super::recording::Recording;
+use super::watch::{MAX_DISCARDED, Stopped};
 use super::wiring::Wiring;
 use crate::fault::{Blame, Result};
 use crate::flow::convention::{self, Evidence, Paths};
@@ -171,10 +172,10 @@ impl Jury<'_> {
             Pair::start(solution, &spec, wiring.or_internal("make pipes")?, transcript, cancel)
                 .await?;
 
-        let interactor = pair.wait_for_interactor().await?;
+        let (interactor, stopped) = pair.wait_for_interactor().await?;
         let failed =
             |cause: String| Ruling::new(Finding::Failed, format!("the interactor {cause}"));
-        let ruling = match pair.stopped {
+        let ruling = match stopped {
             None => self.read_ruling("interactor", self.interactor, &interactor, workspace)?,
             Some(Stopped::Needless) => Ruling::new(Finding::Accepted, ""),
             Some(Stopped::Flooding) => {
@@ -186,16 +187,12 @@ impl Jury<'_> {
             )),
         };
         let is_accepted = ruling.finding == Finding::Accepted;
-        let ending = if is_accepted {
-            pair.wait_for_solution().await?
-        } else {
-            pair.stop_solution().await?
-        };
+        let ending = pair.end_solution(is_accepted).await?;
         // What it made of the output after the judge had broken a deadlock does not count.
         let is_late = ending.idleness.is_some() && ruling.finding != Finding::Failed;
         let mut game = Game {
             cause: None,
-            moment: if is_late { Moment::AtEnd } else { pair.moment },
+            moment: if is_late { Moment::AtEnd } else { pair.watch.moment },
             ruling,
             solution: ending,
             interactor,
@@ -208,7 +205,7 @@ impl Jury<'_> {
             .into_iter()
             .filter_map(|name| Some((name, workspace.read(name)?)))
             .collect(),
-            were_writing: pair.were_writing,
+            were_writing: pair.watch.was_writing,
             recording: (records || uses_fifos).then_some(pair.recording),
         };
         if let Some(checker) = self.checker.filter(|_| is_accepted && game.solution.is_clean()) {

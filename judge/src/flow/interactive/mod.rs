@@ -6,6 +6,7 @@ mod jury;
 mod pair;
 mod recording;
 mod stand_in;
+mod watch;
 mod wiring;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

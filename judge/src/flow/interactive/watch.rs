@@ -1,0 +1,132 @@
+//! Decides when an interactor is shown the end of its input, and when it need not finish. No I/O
+//! and no clock.
+//!
+//! It is shown the end only when the solution has ended, and it has read everything and wants more.
+
+use std::time::Duration;
+
+use crate::flow::Moment;
+use crate::process::deadlock::Activity;
+use crate::process::watch::{HOST, Look, Seen, Stall};
+use crate::process::{Ending, Limits};
+use crate::units::Bytes;
+
+/// The solution's number in the party, whose host is the interactor.
+pub const SOLUTION: usize = 1;
+
+/// An interactor that writes this much to a solution that has gone will never stop.
+pub const MAX_DISCARDED: Bytes = Bytes::mib(256);
+
+/// Why the judge stopped an interactor.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stopped {
+    Hung,
+    Flooding,
+    /// The solution has failed, and nothing that the interactor could still say would count.
+    Needless,
+}
+
+pub struct InteractorWatch {
+    /// This becomes `AtEnd` when the interactor is to be shown the end of its input.
+    pub moment: Moment,
+    /// The interactor was stuck writing, and not reading, when the solution stalled.
+    pub was_writing: bool,
+    /// How long it may be idle after the solution's end, before it is shown that end.
+    patience: Duration,
+    idle: Duration,
+    unread: usize,
+    since_read: Duration,
+}
+
+impl InteractorWatch {
+    pub fn new(solution: Option<Limits>) -> Self {
+        let patience = solution.map_or(Duration::from_secs(2), |limits| limits.idle);
+        let (was_writing, idle, unread, since_read) = Default::default();
+        Self { moment: Moment::BeforeEnd, was_writing, patience, idle, unread, since_read }
+    }
+
+    /// `solution` counts only once it has ended, and `discarded` is what was written to it since.
+    pub fn observe(
+        &mut self,
+        look: &Look,
+        stall: Option<Stall>,
+        solution: &Ending,
+        discarded: u64,
+    ) -> Option<Stopped> {
+        let interactor = look.seen[HOST]?;
+        let has_read = interactor.unread < std::mem::replace(&mut self.unread, interactor.unread);
+        self.since_read = if has_read { Duration::ZERO } else { self.since_read + look.elapsed };
+        let (has_ended, was_idle) = (look.seen[SOLUTION].is_none(), solution.idleness.is_some());
+        let has_failed = has_ended && !solution.is_clean();
+        if let Some(Stall::Guest(..)) = stall {
+            self.was_writing = interactor.activity.is_writing();
+            return (was_idle && !self.was_writing).then_some(Stopped::Needless);
+        }
+        let is_due = has_ended && self.moment == Moment::BeforeEnd;
+        if is_due && self.wants_more(interactor, has_failed, look.step()) {
+            self.moment = Moment::AtEnd;
+            has_failed.then_some(Stopped::Needless)
+        } else if was_idle && has_read {
+            // After idleness, all that was left to learn was whether the interactor floods.
+            Some(Stopped::Needless)
+        } else if stall == Some(Stall::Host) {
+            // It has not hung if it is still working through what a failed solution left.
+            let is_catching_up = has_failed && self.since_read < Duration::from_secs(1);
+            Some(if is_catching_up { Stopped::Needless } else { Stopped::Hung })
+        } else {
+            (discarded > MAX_DISCARDED.0).then_some(Stopped::Flooding)
+        }
+    }
+
+    fn wants_more(&mut self, interactor: Seen, has_failed: bool, step: Duration) -> bool {
+        let Seen { activity, unread, .. } = interactor;
+        // A slow disk must not decide which side ended first.
+        if unread > 0 || matches!(activity, Activity::Busy | Activity::OnDisk) {
+            return false;
+        }
+        self.idle += step;
+        // Only after a failure does it matter whether a timer would have made it rule first.
+        let timers = if has_failed { self.patience } else { Duration::ZERO };
+        (activity.is_reading() && activity.is_stuck_for(timers)) || self.idle >= self.patience
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::process::Exit;
+    use crate::process::deadlock::Stream;
+    use crate::process::watch::PERIOD;
+
+    /// The solution has exited with `code`, and the interactor stalls at look 100. Returns the look
+    /// at which it is shown the end, and the look at which it is stopped, with the reason.
+    fn after(code: i32, activity: Activity, unread: fn(usize) -> usize) -> (usize, usize, Stopped) {
+        let limits = Limits { idle: 5 * PERIOD, ..Limits::default() };
+        let (mut watch, mut shown) = (InteractorWatch::new(Some(limits)), 0);
+        let solution = Ending { exit: Some(Exit::Code(code)), ..Ending::default() };
+        let look = |number| {
+            let seen = vec![Some(Seen { activity, has_read: false, unread: unread(number) }), None];
+            let look = Look { elapsed: PERIOD, seen, host_has_more: false };
+            let stop = watch.observe(&look, (number == 100).then_some(Stall::Host), &solution, 0);
+            if shown == 0 && watch.moment == Moment::AtEnd {
+                shown = number;
+            }
+            Some((shown, number, stop?))
+        };
+        (1..=100).find_map(look).unwrap()
+    }
+
+    #[test]
+    fn the_end_is_shown_only_to_an_interactor_that_wants_more() {
+        use Stopped::{Hung, Needless};
+        let reading = |looks: u32| Activity::Blocked { on: Stream::Input, lasts: looks * PERIOD };
+        assert_eq!(after(0, reading(0), |_| 0), (1, 100, Hung));
+        assert_eq!(after(1, reading(5), |_| 0), (1, 1, Needless));
+        assert_eq!(after(1, reading(0), |_| 0), (5, 5, Needless));
+        assert_eq!(after(1, Activity::Asleep, |_| 0), (5, 5, Needless));
+        assert_eq!(after(1, Activity::Asleep, |_| 1), (0, 100, Hung));
+        assert_eq!(after(1, Activity::Asleep, |look| 200 - look), (0, 100, Needless));
+        assert_eq!(after(1, Activity::OnDisk, |_| 0), (0, 100, Hung));
+        assert_eq!(after(1, Activity::Busy, |_| 0), (0, 100, Hung));
+    }
+}
