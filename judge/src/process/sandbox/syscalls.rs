@@ -82,15 +82,15 @@ pub fn filter(landlock: i32, pretends_chmod: bool) -> Vec<sock_filter> {
     let (flags, thread) =
         ((NEW_NAMESPACES | CLONE_THREAD | CLONE_FILES) as u32, CLONE_THREAD as u32);
     let allowed = [0, CLONE_FILES as u32, thread | CLONE_FILES as u32];
-    filter.on_masked_argument(SYS_clone, 0, flags, &allowed, ALLOW, fail(EPERM));
-    filter.rule(SYS_close_range, &on_bits(2, CLOSE_RANGE_UNSHARE, 0, ALLOW, fail(EINVAL)));
+    filter.on_bits(SYS_clone, (0, flags), &allowed, [ALLOW, fail(EPERM)]);
+    filter.on_bits(SYS_close_range, (2, CLOSE_RANGE_UNSHARE), &[0], [ALLOW, fail(EINVAL)]);
     // So would a process that closed its entry in /proc to the supervisor.
-    filter.on_argument(SYS_prctl, 0, &[PR_SET_DUMPABLE as u32], fail(0), ALLOW);
+    filter.on_bits(SYS_prctl, (0, ALL), &[PR_SET_DUMPABLE as u32], [fail(0), ALLOW]);
     // A folder that its owner cannot list would hide its files from the cap on their size.
     #[cfg(target_arch = "x86_64")]
-    filter.rule(SYS_mkdir, &on_bits(1, S_IRWXU, S_IRWXU, ALLOW, fail(EPERM)));
-    filter.rule(SYS_mkdirat, &on_bits(2, S_IRWXU, S_IRWXU, ALLOW, fail(EPERM)));
-    filter.rule(SYS_umask, &on_bits(0, S_IRWXU, 0, ALLOW, fail(0)));
+    filter.on_bits(SYS_mkdir, (1, S_IRWXU), &[S_IRWXU], [ALLOW, fail(EPERM)]);
+    filter.on_bits(SYS_mkdirat, (2, S_IRWXU), &[S_IRWXU], [ALLOW, fail(EPERM)]);
+    filter.on_bits(SYS_umask, (0, S_IRWXU), &[0], [ALLOW, fail(0)]);
     // Reserves disk space past the limit on file size.
     filter.rule(SYS_fallocate, &[fail(EOPNOTSUPP)]);
     // These pretend to succeed. The tree stays one process group, which one signal kills.
@@ -103,41 +103,45 @@ pub fn filter(landlock: i32, pretends_chmod: bool) -> Vec<sock_filter> {
     let types = [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| {
         [kind, kind | SOCK_CLOEXEC, kind | SOCK_CLOEXEC | SOCK_NONBLOCK].map(|kind| kind as u32)
     });
-    filter.on_argument(SYS_socketpair, 1, types.as_flattened(), ALLOW, fail(EPERM));
-    filter.on_argument(SYS_ioctl, 1, &HARMLESS_IOCTLS, ALLOW, fail(ENOTTY));
+    filter.on_bits(SYS_socketpair, (1, ALL), types.as_flattened(), [ALLOW, fail(EPERM)]);
+    filter.on_bits(SYS_ioctl, (1, ALL), &HARMLESS_IOCTLS, [ALLOW, fail(ENOTTY)]);
     // A file's owner gets SIGIO, and can be any process.
-    filter.on_argument(
-        SYS_fcntl,
-        1,
-        &[F_SETOWN as u32, F_SETOWN_EX, F_SETLEASE as u32],
-        fail(EPERM),
-        ALLOW,
-    );
+    let owning = [F_SETOWN as u32, F_SETOWN_EX, F_SETLEASE as u32];
+    filter.on_bits(SYS_fcntl, (1, ALL), &owning, [fail(EPERM), ALLOW]);
 
     let own_pid = std::process::id();
     let mut aimed = vec![SYS_prlimit64, SYS_sched_setaffinity];
     if landlock < 6 {
         // Landlock cannot keep signals inside yet, so the only target is the first process.
-        filter.on_argument(SYS_kill, 0, &[0, own_pid, own_pid.wrapping_neg()], ALLOW, fail(EPERM));
+        filter.on_bits(
+            SYS_kill,
+            (0, ALL),
+            &[0, own_pid, own_pid.wrapping_neg()],
+            [ALLOW, fail(EPERM)],
+        );
         filter.rule(SYS_pidfd_send_signal, &[fail(EPERM)]);
         aimed.extend([SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo]);
     }
     for call in aimed {
-        filter.on_argument(call, 0, &[0, own_pid], ALLOW, fail(EPERM));
+        filter.on_bits(call, (0, ALL), &[0, own_pid], [ALLOW, fail(EPERM)]);
     }
     if landlock < 3 {
         // Nor does it cover truncation, which opening a file for reading can ask for.
         let (mask, truncating) = ((O_ACCMODE | O_TRUNC) as u32, O_TRUNC as u32);
         #[cfg(target_arch = "x86_64")]
-        filter.rule(SYS_open, &on_bits(1, mask, truncating, fail(EACCES), ALLOW));
-        filter.rule(SYS_openat, &on_bits(2, mask, truncating, fail(EACCES), ALLOW));
+        filter.on_bits(SYS_open, (1, mask), &[truncating], [fail(EACCES), ALLOW]);
+        filter.on_bits(SYS_openat, (2, mask), &[truncating], [fail(EACCES), ALLOW]);
         filter.rule(SYS_openat2, &[fail(ENOSYS)]);
     }
-    filter.finish()
+    filter.0.push(ALLOW);
+    filter.0
 }
 
 /// Classic BPF over `struct seccomp_data`. Between rules, the accumulator holds the call's number.
 struct Filter(Vec<sock_filter>);
+
+/// The mask for a whole argument.
+const ALL: u32 = u32::MAX;
 
 const ALLOW: sock_filter = statement(BPF_RET, SECCOMP_RET_ALLOW);
 
@@ -160,53 +164,22 @@ impl Filter {
         self.0.extend(body);
     }
 
-    fn on_argument(
+    /// Answers `listed` if the `mask` bits of an argument equal one of `values`, and `other` if not.
+    fn on_bits(
         &mut self,
         call: c_long,
-        index: usize,
+        (argument, mask): (usize, u32),
         values: &[u32],
-        listed: sock_filter,
-        other: sock_filter,
+        [listed, other]: [sock_filter; 2],
     ) {
-        self.on_masked_argument(call, index, u32::MAX, values, listed, other);
-    }
-
-    fn on_masked_argument(
-        &mut self,
-        call: c_long,
-        index: usize,
-        mask: u32,
-        values: &[u32],
-        listed: sock_filter,
-        other: sock_filter,
-    ) {
-        let mut body = vec![load_argument(index), statement(BPF_ALU | BPF_AND, mask)];
-        body.extend(
-            values
-                .iter()
-                .zip((1..=values.len() as u8).rev())
-                .map(|(&value, skip)| jump(BPF_JEQ, value, skip, 0)),
-        );
+        // This is the low half, which is all that the kernel reads of each argument tested here.
+        let place = std::mem::offset_of!(seccomp_data, args) + 8 * argument;
+        let mut body = vec![load(place), statement(BPF_ALU | BPF_AND, mask)];
+        let skips = (1..=values.len() as u8).rev();
+        body.extend(values.iter().zip(skips).map(|(&value, skip)| jump(BPF_JEQ, value, skip, 0)));
         body.extend([other, listed]);
         self.rule(call, &body);
     }
-
-    fn finish(mut self) -> Vec<sock_filter> {
-        self.0.push(ALLOW);
-        self.0
-    }
-}
-
-/// A rule's body, which tests whether the `mask` bits of an argument equal `value`.
-const fn on_bits(
-    index: usize,
-    mask: u32,
-    value: u32,
-    equal: sock_filter,
-    other: sock_filter,
-) -> [sock_filter; 5] {
-    let masked = statement(BPF_ALU | BPF_AND, mask);
-    [load_argument(index), masked, jump(BPF_JEQ, value, 0, 1), equal, other]
 }
 
 const fn statement(code: u32, k: u32) -> sock_filter {
@@ -219,11 +192,6 @@ const fn jump(test: u32, k: u32, if_true: u8, if_false: u8) -> sock_filter {
 
 const fn load(offset: usize) -> sock_filter {
     statement(BPF_LD | BPF_W | BPF_ABS, offset as u32)
-}
-
-/// The low half, which is all that the kernel reads of each argument tested here.
-const fn load_argument(index: usize) -> sock_filter {
-    load(std::mem::offset_of!(seccomp_data, args) + 8 * index)
 }
 
 const fn fail(errno: c_int) -> sock_filter {
