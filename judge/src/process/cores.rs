@@ -4,7 +4,6 @@
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
 
-use rustix::process::getppid;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
 const MAX_JUDGES_PER_CORE: usize = 64;
@@ -36,24 +35,5 @@ impl Core {
             sched_setaffinity(None, &only).ok()?;
             Some(Self { _claim: claim })
         })
-    }
-}
-
-/// The cores that a process was allowed.
-pub(super) struct Affinity(Option<CpuSet>);
-
-impl Affinity {
-    pub fn current() -> Self {
-        Self(sched_getaffinity(None).ok())
-    }
-
-    pub fn of_parent() -> Self {
-        Self(sched_getaffinity(getppid()).ok())
-    }
-
-    pub fn adopt(&self) {
-        if let Some(cores) = &self.0 {
-            let _ = sched_setaffinity(None, cores);
-        }
     }
 }

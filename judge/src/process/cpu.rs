@@ -17,7 +17,7 @@ pub struct CpuAccount {
     /// The page faults of every process that anyone had waited for, at the last sample. Unlike
     /// time, which is counted in ticks, they show even the shortest child.
     collected_faults: u64,
-    total: Duration,
+    pub total: Duration,
 }
 
 impl CpuAccount {
@@ -48,10 +48,6 @@ impl CpuAccount {
         }
         self.collected_faults = collected_faults;
         self.total = self.total.max(spent.cpu + self.discarded);
-    }
-
-    pub fn total(&self) -> Duration {
-        self.total
     }
 
     /// Page faults so far, as far as the samples show.
@@ -90,7 +86,7 @@ mod tests {
             for sample in samples {
                 account.add_sample(&sample, Duration::from_millis(10), 1);
             }
-            assert_eq!(account.total().as_millis(), expected, "{name}");
+            assert_eq!(account.total.as_millis(), expected, "{name}");
         }
     }
 }

@@ -15,16 +15,12 @@ const LEAST_SHARED: Bytes = Bytes::mib(1);
 
 #[derive(Default)]
 pub struct PeakMemory {
-    peak: Bytes,
+    pub peak: Bytes,
     /// The largest size seen of each shared mapping, by inode.
     shared: HashMap<u64, u64>,
 }
 
 impl PeakMemory {
-    pub fn get(&self) -> Bytes {
-        self.peak
-    }
-
     pub fn raise(&mut self, seen: Bytes) {
         self.peak = self.peak.max(seen);
     }

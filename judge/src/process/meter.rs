@@ -60,16 +60,16 @@ impl Meter {
     }
 
     pub fn usage(&self) -> Usage {
-        Usage { cpu: self.cpu.total(), wall: self.started.elapsed(), memory: self.memory.get() }
+        Usage { cpu: self.cpu.total, wall: self.started.elapsed(), memory: self.memory.peak }
     }
 
     pub fn exceeded(&self, limits: Limits) -> Option<Exceeded> {
         if self.too_many_tasks {
             Some(Exceeded::Tasks)
-        } else if self.memory.get() > limits.memory {
+        } else if self.memory.peak > limits.memory {
             Some(Exceeded::Memory(limits.memory))
         } else {
-            (self.cpu.total() > limits.cpu).then_some(Exceeded::Cpu(limits.cpu))
+            (self.cpu.total > limits.cpu).then_some(Exceeded::Cpu(limits.cpu))
         }
     }
 }

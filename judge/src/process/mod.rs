@@ -46,13 +46,11 @@ use serde::{Deserialize, Serialize};
 
 pub use child::Child;
 pub use contention::Contention;
-pub use cores::Core;
 pub use ending::{Ending, Exceeded, Exit, Idleness, Stderr, Usage};
 pub use limits::{Limits, MAX_TASKS};
 pub use link::Link;
 pub use party::{Launch, Party};
 pub use supervised::SUPERVISE;
-pub use supervisor_handle::SupervisorReuse;
 pub use sys::signal_name;
 
 use crate::text::Alias;

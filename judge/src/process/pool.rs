@@ -4,11 +4,14 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
+use std::thread;
 
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::sync::CancellationToken;
+use tracing::Span;
 
-use super::{Core, SupervisorReuse};
+use super::cores::Core;
+use super::supervisor_handle::reusing_supervisors;
 use crate::fault::{Blame, Result};
 
 #[derive(Debug, Clone, Copy)]
@@ -23,10 +26,7 @@ pub fn runtime() -> Result<Runtime> {
 
 impl Pool {
     pub fn all_cores() -> Self {
-        Self {
-            jobs: std::thread::available_parallelism().map_or(1, std::num::NonZero::get),
-            pin: true,
-        }
+        Self { jobs: thread::available_parallelism().map_or(1, std::num::NonZero::get), pin: true }
     }
 
     /// Runs `work` on each item, and hands the results to `take` in the items' order. After a
@@ -42,24 +42,22 @@ impl Pool {
         let items = Mutex::new(items.enumerate());
         let next = || items.lock().ok()?.next();
         let (cancel, work) = (&cancel.child_token(), &work);
-        std::thread::scope(|scope| {
+        thread::scope(|scope| {
             let _stop_workers = cancel.drop_guard_ref();
             let (sender, results) = mpsc::channel();
             for _ in 0..workers {
-                let (runtime, sender, span) =
-                    (runtime()?, sender.clone(), tracing::Span::current());
-                std::thread::Builder::new()
-                    .spawn_scoped(scope, move || {
-                        let _span = span.entered();
-                        let _core = self.pin.then(Core::claim);
-                        let _reuse = SupervisorReuse::start();
-                        while !cancel.is_cancelled() {
-                            let Some((index, item)) = next() else { break };
-                            let result = runtime.block_on(work(&item, cancel));
-                            let _ = sender.send((index, (item, result)));
-                        }
-                    })
-                    .or_internal("start a thread")?;
+                let (runtime, sender, span) = (runtime()?, sender.clone(), Span::current());
+                let worker = move || {
+                    let (_span, _core) = (span.entered(), self.pin.then(Core::claim));
+                    while !cancel.is_cancelled() {
+                        let Some((index, item)) = next() else { break };
+                        let result = runtime.block_on(work(&item, cancel));
+                        let _ = sender.send((index, (item, result)));
+                    }
+                };
+                let thread =
+                    thread::Builder::new().spawn_scoped(scope, || reusing_supervisors(worker));
+                thread.or_internal("start a thread")?;
             }
             drop(sender);
             let (mut early, mut due) = (BTreeMap::new(), 0);

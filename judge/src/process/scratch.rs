@@ -6,6 +6,7 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use tempfile::Builder;
 use walkdir::WalkDir;
 
 use super::tree::{Mapping, Process};
@@ -16,7 +17,10 @@ use crate::units::Bytes;
 const LEAST_CHARGE: Bytes = Bytes::kib(16);
 
 pub struct Scratch {
-    path: PathBuf,
+    pub path: PathBuf,
+    /// Outside the sandbox a program can write anywhere, so it has no cap.
+    pub cap: Option<Bytes>,
+    /// It is not removed when this is dropped.
     pub keep: bool,
 }
 
@@ -25,26 +29,19 @@ impl Scratch {
         let (path, keep) = match &spec.folder {
             Folder::Current | Folder::Root if spec.sandbox.is_none() => return Ok(None),
             Folder::Lent(path) => (path.into(), true),
-            _ => (
-                tempfile::Builder::new()
-                    .prefix("cluedo-")
-                    .permissions(Permissions::from_mode(0o700))
-                    .tempdir()?
-                    .keep(),
-                false,
-            ),
+            _ => {
+                let private = Permissions::from_mode(0o700);
+                (Builder::new().prefix("cluedo-").permissions(private).tempdir()?.keep(), false)
+            }
         };
-        // In the form that `/proc` gives.
-        Ok(Some(Self { path: fs::canonicalize::<PathBuf>(path)?, keep }))
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
+        let cap = spec.sandbox.as_ref().and(spec.limits).map(|limits| limits.scratch);
+        // The path must have the form that `/proc` gives.
+        Ok(Some(Self { path: fs::canonicalize::<PathBuf>(path)?, cap, keep }))
     }
 
     /// Counts the folder, and the files that `processes` have deleted but still hold.
-    pub fn exceeded(&self, cap: Bytes, processes: &[Process]) -> Option<Exceeded> {
-        let mut total = 0;
+    pub fn exceeded(&self, processes: &[Process]) -> Option<Exceeded> {
+        let (cap, mut total) = (self.cap?, 0);
         let mut over = |size: u64| {
             total += size.max(LEAST_CHARGE.0);
             (total > cap.0).then_some(Exceeded::Scratch(cap))

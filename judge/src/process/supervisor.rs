@@ -13,17 +13,15 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
 use rustix::process::{
-    Pid, Signal, getpgid, getpid, kill_process, kill_process_group, set_child_subreaper,
+    Pid, Signal, getpgid, getpid, getppid, kill_process, kill_process_group, set_child_subreaper,
 };
+use rustix::thread::{sched_getaffinity, sched_setaffinity};
 
-use super::cores::Affinity;
 use super::machine::MemoryKills;
 use super::meter::{Meter, SAMPLE_PERIOD};
 use super::scratch::Scratch;
-use super::sys::{self, Wait};
-use super::{Contention, Ending, Exceeded, Exit, Spec, launch, tree};
+use super::{Contention, Ending, Exceeded, Exit, Spec, launch, sys, tree};
 use crate::fault::{Blame, Fault, Result, require};
-use crate::units::Bytes;
 
 /// The `argv[0]` that makes this executable a supervisor.
 pub const NAME: &str = "cluedo-supervisor";
@@ -34,17 +32,15 @@ const SAMPLES_PER_SCRATCH_CHECK: u32 = 4;
 const KILL_PATIENCE: Duration = Duration::from_secs(30);
 
 pub fn main() -> ExitCode {
-    let (home, mut kills) = (Affinity::current(), MemoryKills::so_far());
+    let (home, mut kills) = (sched_getaffinity(None), MemoryKills::so_far());
     while let Some([judge, pipes @ ..]) = next_job() {
         let (judge, mut scratch) = (UnixStream::from(judge), None);
-        let message = supervise(&judge, pipes, &mut scratch, &mut kills);
-        let told = serde_json::to_vec(&message)
-            .map_err(io::Error::from)
-            .and_then(|bytes| (&judge).write_all(&bytes));
+        let ending = supervise(&judge, pipes, &mut scratch, &mut kills);
+        let is_told = serde_json::to_vec(&ending).is_ok_and(|it| (&judge).write_all(&it).is_ok());
         if let Some(mut scratch) = scratch {
-            scratch.keep &= told.is_ok();
+            scratch.keep &= is_told;
         }
-        home.adopt();
+        let _ = home.and_then(|cores| sched_setaffinity(None, &cores));
     }
     ExitCode::SUCCESS
 }
@@ -67,11 +63,11 @@ fn supervise(
     );
     *scratch = Scratch::for_spec(&spec).or_setup("cannot make a scratch folder; check TMPDIR")?;
     let meter = Meter::start();
-    let leader = launch::start(&spec, pipes, scratch.as_ref().map(Scratch::path))?;
+    let leader = launch::start(&spec, pipes, scratch.as_ref().map(|it| it.path.as_path()))?;
     // The sandbox's rule for /proc/self is tied to an inode, which lasts only while it is in use.
     let _pinned = File::open(format!("/proc/{}", leader.as_raw_pid()));
     // With the judge's cores, we need not queue behind the program.
-    Affinity::of_parent().adopt();
+    let _ = sched_getaffinity(getppid()).and_then(|cores| sched_setaffinity(None, &cores));
 
     let mut own_tree = OwnTree { leader, exit: None, meter, signals };
     let watched = own_tree.watch(judge, &spec, scratch.as_ref());
@@ -79,15 +75,12 @@ fn supervise(
     let exit = own_tree.exit;
     let contention = if exit.is_none() { Contention::measure(leader) } else { <_>::default() };
     own_tree.kill()?;
+    let hit_file_limit = exit == Some(Exit::Signal(libc::SIGXFSZ));
     let exceeded = watched
         .or_internal("watch a program")?
         .or_else(|| own_tree.meter.exceeded(spec.limits?))
-        .or_else(|| scratch_exceeded(&spec, scratch.as_ref(), &[]))
-        .or_else(|| {
-            scratch_cap(&spec)
-                .filter(|_| exit == Some(Exit::Signal(libc::SIGXFSZ)))
-                .map(Exceeded::Scratch)
-        });
+        .or_else(|| scratch.as_ref()?.exceeded(&[]))
+        .or_else(|| scratch.as_ref()?.cap.filter(|_| hit_file_limit).map(Exceeded::Scratch));
     if exceeded.is_none() {
         kills.check(exit)?;
     }
@@ -103,19 +96,6 @@ fn next_job() -> Option<[OwnedFd; 4]> {
         return None;
     };
     descriptors.collect::<Vec<_>>().try_into().ok()
-}
-
-fn scratch_exceeded(
-    spec: &Spec,
-    scratch: Option<&Scratch>,
-    processes: &[tree::Process],
-) -> Option<Exceeded> {
-    scratch?.exceeded(scratch_cap(spec)?, processes)
-}
-
-/// Outside the sandbox a program can write anywhere, so a cap would mean nothing.
-fn scratch_cap(spec: &Spec) -> Option<Bytes> {
-    Some(spec.sandbox.as_ref().and(spec.limits)?.scratch)
 }
 
 /// The program and all its descendants.
@@ -134,8 +114,7 @@ impl OwnTree {
         spec: &Spec,
         scratch: Option<&Scratch>,
     ) -> io::Result<Option<Exceeded>> {
-        let mut samples = 0u32;
-        let mut next_sample = Instant::now() + SAMPLE_PERIOD;
+        let (mut samples, mut next_sample) = (0u32, Instant::now() + SAMPLE_PERIOD);
         loop {
             let timeout = Timespec::try_from(next_sample.saturating_duration_since(Instant::now()))
                 .map_err(io::Error::other)?;
@@ -152,17 +131,13 @@ impl OwnTree {
             }
             if Instant::now() >= next_sample {
                 samples = samples.wrapping_add(1);
-                if let Some(limits) = spec.limits {
+                let scratch = scratch.filter(|_| samples.is_multiple_of(SAMPLES_PER_SCRATCH_CHECK));
+                let exceeded = spec.limits.and_then(|limits| {
                     let processes = self.meter.sample(self.leader, limits);
-                    let scratch =
-                        scratch.filter(|_| samples.is_multiple_of(SAMPLES_PER_SCRATCH_CHECK));
-                    if let Some(exceeded) = self
-                        .meter
-                        .exceeded(limits)
-                        .or_else(|| scratch_exceeded(spec, scratch, &processes))
-                    {
-                        return Ok(Some(exceeded));
-                    }
+                    self.meter.exceeded(limits).or_else(|| scratch?.exceeded(&processes))
+                });
+                if exceeded.is_some() {
+                    return Ok(exceeded);
                 }
                 next_sample = Instant::now() + SAMPLE_PERIOD;
             }
@@ -182,15 +157,13 @@ impl OwnTree {
     /// Collects the dead, and says whether any are still alive.
     fn reap(&mut self) -> bool {
         loop {
-            match sys::reap() {
-                Wait::Reaped { pid, exit, spent, peak } => {
-                    self.meter.add_reaped(spent, peak);
-                    if pid == self.leader.as_raw_pid() {
-                        self.exit.get_or_insert(exit);
-                    }
-                }
-                Wait::StillRunning => return true,
-                Wait::NoChildren => return false,
+            let child = match sys::reap() {
+                Ok(Some(child)) => child,
+                none_is_dead => return none_is_dead.is_ok(),
+            };
+            self.meter.add_reaped(child.spent, child.peak);
+            if child.pid == self.leader.as_raw_pid() {
+                self.exit.get_or_insert(child.exit);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Supervisors, from the judge's side. Starting one takes longer than starting a small program, so
 //! a thread with many programs to run keeps its supervisor from one to the next.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::io::{self, IoSlice};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -14,25 +14,15 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg}
 use super::supervisor;
 
 thread_local! {
-    static IS_KEPT: Cell<bool> = const { Cell::new(false) };
-    static IDLE: RefCell<Vec<Supervisor>> = const { RefCell::new(Vec::new()) };
+    /// This is `None` on a thread that keeps no supervisors.
+    static IDLE: RefCell<Option<Vec<Supervisor>>> = const { RefCell::new(None) };
 }
 
-/// While this lives, its thread keeps its idle supervisors.
-pub struct SupervisorReuse(());
-
-impl SupervisorReuse {
-    pub fn start() -> Self {
-        IS_KEPT.set(true);
-        Self(())
-    }
-}
-
-impl Drop for SupervisorReuse {
-    fn drop(&mut self) {
-        IS_KEPT.set(false);
-        IDLE.take();
-    }
+/// While `work` runs, this thread keeps its idle supervisors.
+pub fn reusing_supervisors(work: impl FnOnce()) {
+    IDLE.set(Some(Vec::new()));
+    work();
+    IDLE.take();
 }
 
 /// Dropping it waits for it to leave, so its job's socket must be closed first.
@@ -44,7 +34,8 @@ pub struct Supervisor {
 impl Supervisor {
     /// Hands over a job: its socket, and the program's stdin, stdout and stderr.
     pub fn assign(descriptors: &[BorrowedFd; 4]) -> io::Result<Self> {
-        let supervisor = IDLE.with_borrow_mut(Vec::pop).map_or_else(Self::start, Ok)?;
+        let idle = IDLE.with_borrow_mut(|idle| idle.as_mut()?.pop());
+        let supervisor = idle.map_or_else(Self::start, Ok)?;
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
         let mut ancillary = SendAncillaryBuffer::new(&mut space);
         ancillary.push(SendAncillaryMessage::ScmRights(descriptors));
@@ -58,9 +49,7 @@ impl Supervisor {
 
     /// Call once its job has ended well.
     pub fn release(self) {
-        if IS_KEPT.get() {
-            IDLE.with_borrow_mut(|idle| idle.push(self));
-        }
+        IDLE.with_borrow_mut(|idle| idle.as_mut().map(|idle| idle.push(self)));
     }
 
     fn start() -> io::Result<Self> {

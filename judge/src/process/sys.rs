@@ -32,20 +32,16 @@ pub fn spawn_prepared(
     unsafe { command.pre_exec(prepare) }.spawn()
 }
 
-pub enum Wait {
-    /// `spent` and `peak` cover the process and the descendants that it waited for.
-    Reaped {
-        pid: i32,
-        exit: Exit,
-        spent: Spent,
-        peak: Bytes,
-    },
-    StillRunning,
-    NoChildren,
+/// `spent` and `peak` cover the process and the descendants that it waited for.
+pub struct Reaped {
+    pub pid: i32,
+    pub exit: Exit,
+    pub spent: Spent,
+    pub peak: Bytes,
 }
 
-/// Reaps one child, without blocking.
-pub fn reap() -> Wait {
+/// Reaps one child if any is dead, without blocking. It fails if there are no children at all.
+pub fn reap() -> io::Result<Option<Reaped>> {
     let mut status = 0;
     // SAFETY: `rusage` is plain integers, and both pointers outlive the call.
     let (pid, usage) = unsafe {
@@ -53,21 +49,15 @@ pub fn reap() -> Wait {
         (libc::wait4(-1, &mut status, libc::WNOHANG | libc::__WALL, &mut usage), usage)
     };
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    let exit = match pid {
-        ..0 => return Wait::NoChildren,
-        _ if pid == 0 || libc::WIFSTOPPED(status) => return Wait::StillRunning,
+    let exit = match checked(pid)? {
+        _ if pid == 0 || libc::WIFSTOPPED(status) => return Ok(None),
         _ if libc::WIFEXITED(status) => Exit::Code(libc::WEXITSTATUS(status)),
         _ => Exit::Signal(libc::WTERMSIG(status)),
     };
-    Wait::Reaped {
-        pid,
-        exit,
-        spent: Spent {
-            cpu: time(usage.ru_utime) + time(usage.ru_stime),
-            faults: (usage.ru_minflt + usage.ru_majflt) as u64,
-        },
-        peak: Bytes::kib(usage.ru_maxrss as u64),
-    }
+    let (cpu, faults) =
+        (time(usage.ru_utime) + time(usage.ru_stime), usage.ru_minflt + usage.ru_majflt);
+    let spent = Spent { cpu, faults: faults as u64 };
+    Ok(Some(Reaped { pid, exit, spent, peak: Bytes::kib(usage.ru_maxrss as u64) }))
 }
 
 /// Blocks exactly these signals.
