@@ -1,5 +1,6 @@
 //! A short cut for a program that takes turns with us. A plain blocking read makes a round trip a
-//! sixth cheaper than a wait in the reactor. An alarm bounds it, so the other duties still come up.
+//! sixth cheaper than a wait in the reactor. An alarm bounds it, so that the judge still gets to
+//! watch the program and to read its stderr.
 
 use std::fs::File;
 use std::io::Read;
@@ -17,13 +18,13 @@ const TURN_BYTES: usize = 128;
 pub struct BlockingRead {
     /// The program's output, opened again so that this handle alone blocks.
     pipe: File,
-    /// The short cut is open until then.
+    /// Blocking reads are used until this time. Then the reactor must have a turn.
     until: Instant,
     _alarm: Alarm,
 }
 
 impl BlockingRead {
-    /// For use on this thread only.
+    /// The alarm interrupts only this thread, so the result must stay on it.
     pub fn on(pipe: &impl AsRawFd) -> Option<Self> {
         let pipe = File::open(format!("/proc/self/fd/{}", pipe.as_raw_fd())).ok()?;
         Some(Self { pipe, until: Instant::now(), _alarm: Alarm::every(PERIOD).ok()? })

@@ -24,7 +24,7 @@ struct Share {
 }
 
 impl Contention {
-    /// Of the tree below this process, whose first member is `leader`.
+    /// Measures the tree below this process, whose first member is `leader`.
     pub fn measure(leader: Pid) -> Self {
         let shares: Vec<_> = tree::descendants(std::process::id() as i32)
             .flat_map(|process| process.threads.into_iter().map(move |id| (process.pid, id)))

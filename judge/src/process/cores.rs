@@ -18,7 +18,7 @@ impl Core {
     /// Pins this thread, and all that it starts, to the allowed core with the fewest claims.
     pub fn claim() -> Option<Self> {
         let allowed = sched_getaffinity(None).ok()?;
-        // Among equals, trust the scheduler's choice.
+        // Among cores with equally few claims, the one that the scheduler chose comes first.
         let current = sched_getcpu();
         let cores: Vec<_> = (current..CpuSet::MAX_CPU)
             .chain(0..current)

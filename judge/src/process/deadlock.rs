@@ -1,6 +1,7 @@
 //! Concludes what a process tree is doing from two looks at its threads. No I/O and no clock.
 //!
-//! One pass over the threads is not one instant. Two equal passes are, since no thread ran between.
+//! Threads can wake each other while one pass reads them in turn. If two passes agree, no thread ran
+//! in between, so they show the tree as it was at one instant.
 
 use std::time::Duration;
 
@@ -19,7 +20,7 @@ const JVM_HOUSEKEEPING: [&str; 11] = [
     "G1 Young RemSet",
 ];
 
-/// A program that waits for both is held up by its output, which sorts last.
+/// The order matters: a program that waits for both streams counts as waiting for its output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stream {
     Input,

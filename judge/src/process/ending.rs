@@ -16,7 +16,7 @@ pub struct Ending {
     #[serde(skip)]
     pub idleness: Option<Idleness>,
     pub usage: Usage,
-    /// Measured only if we killed it.
+    /// This is measured only if we killed it.
     pub contention: Contention,
     #[serde(skip)]
     pub stderr: Stderr,

@@ -85,13 +85,13 @@ fn cannot_start(spec: &Spec, error: io::Error) -> Fault {
 }
 
 fn prepare(spec: &Spec, scratch: Option<&Path>) -> Result<()> {
-    // Out of reach of Ctrl-C. Not a new session, which the scheduler treats as a group of its own
-    // and so makes each round trip a tenth slower.
+    // A new process group is out of reach of Ctrl-C. A new session would be too, but the scheduler
+    // treats that as a unit of its own, which makes each round trip a tenth slower.
     setpgid(None, None).or_internal("start a process group")?;
     if let Ok(terminal) = fs::File::open("/dev/tty") {
         sys::leave_terminal(&terminal).or_internal("leave the terminal")?;
     }
-    // In case the supervisor itself is killed.
+    // The program must die even if the supervisor itself is killed.
     set_parent_process_death_signal(Some(Signal::KILL))
         .or_internal("tie the program to its supervisor")?;
     sys::reset_signals().or_internal("reset signals")?;
@@ -102,7 +102,7 @@ fn prepare(spec: &Spec, scratch: Option<&Path>) -> Result<()> {
     }
     if let (Some(policy), Some(scratch)) = (&spec.sandbox, scratch) {
         if let Some(limits) = spec.limits {
-            // One byte more, so that a file which reaches it is over the cap.
+            // This allows one byte more than the cap, so that a file which reaches it is over the cap.
             lower(Resource::Fsize, limits.scratch.0 + 1).or_internal("limit file sizes")?;
         }
         // Each open pipe is memory that no process is charged for.
@@ -114,12 +114,12 @@ fn prepare(spec: &Spec, scratch: Option<&Path>) -> Result<()> {
 
 /// Address space is left alone, because runtimes reserve gigabytes that they never touch.
 fn limit_resources(limits: Limits) -> io::Result<()> {
-    // Only the soft limit, since some programs raise it. The memory limit bounds them all the same.
+    // Some programs raise their stack limit, so only the soft one is set. The memory limit still holds.
     let maximum = getrlimit(Resource::Stack).maximum;
     let current = Some(limits.stack().0.min(maximum.unwrap_or(u64::MAX)));
     setrlimit(Resource::Stack, Rlimit { current, maximum })?;
     lower(Resource::Core, 0)?;
-    // The last two are backstops with slack: verdicts come from what the supervisor measures.
+    // The next two limits are generous, because verdicts come from what the supervisor measures.
     lower(Resource::Cpu, limits.cpu.as_secs() + 2)?;
     // This limit counts all of the user's tasks, so it starts from the number that exist now.
     match tree::all_tasks() {

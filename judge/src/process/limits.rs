@@ -11,13 +11,13 @@ pub const MAX_TASKS: usize = 512;
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Limits {
-    /// Of the whole tree.
+    /// The CPU time of the program and all its descendants.
     pub cpu: Duration,
-    /// Resident, of the whole tree. Also the stack limit.
+    /// Their resident memory. It also limits the stack.
     pub memory: Bytes,
     /// Time asleep since the program last wrote.
     pub idle: Duration,
-    /// Files in the scratch folder.
+    /// The size of the files in the scratch folder.
     pub scratch: Bytes,
 }
 

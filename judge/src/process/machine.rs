@@ -14,7 +14,7 @@ use crate::fault::{Blame, Result, require};
 use crate::text;
 use crate::units::Bytes;
 
-/// Several times what a JVM or a Go build starts.
+/// This is several times as many threads as a JVM or a Go build starts.
 const SPARE_TASKS: u64 = 128;
 const DESCRIPTORS: u64 = 32;
 const SPARE_DISK: Bytes = Bytes::mib(64);
@@ -112,7 +112,7 @@ pub fn is_noexec(path: &Path) -> bool {
     rustix::fs::statvfs(path).is_ok_and(|disk| disk.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }
 
-/// `None` if nothing limits them.
+/// How many more processes and threads can start. `None` means that nothing limits them.
 fn spare_tasks() -> Option<u64> {
     let for_user = getrlimit(Resource::Nproc).current.map(|limit| {
         // Counting the user's own is slow, so it is done only if everybody's would not fit.

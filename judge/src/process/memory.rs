@@ -10,7 +10,7 @@ use super::sys;
 use super::tree::{self, Process};
 use crate::units::Bytes;
 
-/// A mapping may have been larger before any sample saw it.
+/// A shared mapping counts as at least this, since it may have been larger before a sample saw it.
 const LEAST_SHARED: Bytes = Bytes::mib(1);
 
 #[derive(Default)]
@@ -60,7 +60,8 @@ impl PeakMemory {
     }
 }
 
-/// With `shared` in place of the resident part of shared memory, if it is more.
+/// The memory of the processes, with each page counted once. Their shared memory counts as at least
+/// `shared`.
 fn proportional_size(processes: &[Process], shared: u64) -> u64 {
     let (mut total, mut resident_shared) = (0, 0);
     for process in processes.iter().filter(|each| !sys::share_memory(each.pid, each.parent)) {

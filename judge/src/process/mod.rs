@@ -1,5 +1,5 @@
-//! Runs a program under limits and leaves nothing of it behind. Knows no problem, and holds
-//! all that is Linux-only.
+//! Runs programs under limits and leaves nothing of them behind. This module knows nothing about
+//! problems, and holds all that works only on Linux.
 //!
 //! ```text
 //! judge ──socket── supervisor ── program ── its children
@@ -9,7 +9,7 @@
 //! The supervisor is this executable, started again. It is small, so the program's peak memory is
 //! its own; it adopts orphans, so the whole tree can be found, measured and killed; and it outlives
 //! the judge, so it cleans up even after SIGKILL. It enforces CPU time and memory. The judge, which
-//! alone knows whether it owes the program a reply, watches for idleness.
+//! alone sees every side of a dialogue, watches for idleness: see [`Party`].
 
 mod blocking_read;
 mod capture;
@@ -69,7 +69,7 @@ pub struct Spec {
     pub is_submitted: bool,
     /// Its stderr is read as soon as it is written, so that it shows in step with the dialogue.
     pub is_watched: bool,
-    /// Its stderr is logged under that name.
+    /// The log calls its stderr the interactor's.
     pub is_interactor: bool,
     /// The judge alone needs this, to log its stderr with the name of the user's source.
     #[serde(skip)]
@@ -87,8 +87,8 @@ pub enum Folder {
     #[default]
     Current,
     Root,
-    /// An empty one, removed afterwards.
+    /// A new, empty folder, which is removed afterwards.
     Scratch,
-    /// A scratch folder that the caller made and will harvest. It is removed if the judge dies.
+    /// A scratch folder that the caller made and will read afterwards. It is removed if the judge dies.
     Lent(OsString),
 }

@@ -59,7 +59,8 @@ impl Scratch {
         listed.or_else(|| self.deleted_sizes(cap, processes).into_values().find_map(over))
     }
 
-    /// By inode. A file that is only mapped cannot be measured, and counts as all that it could hold.
+    /// The size of each deleted file, by inode. One that is only mapped cannot be measured, so it
+    /// counts as the whole cap.
     fn deleted_sizes(&self, cap: Bytes, processes: &[Process]) -> HashMap<u64, u64> {
         let mapped = || -> HashSet<_> {
             let mappings = processes.iter().flat_map(Process::nameless_mappings);

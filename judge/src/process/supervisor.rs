@@ -1,6 +1,7 @@
 //! The supervisor process. Each job arrives on stdin as a socket and the program's three streams.
-//! On that socket the judge sends a `Spec` and gets an `Ending` or a `Fault` back. End of input there, whether
-//! the judge asked or died, means "kill it"; end of output means that all is cleaned up.
+//! On that socket the judge sends a `Spec`, and gets an `Ending` or a `Fault` back. When the judge
+//! closes its side, on purpose or by dying, the program is killed. When the supervisor closes its
+//! side, everything has been cleaned up.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, IoSliceMut, Write};
@@ -66,7 +67,7 @@ fn supervise(
     let leader = launch::start(&spec, pipes, scratch.as_ref().map(|it| it.path.as_path()))?;
     // The sandbox's rule for /proc/self is tied to an inode, which lasts only while it is in use.
     let _pinned = File::open(format!("/proc/{}", leader.as_raw_pid()));
-    // With the judge's cores, we need not queue behind the program.
+    // We may use all of the judge's cores, so that we need not queue behind the program for its one.
     let _ = sched_getaffinity(getppid()).and_then(|cores| sched_setaffinity(None, &cores));
 
     let mut own_tree = OwnTree { leader, exit: None, meter, signals };

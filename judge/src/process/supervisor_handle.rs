@@ -56,7 +56,7 @@ impl Supervisor {
         let (jobs, theirs) = UnixStream::pair()?;
         let mut command = Command::new("/proc/self/exe");
         command.arg0(supervisor::NAME).stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
-        // In a group of its own, so that it survives whatever kills the judge's.
+        // It gets a process group of its own, so that it survives a signal to the judge's group.
         Ok(Self { process: command.process_group(0).spawn()?, jobs })
     }
 }

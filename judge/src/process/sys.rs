@@ -105,7 +105,7 @@ pub struct Alarm(libc::timer_t);
 
 impl Alarm {
     pub fn every(period: Duration) -> io::Result<Self> {
-        // Harmless by default, and of use only to programs with sockets.
+        // This signal is ignored by default, and otherwise serves only for urgent data on sockets.
         const SIGNAL: c_int = libc::SIGURG;
         extern "C" fn wake(_: c_int) {}
         let period =

@@ -23,7 +23,7 @@ impl Observer {
         Self { supervisor, pipes, started: Instant::now(), owns_its_sockets, progress: (0, None) }
     }
 
-    /// Stops at the first thread that is running, since that settles it.
+    /// The list ends at the first thread that is running, since that shows the program to be busy.
     pub fn threads(&self) -> Vec<Thread> {
         let mut threads = Vec::new();
         for process in tree::descendants(self.supervisor) {
@@ -61,7 +61,7 @@ impl Observer {
     fn thread(&self, pid: i32, id: i32) -> Option<Thread> {
         let status = tree::read(pid, &format!("task/{id}/status"));
         let field = |key| tree::field(&status, key);
-        // One that has just left was running a moment ago.
+        // A thread that has just exited was running a moment ago.
         let state = field("State").and_then(|state| state.chars().next()).unwrap_or('R');
         let asleep = || {
             let call = tree::read(pid, &format!("task/{id}/syscall"));

@@ -17,7 +17,8 @@ pub struct Process {
     pub threads: Vec<i32>,
 }
 
-/// Parents come before their children. Lazy, so that a caller can stop in a tree that never does.
+/// Parents come before their children. It is lazy, so that a caller can give up on a tree that keeps
+/// growing.
 pub fn descendants(root: i32) -> impl Iterator<Item = Process> {
     let mut queue: VecDeque<_> = children(root, root).collect();
     std::iter::from_fn(move || {
@@ -72,7 +73,7 @@ pub struct Stat {
     /// `R` for running or waiting for a CPU, `S` for asleep, `D` for disk, `Z` for dead.
     pub state: char,
     pub own: Spent,
-    /// By the children that it has waited for.
+    /// What was spent by the children that it has waited for.
     pub reaped: Spent,
 }
 

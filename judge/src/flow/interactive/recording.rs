@@ -13,7 +13,7 @@ const ESSENTIAL_ROWS: usize = 10;
 pub struct Recording {
     tail: VecDeque<(Side, u8)>,
     is_cut: bool,
-    /// Those that ended before the tail.
+    /// How many lines ended before the tail begins.
     earlier_lines: u64,
     /// The length of the tail when it was last trimmed.
     trimmed_to: usize,
