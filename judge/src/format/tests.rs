@@ -152,10 +152,10 @@ fn domjudge_s_time_limit_is_read_as_people_type_it() {
 
 #[test]
 fn a_number_reaches_the_validator_as_it_was_typed() {
-    let settings = format!("{NEW}\nconstants: {{eps: 1e-6, n: {{value: 2.50, tex: x}}}}");
-    let group = "data/secret/test_group.yaml output_validator_args: [1.0, '{{eps}}', '{{n}}', '{{n.tex}}', 3]";
+    let settings = format!("{NEW}\nconstants: {{N: 7, eps: 1e-6, n: {{value: 2.50, tex: x}}}}");
+    let group = "data/secret/test_group.yaml output_validator_args: [1.0, '{{eps}}', '{{n}}', '{{n.tex}}', '{{N}}', 3]";
     let problem = kattis(&settings, &[group]).unwrap();
-    assert_eq!(problem.tests[0].arguments, ["1.0", "1e-6", "2.50", "x", "3"]);
+    assert_eq!(problem.tests[0].arguments, ["1.0", "1e-6", "2.50", "x", "7", "3"]);
 }
 
 #[test]

@@ -186,3 +186,57 @@ fn tests(options: &Options) -> Result<Vec<(String, game::Test)>> {
     }
     Ok(tests)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format;
+    use crate::problem::publication::StatementFile;
+    use crate::units::Bytes;
+
+    /// Writes the package into `folder`, with a statement in Norwegian, whose code is `no`.
+    fn export(name: &str, folder: &Path) {
+        let host = format::hosts().find(|host| host.name == name).unwrap();
+        let style = if host.stub_languages.is_empty() { Style::Stdio } else { Style::Function };
+        let options = Options { subtask: None, seed: None, tests: &[], style, time_limit: None };
+        let mut problem = problem(host, &options).unwrap();
+        problem.time_limit = Some(Duration::from_millis(1500));
+        problem.memory_limit = Some(Bytes::mib(64));
+        let publication = problem.publication.as_mut().unwrap();
+        publication.executable = Some(Vec::new());
+        publication.statement.file =
+            Some(StatementFile { extension: "pdf", language: "no".into(), bytes: Vec::new() });
+        host.package(&problem).unwrap().write(folder, &format::markers()).unwrap();
+    }
+
+    #[test]
+    fn what_a_format_writes_it_reads_back() {
+        for (host, tests, has_stubs) in [
+            ("kattis", 33, true),
+            ("icpc", 17, false),
+            ("domjudge", 17, false),
+            ("cms", 34, true),
+            ("polygon", 34, true),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            export(host, folder.path());
+            let read = format::read(folder.path()).unwrap();
+            assert_eq!((&*read.name, read.tests.len()), ("Cluedo", tests), "{host}");
+            assert_eq!(read.time_limit, Some(Duration::from_millis(1500)), "{host}");
+            assert_eq!(read.memory_limit, Some(Bytes::mib(64)), "{host}");
+            assert_eq!(read.scoring.out_of(), Some(100.0), "{host}");
+            assert_eq!(read.additions.set("cpp").is_some(), has_stubs, "{host}");
+        }
+    }
+
+    /// The hosts' YAML readers take a bare `no` for false.
+    #[test]
+    fn a_language_code_stays_text() {
+        for (host, file) in [("cms", "task.yaml"), ("icpc", "problem.yaml")] {
+            let folder = tempfile::tempdir().unwrap();
+            export(host, folder.path());
+            let text = fs::read_to_string(folder.path().join(file)).unwrap();
+            assert!(text.contains(r#""no""#) || text.contains("'no'"), "{text}");
+        }
+    }
+}

@@ -17,6 +17,9 @@ pub const LEGACY_VALIDATORS: &str = "output_validators";
 pub const VALIDATOR: &str = "output_validator";
 pub const INCLUDE: &str = "include";
 pub const SUBMISSIONS: &str = "submissions";
+pub const ACCEPTED: &str = "accepted";
+pub const PARTIALLY_ACCEPTED: &str = "partially_accepted";
+pub const WRONG_ANSWER: &str = "wrong_answer";
 pub const SAMPLE: &str = "data/sample";
 pub const SECRET: &str = "data/secret";
 

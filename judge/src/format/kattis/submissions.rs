@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::data::Data;
-use super::settings::SUBMISSIONS;
+use super::settings::{ACCEPTED, PARTIALLY_ACCEPTED, SUBMISSIONS, WRONG_ANSWER};
 use crate::fault::{Fault, Result, refuse};
 use crate::format::folder::Folder;
 use crate::format::settings::{self, Words, number};
@@ -48,7 +48,7 @@ pub fn read(data: &Data, is_legacy: bool) -> Result<Vec<Declared>> {
             let own = text::name(path.strip_prefix(SUBMISSIONS).unwrap_or(path));
             let mut usual = usual_rule(&label, is_legacy);
             let mut declared = Declared::new(folder.program(path)?, path, &label);
-            declared.sets_time_limit = label == "accepted";
+            declared.sets_time_limit = label == ACCEPTED;
             let matches = |pattern| matches_glob(pattern, &own) || matches_glob(pattern, &label);
             for (pattern, section) in stated.iter().filter(|(pattern, _)| matches(pattern)) {
                 let entry: Entry = settings::convert(section, FILE)?;
@@ -75,10 +75,10 @@ pub fn read(data: &Data, is_legacy: bool) -> Result<Vec<Declared>> {
 
 fn usual_rule(folder: &str, is_legacy: bool) -> Option<Rule> {
     let rule = match folder {
-        "accepted" => Rule::only("AC"),
-        "partially_accepted" if is_legacy => Rule { score: ScoreRule::NotFull, ..Rule::only("AC") },
-        "partially_accepted" => Rule { score: ScoreRule::Partial, ..Rule::default() },
-        "wrong_answer" => Rule::only("WA"),
+        ACCEPTED => Rule::only("AC"),
+        PARTIALLY_ACCEPTED if is_legacy => Rule { score: ScoreRule::NotFull, ..Rule::only("AC") },
+        PARTIALLY_ACCEPTED => Rule { score: ScoreRule::Partial, ..Rule::default() },
+        WRONG_ANSWER => Rule::only("WA"),
         "time_limit_exceeded" => Rule::only("TLE"),
         "run_time_error" => Rule::only("RTE"),
         "rejected" => Rule::any_of(&ANY[1..]),

@@ -107,9 +107,9 @@ fn common(export: &Export, tree: &mut Tree, interactor: &str) -> Result<ProblemY
     }
     for solution in &problem.solutions {
         let folder = match export.score(solution) {
-            0.0 => "wrong_answer",
-            score if score < export.full_points() => "partially_accepted",
-            _ => "accepted",
+            0.0 => WRONG_ANSWER,
+            score if score < export.full_points() => PARTIALLY_ACCEPTED,
+            _ => ACCEPTED,
         };
         tree.copy_into(&format!("{SUBMISSIONS}/{folder}"), [&solution.path])?;
     }
