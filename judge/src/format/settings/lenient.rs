@@ -39,7 +39,7 @@ impl Lenient<'_> {
 }
 
 /// The one of `names` that was meant, or else what was typed.
-fn spelling<'a>(typed: &'a str, names: Names) -> &'a str {
+fn spelling(typed: &str, names: Names) -> &str {
     names.iter().find(|name| name.eq_ignore_ascii_case(typed.trim())).unwrap_or(&typed)
 }
 
