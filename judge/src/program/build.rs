@@ -11,9 +11,9 @@ use super::installed::{self, Tool};
 use super::recipe::Recipe;
 use super::stubs::StubsFor;
 use super::{Language, Part, Program, Source, Stubs, Style, class_file, diagnostics};
-use crate::fault::{Blame, Fault, Result, require};
+use crate::fault::{Blame, CompileError, Fault, Result, require};
 use crate::flag::Flag;
-use crate::process::{Child, Exit, Folder, sandbox};
+use crate::process::{Child, Exit, Spec, sandbox};
 use crate::text;
 
 /// Leaks are not checked, since that needs `ptrace` and a leak is no mistake here. Freed memory is
@@ -89,13 +89,9 @@ impl Job<'_> {
             source.place = "first".into();
         }
         let broken = format!("{} does not work on this machine", language.name);
-        let program = attempt(self.build_once(&source, &stubs).await)?.map_err(|error| {
-            Fault::Setup(format!(
-                "{broken}: {}\n{}",
-                error.message,
-                error.diagnostics.unwrap_or_default()
-            ))
-        })?;
+        let describe = |it: CompileError| it.message + "\n" + &it.diagnostics.unwrap_or_default();
+        let program = attempt(self.build_once(&source, &stubs).await)?;
+        let program = program.map_err(describe).or_setup(&broken)?;
         let ending = attempt(Child::run(&program.spec, self.cancel).await)?;
         let ending = ending.map_err(|error| error.message).or_setup(&broken)?;
         // Passing a limit is no sign of a broken toolchain, since the user chose the limits.
@@ -114,7 +110,7 @@ impl Job<'_> {
     }
 
     async fn build_once(&self, source: &Source, stubs: &Stubs) -> Result<Program> {
-        let (language, limits) = (&source.language, self.settings.limits);
+        let language = &source.language;
         let mut recipe = Recipe::new(source, stubs, self.settings);
         // The runtime is found first, so that a missing one is reported before a long build.
         let runtime = match (source.shebang.first(), &language.run[0]) {
@@ -126,9 +122,10 @@ impl Job<'_> {
         if language.names_classes() {
             recipe.main_class = class_file::main_class(&entry.files(), &recipe.units[0]);
         }
-        let mut words = recipe.fill(&language.run, &entry.files(), limits);
-        let first = words.remove(0);
-        words.splice(..0, source.shebang.iter().skip(1).map(OsString::from));
+        let Spec { mut args, mut env, .. } =
+            recipe.command(&language.run, &entry.files(), self.settings.limits);
+        let first = args.remove(0);
+        args.splice(..0, source.shebang.iter().skip(1).map(OsString::from));
         let mut tool = match runtime {
             Some(tool) => tool,
             None if Path::new(&first).is_file() => Tool::alone(first.into()),
@@ -139,23 +136,18 @@ impl Job<'_> {
         if let Some(compiler) = language.build.first().filter(|_| language.is_c_family()) {
             tool.readable.extend(self.tool(compiler, language).await?.readable);
         }
-        let packages = installed::user_packages(language);
-        tool.readable.extend(packages.iter().flat_map(|(_, folders)| folders.clone()));
-        let mut program = self.program(tool, &words, Folder::Scratch);
-        program.spec.env = recipe.environment(&entry.files(), limits);
-        program
-            .spec
-            .env
-            .extend(self.settings.sanitize.then(|| ("ASAN_OPTIONS".into(), ASAN.into())));
-        program.spec.alias = recipe.alias.clone();
-        program.spec.env.extend(packages.map(|(variable, _)| variable));
-        program.spec.out_of_memory = language.out_of_memory.clone();
+        if let Some((variable, folders)) = installed::user_packages(language) {
+            env.push(variable);
+            tool.readable.extend(folders);
+        }
+        env.extend(self.settings.sanitize.then(|| ("ASAN_OPTIONS".into(), ASAN.into())));
+        let (alias, out_of_memory) = (recipe.alias.clone(), language.out_of_memory.clone());
         Ok(Program {
+            spec: Spec { args, env, alias, out_of_memory, ..self.spec(tool) },
             source: Some(source.clone()),
             style: if entry.notes.has_stub { Style::Function } else { stubs.style },
             warnings: diagnostics::warnings(&entry.notes.output, &recipe.alias),
             built: Some(entry),
-            ..program
         })
     }
 

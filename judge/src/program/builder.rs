@@ -7,9 +7,9 @@ use std::sync::Mutex;
 
 use tokio_util::sync::CancellationToken;
 
+use super::Settings;
 use super::cache::Cache;
 use super::installed::{self, Tool};
-use super::{Program, Settings};
 use crate::fault::{CompileError, Fault, Result};
 use crate::process::sandbox::Policy;
 use crate::process::{Folder, Spec};
@@ -59,18 +59,16 @@ impl Job<'_> {
         self.known.lock().expect("no holder of the lock can panic")
     }
 
-    /// The program that runs a tool under the user's limits and sandbox.
-    pub fn program(&self, tool: Tool, args: &[OsString], folder: Folder) -> Program {
-        let spec = Spec {
+    /// Runs a tool in an empty folder, under the user's limits and sandbox.
+    pub fn spec(&self, tool: Tool) -> Spec {
+        Spec {
             program: tool.path.into(),
-            args: args.to_vec(),
-            folder,
+            folder: Folder::Scratch,
             limits: self.settings.limits,
             is_watched: self.settings.is_watched,
             sandbox: self.policy(tool.readable.into_iter().chain(DEVICES.map(PathBuf::from))),
             ..Spec::default()
-        };
-        Program { spec, ..Program::default() }
+        }
     }
 
     /// `None` if the sandbox is off.

@@ -81,6 +81,10 @@ impl Entry {
         self.folder.join("files")
     }
 
+    pub fn has_read(&self, header: &str) -> bool {
+        self.notes.headers.contains(header)
+    }
+
     /// Adds files, each by its name and its contents.
     pub fn write(
         &self,

@@ -1,5 +1,6 @@
 //! Finds the Java or Kotlin class to start, from what the compiler wrote.
 
+use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
@@ -10,8 +11,9 @@ const MAX_CLASS: u64 = 16 << 20;
 const PUBLIC: u16 = 0x1;
 const STATIC: u16 = 0x8;
 
+#[derive(Default)]
 struct Class {
-    /// Qualified, as `java` wants it.
+    /// Its name with its package, as `java` wants it.
     name: String,
     source: String,
     is_public: bool,
@@ -19,22 +21,23 @@ struct Class {
     has_main: bool,
 }
 
-/// A class with a `main`: by choice one from the file `source`, and the one named after that file.
+/// A class that has a `main`. Of several, one that comes from the file `source` is preferred.
 pub fn main_class(folder: &Path, source: &Path) -> Option<String> {
-    let best = with_main(folder).into_iter().min_by_key(|class| {
+    let order = |class: &Class| {
         let is_namesake = class.name.rsplit('.').next().map(AsRef::as_ref) == source.file_stem();
-        let is_inner = class.name.contains('$');
-        let is_top_level = class.source.strip_suffix(".kt").is_some() && class.name.ends_with("Kt");
-        (
-            !class.is_from(source),
-            !class.has_static_main,
-            !is_top_level,
-            is_inner,
-            !class.is_public,
-            !is_namesake,
-        )
-    });
-    best.map(|class| class.name)
+        // Kotlin puts the functions of `a.kt` that are outside any class into the class `AKt`.
+        let is_top_level = class.source.ends_with(".kt") && class.name.ends_with("Kt");
+        let (is_own, is_outer) = (class.is_from(source), !class.name.contains('$'));
+        Reverse([
+            is_own,
+            class.has_static_main,
+            is_top_level,
+            is_outer,
+            class.is_public,
+            is_namesake,
+        ])
+    };
+    with_main(folder).into_iter().min_by_key(order).map(|class| class.name)
 }
 
 pub fn has_main(folder: &Path, source: &Path) -> bool {
@@ -56,6 +59,7 @@ fn with_main(folder: &Path) -> Vec<Class> {
             _ => {}
         }
     }
+    // `java` would take a name that starts with one of these for an option.
     classes.retain(|class| class.has_main && !class.name.starts_with(['-', '@']));
     classes
 }
@@ -100,13 +104,7 @@ fn parse(bytes: &[u8]) -> Option<Class> {
         [file.number()?, file.number()?, file.number()?, file.number()?];
     file.take(2 * usize::from(interfaces))?;
     let name = text(constant(this)?)?.replace('/', ".");
-    let mut class = Class {
-        name,
-        source: String::new(),
-        is_public: access & PUBLIC != 0,
-        has_static_main: false,
-        has_main: false,
-    };
+    let mut class = Class { name, is_public: access & PUBLIC != 0, ..Class::default() };
     for _fields_then_methods in 0..2 {
         for _ in 0..file.number()? {
             let (access, name, kind) =

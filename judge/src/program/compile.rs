@@ -82,16 +82,14 @@ impl Job<'_> {
         let mut sandbox = self.policy(readable);
         sandbox.iter_mut().for_each(|policy| drop(policy.path.splice(..0, path.clone())));
         let tool = self.tool(word, language).await?.path;
-        let (here, limits) = (Path::new("."), Some(COMPILER_LIMITS));
-        let mut args = recipe.fill(args, here, limits);
+        let mut spec = recipe.command(args, Path::new("."), Some(COMPILER_LIMITS));
         if language.toolchain == Some(Toolchain::Gcc) {
             let version = self.answer(&tool, "-dumpversion").await?;
-            args.extend(gcc::extra_flags(&tool, &version, language));
+            spec.args.extend(gcc::extra_flags(&tool, &version, language));
         }
-        args.extend(recipe.flags.iter().cloned());
-        let mut env = recipe.environment(here, limits);
-        env.extend(inputs::LIST_HEADERS.map(|(name, value)| (name.into(), value.into())));
-        Ok(Some(Spec { program: tool.into(), args, env, limits, sandbox, ..Spec::default() }))
+        spec.args.extend(recipe.flags.iter().cloned());
+        spec.env.extend(inputs::LIST_HEADERS.map(|(name, value)| (name.into(), value.into())));
+        Ok(Some(Spec { program: tool.into(), sandbox, ..spec }))
     }
 
     /// `None` if the build must not be cached. What it may read is part of the key, since it could
@@ -105,7 +103,9 @@ impl Job<'_> {
 
     /// Uses what is prebuilt, wherever that changes neither the program nor the messages.
     async fn run_fastest(&self, recipe: &Recipe<'_>, usual: &Spec, to: &Entry) -> Result<Ending> {
-        if let Some((fast, _in_use)) = self.with_prebuilt(recipe, usual, &to.files()).await? {
+        if let Some((fast, _in_use)) =
+            self.with_prebuilt(recipe, usual.clone(), &to.files()).await?
+        {
             let ending = self.run_compiler(&fast, to).await?;
             // A message that traces its way through the headers would name our precompiled one.
             let traces_headers = ending.stderr.contains("included from") || ending.stderr.is_cut;

@@ -55,7 +55,7 @@ pub fn lacks(diagnostics: &str, function: &str) -> bool {
     ["'", "("].iter().any(|end| diagnostics.contains(&format!("{UNRESOLVED} `{function}{end}")))
 }
 
-/// Whether a C compiler had to guess at the function's type.
+/// Whether a C compiler warned that the function is called without being declared.
 pub fn guesses_at(diagnostics: &str, function: &str) -> bool {
     diagnostics.lines().any(|line| line.contains("implicit declaration") && line.contains(function))
 }

@@ -22,10 +22,10 @@ pub const LIST_HEADERS: [(&str, &str); 3] = [
     ("CC_PRINT_HEADERS_FILE", CLANG_LIST),
 ];
 
-/// Past this, looking at every file would cost more than building again.
+/// With more files than this, looking at every one would cost more than building again.
 const MAX_STAMPS: usize = 20_000;
 
-/// Everything in the folders that the user has opened. `None` if there is too much of it.
+/// Stamps every file that the user lets a program read. `None` if there are too many.
 pub fn stamp_all(paths: &[PathBuf]) -> Option<Vec<(PathBuf, Option<Stamp>)>> {
     let files = paths.iter().flat_map(|path| WalkDir::new(path).sort_by_file_name()).flatten();
     let stamped = files.map(|file| (file.path().to_owned(), Stamp::of(file.path())));

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-/// A digest that no submission can make equal to another's.
+/// The name of a cache entry. It is a secure digest, so no submission can take another's entry.
 pub struct Key(Sha256);
 
 impl Key {

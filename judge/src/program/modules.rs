@@ -12,8 +12,8 @@ pub struct Module<'a> {
     pub symbols: &'a Symbols,
 }
 
-/// Each set of `others` that gives `entry` what it needs, up to `most` sets. There are several
-/// where a module has an older copy. One in the entry's own folder is preferred to all elsewhere.
+/// Each set of `others` that gives `entry` what it needs, up to `most` sets. There are several sets
+/// where a module has an older copy. A copy in the entry's own folder rules out those elsewhere.
 pub fn needed_by(entry: &Module, others: &[Module], most: usize) -> Vec<Vec<usize>> {
     let (mut sets, mut pending) = (Vec::new(), vec![vec![entry]]);
     while let Some(chosen) = pending.pop().filter(|_| sets.len() < most) {

@@ -44,10 +44,7 @@ fn is_symbol_of(symbol: &str, function: &str) -> bool {
 
 impl Object {
     pub fn includes(&self, source: &Path) -> bool {
-        self.entry
-            .notes
-            .headers
-            .contains(&*source.file_name().unwrap_or_default().to_string_lossy())
+        source.file_name().is_some_and(|name| self.entry.has_read(&name.to_string_lossy()))
     }
 }
 

@@ -30,53 +30,48 @@ const HEADER_TEXT: &[u8] = include_bytes!("../../assets/precompiled.h");
 /// Flags of the user's that mean the same to a header as to a source.
 const HARMLESS_FLAGS: [&str; 3] = ["-std=", "-O", "-D"];
 
-/// Nearly any Go solution needs all that these import, so the first build does no extra work.
-const GO_PACKAGES: [&str; 6] = ["bufio", "fmt", "os", "sort", "strconv", "strings"];
+/// Nearly any Go solution needs all that these packages import, so the first build does no extra work.
+const GO_BUILD: [&str; 7] = ["build", "bufio", "fmt", "os", "sort", "strconv", "strings"];
 const GO_CACHE: &str = ".go-cache";
 
 impl Job<'_> {
-    /// The `usual` command for a build in `folder`, changed to use something prebuilt, which is
-    /// returned with it.
+    /// The command for a build in `folder`, changed to use something prebuilt, and that thing.
     pub async fn with_prebuilt(
         &self,
         recipe: &Recipe<'_>,
-        usual: &Spec,
+        mut command: Spec,
         folder: &Path,
     ) -> Result<Option<(Spec, Entry)>> {
-        let (mut fast, language) = (usual.clone(), recipe.language);
+        let (language, is_go) = (recipe.language, recipe.language.toolchain == Some(Toolchain::Go));
         let is_harmless =
             |arg: &OsString| HARMLESS_FLAGS.iter().any(|it| arg.to_string_lossy().starts_with(it));
         let fits = self.settings.build_args.iter().all(is_harmless);
         let prebuilt = match language.toolchain {
             Some(Toolchain::Gcc) if fits && gcc::starts_with_big_header(recipe) => {
                 let mut header = Recipe::of_files(language, vec![(HEADER, HEADER_TEXT)]);
-                (header.output, header.flags) =
-                    (format!("{HEADER}.gch"), self.settings.flags(language));
-                let Some(command) = self.compiler(&header).await? else { return Ok(None) };
-                let files = [(HEADER, HEADER_TEXT)];
-                // It takes twice as long as a build, so it is made only when a second build wants it.
-                let Some(entry) = self.prebuild(command, &files, true).await? else {
-                    return Ok(None);
-                };
-                let header = entry.files().join(HEADER).into();
-                fast.args.splice(..0, ["-fpch-deps".into(), "-include".into(), header]);
-                entry
+                header.output = format!("{HEADER}.gch");
+                header.flags = self.settings.flags(language);
+                let maker = self.compiler(&header).await?.expect("GCC is a compiler");
+                // It takes as long as two builds, so it is made only when a second build wants it.
+                self.prebuild(maker, &[(HEADER, HEADER_TEXT)], true).await?
             }
             Some(Toolchain::Go) => {
-                let args = ["build"].into_iter().chain(GO_PACKAGES).map(OsString::from).collect();
-                let command = Spec { args, ..usual.clone() };
-                let Some(entry) = self.prebuild(command, &[], false).await? else {
-                    return Ok(None);
-                };
-                link_all(&entry.files().join(GO_CACHE), &folder.join(GO_CACHE))
-                    .or_setup("cannot write in the build cache")?;
-                fast.env.push(("GOCACHE".into(), folder.join(GO_CACHE).into()));
-                entry
+                let args = GO_BUILD.map(OsString::from).into();
+                self.prebuild(Spec { args, ..command.clone() }, &[], false).await?
             }
-            _ => return Ok(None),
+            _ => None,
         };
-        fast.sandbox.iter_mut().for_each(|policy| policy.readable.push(prebuilt.files().into()));
-        Ok(Some((fast, prebuilt)))
+        let Some(prebuilt) = prebuilt else { return Ok(None) };
+        if is_go {
+            link_all(&prebuilt.files().join(GO_CACHE), &folder.join(GO_CACHE))
+                .or_setup("cannot write in the build cache")?;
+            command.env.push(("GOCACHE".into(), folder.join(GO_CACHE).into()));
+        } else {
+            let header = prebuilt.files().join(HEADER).into();
+            command.args.splice(..0, ["-fpch-deps".into(), "-include".into(), header]);
+        }
+        command.sandbox.iter_mut().for_each(|it| it.readable.push(prebuilt.files().into()));
+        Ok(Some((command, prebuilt)))
     }
 
     /// What the command makes of the files. `None` if it fails or another judge is running it, and

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use super::language::SOURCES;
 use super::template::Values;
 use super::{Language, Settings, Source, Stubs, tokens};
-use crate::process::Limits;
+use crate::process::{Limits, Spec};
 use crate::text::{self, Alias};
 use crate::units::Bytes;
 
@@ -98,27 +98,19 @@ impl<'a> Recipe<'a> {
         Self { units, flags, stubs, alias, own, links_apart, ..Self::of_files(language, files) }
     }
 
-    /// Fills the placeholders of a command that will find the files in `folder`.
-    pub fn fill(&self, words: &[String], folder: &Path, limits: Option<Limits>) -> Vec<OsString> {
+    /// The words and the variables of a command that will find the files in `folder`.
+    pub fn command(&self, words: &[String], folder: &Path, limits: Option<Limits>) -> Spec {
         let values = self.values(folder, limits);
-        let fill = |word: &String| match word.as_str() {
-            SOURCES => {
-                let mut units: Vec<_> =
-                    self.units.iter().map(|unit| folder.join(unit).into()).collect();
-                // The same classes come out wherever the program starts, so one build serves all.
-                if self.language.names_classes() {
-                    units.sort();
-                }
-                units
-            }
-            word => vec![values.fill(word)],
-        };
-        words.iter().flat_map(fill).collect()
-    }
-
-    pub fn environment(&self, folder: &Path, limits: Option<Limits>) -> Vec<(String, OsString)> {
-        let values = self.values(folder, limits);
-        self.language.env.iter().map(|(name, value)| (name.clone(), values.fill(value))).collect()
+        let mut units: Vec<_> = self.units.iter().map(|unit| folder.join(unit).into()).collect();
+        // The same classes come out wherever the program starts, so one build serves all.
+        if self.language.names_classes() {
+            units.sort();
+        }
+        let fill =
+            |word: &String| if word == SOURCES { units.clone() } else { vec![values.fill(word)] };
+        let env = self.language.env.iter().map(|(name, value)| (name.clone(), values.fill(value)));
+        let args = words.iter().flat_map(fill).collect();
+        Spec { args, env: env.collect(), limits, ..Spec::default() }
     }
 
     fn values(&self, folder: &Path, limits: Option<Limits>) -> Values {

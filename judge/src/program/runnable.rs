@@ -19,7 +19,7 @@ pub struct Program {
 impl Program {
     /// Whether the compiler read a header of this file name when it built the program.
     pub fn has_read(&self, header: &str) -> bool {
-        self.built.as_ref().is_some_and(|built| built.notes.headers.contains(header))
+        self.built.as_ref().is_some_and(|built| built.has_read(header))
     }
 
     /// The files that came with its source, and are not code.

@@ -14,7 +14,7 @@ use super::installed::Tool;
 use super::key::Key;
 use super::{Builder, Bundle, Program, contents, diagnostics};
 use crate::fault::{Blame, Result, require};
-use crate::process::{Folder, Spec};
+use crate::process::Spec;
 use crate::units::Bytes;
 use crate::{files, text};
 
@@ -50,7 +50,7 @@ impl Builder {
         };
         let entry = job.cache.get(Some(key), build).await?;
         let tool = Tool { path: entry.files().join("run"), readable: vec![entry.files()] };
-        Ok(Program { built: Some(entry), ..job.program(tool, &[], Folder::Scratch) })
+        Ok(Program { spec: job.spec(tool), built: Some(entry), ..Program::default() })
     }
 }
 

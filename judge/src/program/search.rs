@@ -138,9 +138,8 @@ impl Search<'_> {
         for start in &ranks {
             let mut with: Vec<_> = ranked(Rank::NoMain).chain(ranked(Rank::Unknown)).collect();
             // The solution's own `main` may call the function that a stub would.
-            with.extend(
-                ranked(Rank::CalledByStub).next().filter(|_| start.rank > Rank::CalledByStub),
-            );
+            let callee = ranked(Rank::CalledByStub).next();
+            with.extend(callee.filter(|_| start.rank != Rank::CalledByStub));
             let others: Vec<_> = with.iter().filter_map(module).collect();
             let sets = match module(&start.entry).filter(|_| start.is_program()) {
                 Some(entry) => modules::needed_by(&entry, &others, MAX_PROGRAMS + 1),

@@ -13,7 +13,7 @@ use super::stubs::StubsFor;
 use super::{Language, Part, Program, Source, Submission, diagnostics, imports};
 use crate::fault::{Fault, Result, require};
 use crate::flag::Flag;
-use crate::process::Folder;
+use crate::process::Spec;
 use crate::text;
 
 /// Each source may cost a build.
@@ -31,9 +31,8 @@ impl Builder {
         match submission {
             Submission::Executable(path) => {
                 self.settings.refuse_build_options("an executable")?;
-                let mut program = job.program(Tool::alone(path.clone()), &[], Folder::Scratch);
-                program.spec.is_submitted = true;
-                Ok(program)
+                let spec = Spec { is_submitted: true, ..job.spec(Tool::alone(path.clone())) };
+                Ok(Program { spec, ..Program::default() })
             }
             Submission::Source(source) => job.build(source, stubs).await,
             Submission::Several(parts) => {
@@ -161,11 +160,9 @@ impl Search<'_> {
             let (rank, entry) = likeliest.map_or((Rank::NoMain, kin[0]), |it| (it.rank, it.entry));
             return Ok(vec![Start::new(rank, entry, kin)]);
         }
-        for part in
-            starts.iter().filter(|it| it.rank == Rank::Unknown).map(|it| &parts.own[it.entry])
-        {
-            if language.seems_to_start(&part.bytes) {
-                let name = text::name(parts.folder.join(&part.name));
+        for Start { rank, entry, .. } in starts {
+            if rank == Rank::Unknown && language.seems_to_start(&parts.own[entry].bytes) {
+                let name = text::name(parts.folder.join(&parts.own[entry].name));
                 tracing::warn!("{name} is passed over, since it does not build");
             }
         }

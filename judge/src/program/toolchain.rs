@@ -47,7 +47,8 @@ impl Builder {
             let is_script = |it: &PathBuf| it.is_file() && languages.for_file(it).is_some();
             tool.readable.extend(script.map(PathBuf::from).filter(is_script));
         }
-        Ok(job.program(tool, args, Folder::Current))
+        let spec = Spec { args: args.to_vec(), folder: Folder::Current, ..job.spec(tool) };
+        Ok(Program { spec, ..Program::default() })
     }
 
     /// Where this language's tools are.
