@@ -1,12 +1,14 @@
 //! How the threads of a tree have fared with the scheduler, for a program that is being stopped.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 use rustix::thread::sched_getaffinity;
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_TASKS, tree};
+
+const MAX_WAIT: Duration = Duration::from_secs(30);
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Contention {
@@ -25,7 +27,10 @@ struct Share {
 
 impl Contention {
     /// Measures the tree below this process, whose first member is `leader`.
-    pub fn measure(leader: Pid) -> Self {
+    pub fn measure(leader: Pid, is_overdue: bool) -> Self {
+        if is_overdue {
+            await_turn(leader.as_raw_pid());
+        }
         let shares: Vec<_> = tree::descendants(std::process::id() as i32)
             .flat_map(|process| process.threads.into_iter().map(move |id| (process.pid, id)))
             .take(MAX_TASKS)
@@ -43,6 +48,15 @@ impl Contention {
         let ran: Duration = shares.iter().map(|it| it.ran).sum();
         let queued = shares.iter().map(|it| it.queued.saturating_sub(ran - it.ran)).max();
         Self { is_crowded: is_pinned && is_shared, queued: queued.unwrap_or_default() }
+    }
+}
+
+/// The kernel counts a wait for a core only once it is over, and a starved program's can be most of its life.
+fn await_turn(pid: i32) {
+    let (before, started) = (share(pid, pid).map(|it| it.ran), Instant::now());
+    let waits = || share(pid, pid).is_some_and(|it| it.is_running && Some(it.ran) == before);
+    while waits() && started.elapsed() < MAX_WAIT {
+        std::thread::sleep(Duration::from_millis(1));
     }
 }
 

@@ -74,7 +74,9 @@ fn supervise(
     let watched = own_tree.watch(judge, &spec, scratch.as_ref());
     // The cause is recorded before the kill, which would overwrite the exit status.
     let exit = own_tree.exit;
-    let contention = if exit.is_none() { Contention::measure(leader) } else { <_>::default() };
+    let is_overdue = spec.limits.is_some_and(|it| own_tree.meter.usage().wall > it.last_resort());
+    let contention =
+        if exit.is_none() { Contention::measure(leader, is_overdue) } else { <_>::default() };
     own_tree.kill()?;
     let hit_file_limit = exit == Some(Exit::Signal(libc::SIGXFSZ));
     let exceeded = watched
