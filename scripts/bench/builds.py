@@ -20,10 +20,11 @@ def build() -> None:
         "g++ -O2 alone": "g++ -O2 -o alone stdio.cpp",
         "g++ -O2 -std=gnu++20 alone": "g++ -O2 -std=gnu++20 -o alone stdio.cpp",
         **with_baseline("run, cold cache", f"{COLD} cluedo-judge run stdio.cpp"),
-        "run after an edit, stdio": edited("stdio.cpp"),
-        "run after an edit, function": edited("solve.cpp"),
+        **with_baseline("run after an edit, stdio", edited("stdio.cpp")),
+        **with_baseline("run after an edit, function", edited("solve.cpp")),
     }
-    shell(edited("stdio.cpp"))
+    for command in with_baseline("the first build", edited("stdio.cpp")).values():
+        shell(command)
     compare(commands, rounds=11)
 
     Path("forty").mkdir()

@@ -17,7 +17,8 @@ def show(name: str, figure: str) -> None:
 def with_baseline(name: str, command: str) -> dict[str, str]:
     """The command, and the same with the judge of an earlier commit if bench.sh built one."""
     baseline = os.environ.get("BASELINE_PATH")
-    return {name: command} | ({f"{name} (baseline)": f"PATH={baseline}:$PATH; {command}"} if baseline else {})
+    earlier = f"export PATH={baseline}:$PATH XDG_CACHE_HOME=$TMPDIR/baseline-cache; {command}"
+    return {name: command} | ({f"{name} (baseline)": earlier} if baseline else {})
 
 
 def shell(command: str) -> float:

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from measure import COLD, compare, shell
+from measure import COLD, compare, shell, with_baseline
 
 
 def write_package(name: str, tests: int, exchanges: int) -> str:
@@ -27,10 +27,11 @@ def package() -> None:
     shell("for name in echo count pair; do gcc -O2 -o $name bench/$name.c; done")
     commands = {
         "bare pipes": "./pair ./echo ./count long/data/secret/*.in",
-        "10 tests of 20,000 exchanges": write_package("long", 10, 20_000),
+        **with_baseline("10 tests of 20,000 exchanges", write_package("long", 10, 20_000)),
     }
     compare(commands, rounds=21)
-    compare({f"{n} tests of 20 exchanges": write_package(f"short{n}", n, 20) for n in [100, 1000]}, rounds=5)
+    for n in [100, 1000]:
+        compare(with_baseline(f"{n} tests of 20 exchanges", write_package(f"short{n}", n, 20)), rounds=5)
 
 
 def check() -> None:
