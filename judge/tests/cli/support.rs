@@ -236,7 +236,7 @@ impl Desk {
         first
     }
 
-    /// As `sample`, and holds the judge's own peak memory to 16 MiB.
+    /// As `sample`, and holds the judge's own peak memory, less its code, to 8 MiB.
     pub fn flood(&self, options: &str) -> Report {
         self.flood_with(&format!("--only sample {options}"))
     }
@@ -248,10 +248,14 @@ impl Desk {
         let mut judge = command.stdout(Stdio::piped()).spawn().unwrap();
         BufReader::new(judge.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
         let status = fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap();
-        let peak = status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap();
+        let kib = |key| {
+            let figure = status.split(key).nth(1).unwrap().split_whitespace().next();
+            figure.unwrap().parse::<u64>().unwrap()
+        };
+        let peak = kib("VmHWM:") - kib("RssFile:");
         let json = serde_json::from_str(&self.read("report")).unwrap();
         let ran = judge.wait_with_output().unwrap().into();
-        assert!(peak.parse::<u64>().unwrap() < 16 << 10, "the judge took {peak} KiB");
+        assert!(peak < 8 << 10, "the judge took {peak} KiB");
         self.report(json, ran)
     }
 
