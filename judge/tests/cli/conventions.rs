@@ -132,6 +132,7 @@ fn a_slow_interactor_costs_the_solution_nothing() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn an_interactor_that_crashes_hangs_or_floods_is_je() {
     for (jack, cause) in [
         ("raise(SIGSEGV);", "SIGSEGV"),

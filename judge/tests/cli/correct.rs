@@ -45,6 +45,7 @@ fn a_source_may_be_in_any_encoding() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn garbage_is_not_memory_and_a_full_heap_is_mle() {
     let in_java = |kept| {
         java(&format!(

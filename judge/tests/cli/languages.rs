@@ -5,8 +5,9 @@ use std::fs;
 use crate::support::{Desk, code_block, has, repository, starter};
 
 macro_rules! starters_score_100_in_the_sandbox {
-    ($($test:ident: $name:literal needs $tool:literal,)*) => {
+    ($($(#[$slow:meta])? $test:ident: $name:literal needs $tool:literal,)*) => {
         $(#[test]
+        $(#[$slow])?
         fn $test() {
             if has($tool) {
                 let desk = Desk::new();
@@ -26,6 +27,7 @@ starters_score_100_in_the_sandbox! {
     c: "solution.c" needs "gcc",
     cpp: "solution.cpp" needs "g++",
     csharp: "Solution.cs" needs "mcs",
+    #[ignore = "slow: scripts/slow-tests.sh runs it"]
     kotlin: "solution.kt" needs "kotlinc",
     pypy: "solution.pypy" needs "pypy3",
     go: "solution.go" needs "go",

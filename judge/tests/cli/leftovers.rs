@@ -30,6 +30,7 @@ fn none_of_200_children_survives() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn a_program_that_keeps_forking_is_stopped() {
     let desk = Desk::with("for (int i = 0; i < 1500; i++) if (!fork()) doze(); doze();");
     for sandbox in ["on", "off"] {

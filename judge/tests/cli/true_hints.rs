@@ -160,6 +160,7 @@ fn an_exception_in_a_thread_is_named() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn an_older_standard_is_suggested_only_if_it_builds() {
     if has("g++") {
         let source = "#include <vector>\nusing namespace std;\nint data[4] = {0, 1, 1, 1};
