@@ -177,3 +177,14 @@ fn a_cms_subtask_takes_a_count_or_a_pattern() {
         groups[1..].iter().map(|it| (it.combine.clone(), it.tests().len())).collect();
     assert_eq!(seen, [(Combine::Product(40.0), 2), (Combine::Product(60.0), 1)]);
 }
+
+#[test]
+fn settings_within_a_list_are_read_as_people_type_them() {
+    #[derive(serde::Deserialize)]
+    struct Subtask {
+        points: super::settings::Number,
+    }
+    let file: std::collections::HashMap<String, Vec<Subtask>> =
+        super::settings::parse("groups: [{Points: 30}, {points: '70'}]", "a.yaml").unwrap();
+    assert_eq!(file["groups"].iter().map(|it| it.points.0).collect::<Vec<_>>(), [30.0, 70.0]);
+}

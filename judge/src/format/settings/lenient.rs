@@ -3,7 +3,7 @@
 
 use std::fmt::Display;
 
-use serde::de::value::MapDeserializer;
+use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 use serde_json::Value;
 
@@ -58,6 +58,11 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
         visitor.visit_some(self)
     }
 
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let Value::Array(items) = self.0 else { refuse!("must be a list") };
+        visitor.visit_seq(SeqDeserializer::new(items.iter().map(Lenient)))
+    }
+
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.deserialize_struct("", &[], visitor)
     }
@@ -95,7 +100,7 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
 
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str bytes byte_buf unit unit_struct
-        newtype_struct seq tuple tuple_struct identifier ignored_any
+        newtype_struct tuple tuple_struct identifier ignored_any
     }
 }
 
