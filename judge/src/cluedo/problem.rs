@@ -11,7 +11,7 @@ use crate::engine::{Engine, Tally};
 use crate::fault::Result;
 use crate::flow::{Cases, Explanation, Flow, Task, Transcript, Trial};
 use crate::problem::additions::Additions;
-use crate::problem::group::{Combine, Group, Member, Worth};
+use crate::problem::group::{Group, Member};
 use crate::problem::{Coverage, Input, Outcome, Problem, Test, Verdict};
 use crate::program::{Program, Style};
 
@@ -37,15 +37,9 @@ pub fn engine(
 ) -> Result<Engine> {
     // Each test is played once, and counts in every subtask.
     let subtask = |Subtask { id, limit, points }| {
-        let members = (0..named.len()).map(|test| Member::Test(test, Worth::default()));
-        Member::Group(Group {
-            name: if id == 0 { "your limit".to_owned() } else { format!("subtask {id}") },
-            id: Some(id.into()),
-            combine: Combine::IfAccepted(Some(points.into())),
-            query_limit: Some(limit),
-            is_shown: true,
-            ..Group::pass_fail(members.collect())
-        })
+        let name = if id == 0 { "your limit".to_owned() } else { format!("subtask {id}") };
+        let group = Group::subtask(name, points.into(), 0..named.len());
+        Member::Group(Group { id: Some(id.into()), query_limit: Some(limit), ..group })
     };
     let members = options.scheme.subtasks().into_iter().map(subtask).collect();
     let held = |(number, NamedTest { name, test, origin })| {

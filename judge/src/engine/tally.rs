@@ -185,20 +185,14 @@ fn blank(group: &Group, place: usize, verdict: Verdict) -> GroupResult {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problem::group::{Combine, Member, Worth};
+    use crate::problem::group::Member;
     use crate::problem::{Input, Test};
 
     /// Three tests, which count for 50 points under a limit of 360 queries and 50 under one of 20.
     fn two_limits() -> Problem {
         let subtask = |limit| {
-            Member::Group(Group {
-                combine: Combine::IfAccepted(Some(50.0)),
-                query_limit: Some(limit),
-                is_shown: true,
-                ..Group::pass_fail(
-                    (0..3).map(|test| Member::Test(test, Worth::default())).collect(),
-                )
-            })
+            let group = Group::subtask(String::new(), 50.0, 0..3);
+            Member::Group(Group { query_limit: Some(limit), ..group })
         };
         let members = vec![subtask(360), subtask(20)];
         Problem {

@@ -149,6 +149,12 @@ impl Group {
         }
     }
 
+    /// A group with a line in the report, which gives its points only if all its tests are accepted.
+    pub fn subtask(name: String, points: f64, tests: impl IntoIterator<Item = usize>) -> Self {
+        let all_or_nothing = Self::pass_fail(Member::tests(tests, &Worth::default()));
+        Self { name, combine: Combine::IfAccepted(Some(points)), is_shown: true, ..all_or_nothing }
+    }
+
     /// The outcome as it counts in this group: QLE if it is over the group's limit on queries.
     pub fn limited(&self, outcome: Outcome) -> Outcome {
         let is_over = self.query_limit.is_some_and(|limit| outcome.queries > limit);

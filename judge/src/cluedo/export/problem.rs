@@ -13,7 +13,7 @@ use crate::flag::Flag;
 use crate::format::Host;
 use crate::problem::additions::{Main, StubSet};
 use crate::problem::declared::{Declared, Rule, ScoreRule};
-use crate::problem::group::{Combine, Group, Member, Worth};
+use crate::problem::group::{Group, Member};
 use crate::problem::publication::Publication;
 use crate::problem::{Convention, Input, Package, Problem, Test};
 use crate::program::Style;
@@ -100,13 +100,8 @@ pub fn problem(host: &Host, options: &Options) -> Result<Problem> {
             let input = save(&format!("{id}/{name}"), &test_file::print(&test))?;
             problem.tests.push(Test::new(name, Input::File(input)));
         }
-        let group = Group::pass_fail(Member::tests(first..problem.tests.len(), &Worth::default()));
-        let combine = Combine::IfAccepted(Some(points.into()));
-        problem.scoring.members.push(Member::Group(Group {
-            id: Some(id.into()),
-            combine,
-            ..group
-        }));
+        let group = Group::subtask(String::new(), points.into(), first..problem.tests.len());
+        problem.scoring.members.push(Member::Group(Group { id: Some(id.into()), ..group }));
         samples.push(first);
     }
     for (_, (name, source), theories) in SOLUTIONS.into_iter().filter(|it| it.0 == options.style) {
