@@ -1,6 +1,6 @@
 //! The one rule for all that the user asks to have written: an output replaces only an empty file,
-//! or an earlier output of its own kind. It takes only a forgotten word, as in `--csv class/*`, for
-//! somebody's work to be named as an output.
+//! or an earlier output of its own kind. Somebody's work is easily named as an output by mistake: in
+//! `--csv class/*` the report's name is missing, so the first student's file takes its place.
 
 use std::collections::HashSet;
 use std::fs::{self, File};

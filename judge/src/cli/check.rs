@@ -52,7 +52,7 @@ pub fn main(
     let Problem { name, solutions, time_rule, package, .. } = &engine.problem;
     let read = options.languages.iter().chain(&settings.extras).map(PathBuf::as_path);
     let mut claims = Claims::new(read, package.as_ref().map(|package| &*package.place));
-    outputs::spare_marks(json.as_deref())?;
+    outputs::refuse_to_replace_marks(json.as_deref())?;
     outputs::claim(&mut claims, json.as_deref().map(|path| (path, json::KIND)))?;
 
     let checking = Checking {

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 
+use super::outputs::REPORTS;
 use super::spelling::{Choice, one_of};
 use crate::class::{self, Entrant, Layout, Scoreboard, Search};
 use crate::fault::Result;
 use crate::flow::Transcript;
 use crate::program::Languages;
-use crate::report::{FORMATS, html};
+use crate::report::html;
 
 const fn choice(layout: Layout, help: &'static str) -> Choice<Layout> {
     (layout.name(), help, layout)
@@ -54,8 +55,8 @@ impl Download {
 }
 
 fn is_output(path: &Path) -> bool {
-    let reports = FORMATS.map(|format| format.kind);
-    let mut kinds = reports.into_iter().chain([html::FEEDBACK, Transcript::KIND]);
+    let reports = REPORTS.iter().map(|(.., format)| format.kind);
+    let mut kinds = reports.chain([html::FEEDBACK, Transcript::KIND]);
     path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
         && kinds.any(|kind| File::open(path).and_then(kind.recognises).unwrap_or(false))
 }

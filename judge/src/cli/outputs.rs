@@ -1,11 +1,11 @@
 //! The flags that write. `output` has the rule for what they may replace.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use walkdir::WalkDir;
 
 use super::console::Console;
@@ -15,8 +15,7 @@ use crate::engine::Report;
 use crate::fault::{Blame, Result, require};
 use crate::flow::Transcript;
 use crate::output::{self, Claims, Kind};
-use crate::report::Results;
-use crate::report::{self, FORMATS, Format};
+use crate::report::{Format, Results, csv, html, json, junit};
 use crate::text;
 
 const FAILURE_OPENING: &str = "# Cut from ";
@@ -32,21 +31,51 @@ pub const SAVED_FAILURE: Kind = Kind {
 /// A file that the user asked for, or `-`.
 pub type Wanted<'a> = (&'a Path, Kind<'static>);
 
+/// Each report's flag, its help and its format.
+pub const REPORTS: &[(&str, &str, Format)] = &[
+    ("json", "Write a JSON report; for any report, `-` is stdout", json::FORMAT),
+    ("junit", "Write a JUnit XML report", junit::FORMAT),
+    ("html", "Write a self-contained HTML page", html::FORMAT),
+    ("csv", "Write a table for a spreadsheet", csv::FORMAT),
+];
+
+/// The reports that were asked for. It has a flag for each row of [`REPORTS`].
+#[derive(Clone)]
+struct Files(Vec<(Format, PathBuf)>);
+
+impl Args for Files {
+    fn augment_args(command: Command) -> Command {
+        command.args(REPORTS.iter().map(|&(flag, help, _)| {
+            Arg::new(flag)
+                .long(flag)
+                .help(help)
+                .value_name("FILE")
+                .value_parser(value_parser!(PathBuf))
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Files {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given =
+            |&(flag, _, format): &(&str, _, _)| Some((format, matches.get_one(flag).cloned()?));
+        Ok(Self(REPORTS.iter().filter_map(given).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|files| *self = files)
+    }
+}
+
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Output")]
 pub struct Reports {
-    /// Write a JSON report; for any report, `-` is stdout
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
-    /// Write a JUnit XML report
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-    /// Write a self-contained HTML page
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// Write a table for a spreadsheet
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
+    #[command(flatten)]
+    files: Files,
     /// Write each test's dialogue to a .interaction file in this folder
     #[arg(long, value_name = "DIR")]
     pub transcript: Option<PathBuf>,
@@ -64,8 +93,7 @@ impl Reports {
     /// The same reports, under the names that they have when the work was cut short.
     pub fn partial(&self) -> Self {
         let mut partial = self.clone();
-        let Self { json, junit, html, csv, .. } = &mut partial;
-        for path in [json, junit, html, csv].into_iter().flatten().filter(|path| !is_stdout(path)) {
+        for (_, path) in partial.files.0.iter_mut().filter(|(_, path)| !is_stdout(path)) {
             *path = output::partial(path);
         }
         partial
@@ -111,8 +139,7 @@ impl Reports {
     }
 
     fn wanted(&self) -> impl Iterator<Item = (Format, &Path)> + Clone {
-        let paths = [&self.json, &self.junit, &self.html, &self.csv];
-        FORMATS.into_iter().zip(paths).filter_map(|(format, path)| Some((format, path.as_deref()?)))
+        self.files.0.iter().map(|(format, path)| (*format, &**path))
     }
 }
 
@@ -127,10 +154,21 @@ pub fn claim<'a>(claims: &mut Claims, wanted: impl IntoIterator<Item = Wanted<'a
     files.into_iter().try_for_each(|(path, kind)| claims.file(path, kind))
 }
 
-/// Refuses to let a command that judges no class replace a class's marks.
-pub fn spare_marks<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-    let mut files = paths.into_iter().filter(|path| !is_stdout(path));
-    files.try_for_each(|path| report::OF_ONE_SOLUTION.check(path))
+/// For a command that judges no class. Its report is of the same format, but took far less to make.
+pub fn refuse_to_replace_marks<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    for path in paths.into_iter().filter(|path| !is_stdout(path) && path.is_file()) {
+        let holds_marks = |Format { kind, is_of_class, .. }: Format| -> io::Result<bool> {
+            Ok((kind.recognises)(File::open(path)?)?
+                && is_of_class(&output::head(File::open(path)?)?))
+        };
+        // A file that cannot be read is refused when it is claimed.
+        require!(
+            !REPORTS.iter().any(|row| holds_marks(row.2).unwrap_or(false)),
+            "{} holds a class's marks, and is no earlier report of one solution; give the output another name",
+            text::name(path)
+        );
+    }
+    Ok(())
 }
 
 /// Call this only after every output has been claimed, so that a refusal leaves no empty folder.

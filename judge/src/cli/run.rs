@@ -31,7 +31,7 @@ pub struct Arguments {
 pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -> Result<Status> {
     let (Arguments { subject, judging, .. }, save_failure) =
         (&arguments, arguments.save_failure.as_deref());
-    outputs::spare_marks(judging.reports.paths())?;
+    outputs::refuse_to_replace_marks(judging.reports.paths())?;
     let takes_stdout = judging.reports.paths().chain(save_failure).any(outputs::is_stdout);
     let (mut console, cancel) =
         (Console::open(judging.verbosity, takes_stdout), interrupt.listen()?);

@@ -60,7 +60,7 @@ fn parse_budget(text: &str) -> Result<Budget, &'static str> {
 
 pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -> Result<Status> {
     let Arguments { subject, options, json, save_failure, seed, .. } = &arguments;
-    outputs::spare_marks(json.as_deref())?;
+    outputs::refuse_to_replace_marks(json.as_deref())?;
     let wanted = [(json, json::KIND), (save_failure, outputs::SAVED_FAILURE)];
     let wanted = wanted.into_iter().filter_map(|(path, kind)| Some((path.as_deref()?, kind)));
     let verbosity = Verbosity { verbose: false, quiet: arguments.quiet };

@@ -43,7 +43,8 @@ const STUDENT_COLUMNS: [&str; 5] = ["student", "id", "score", "max_score", "verd
 /// Without it, Excel reads names in the machine's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub const FORMAT: Format = Format { kind: KIND, write };
+pub const FORMAT: Format =
+    Format { kind: KIND, is_of_class: |head| !head.contains(&TEST_COLUMNS.join(",")), write };
 
 const KIND: Kind =
     Kind { name: "CSV report", recognises: &|file| Ok(has_our_columns(&output::head(file)?)) };
@@ -56,10 +57,6 @@ fn has_our_columns(sheet: &str) -> bool {
     columns == TEST_COLUMNS
         || columns == SUBMISSION_COLUMNS
         || (columns.starts_with(&STUDENT_COLUMNS) && columns.ends_with(&after_subtasks))
-}
-
-pub fn is_of_class(sheet: &str) -> bool {
-    has_our_columns(sheet) && !sheet.contains(&TEST_COLUMNS.join(","))
 }
 
 fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {

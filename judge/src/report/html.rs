@@ -21,8 +21,10 @@ const OPENING: &str = r#"<!DOCTYPE html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>"#;
 const SCOREBOARD: &str = r#"<table class="scoreboard">"#;
+const SCOREBOARD_NAME: &str = r#"<td class="path"><a"#;
 
-pub const FORMAT: Format = Format { kind: KIND, write };
+pub const FORMAT: Format =
+    Format { kind: KIND, is_of_class: |head| head.matches(SCOREBOARD_NAME).count() > 1, write };
 
 const KIND: Kind = Kind {
     name: "HTML report",

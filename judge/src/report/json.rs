@@ -16,7 +16,8 @@ use crate::units::Points;
 
 const SCHEMA: u32 = 1;
 
-pub const FORMAT: Format = Format { kind: KIND, write };
+pub const FORMAT: Format =
+    Format { kind: KIND, is_of_class: |head| head.contains("\n  \"submissions\": "), write };
 
 /// Other programs have a `schema` too, so the fields that follow it must be ours as well.
 pub const KIND: Kind = Kind {

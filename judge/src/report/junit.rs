@@ -10,7 +10,8 @@ use crate::engine::Report;
 use crate::output::{self, Kind};
 use crate::problem::Verdict;
 
-pub const FORMAT: Format = Format { kind: KIND, write };
+pub const FORMAT: Format =
+    Format { kind: KIND, is_of_class: |head| head.matches("<testsuite ").count() > 1, write };
 
 const KIND: Kind = Kind {
     name: "JUnit report",

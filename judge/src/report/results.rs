@@ -11,6 +11,8 @@ use crate::units::Bytes;
 #[derive(Clone, Copy)]
 pub struct Format {
     pub kind: Kind<'static>,
+    /// Whether a file of this kind, by its start, holds a class's marks.
+    pub is_of_class: fn(&str) -> bool,
     pub write: fn(Results, &mut dyn Write) -> io::Result<()>,
 }
 

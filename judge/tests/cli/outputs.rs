@@ -273,8 +273,10 @@ fn a_test_file_of_one_huge_line_is_refused_in_flat_memory() {
 #[test]
 fn one_solutions_report_never_replaces_a_classs_marks() {
     let desk = Desk::with("solve();");
-    for output in ["--csv marks.csv", "--json marks.json"] {
-        desk.judge(&format!("grade jill --only sample {output}")).exits(0);
+    for output in ["--csv marks.csv", "--json marks.json", "--html marks.html", "--junit marks.xml"]
+    {
+        desk.compile("other", "solve();");
+        desk.judge(&format!("grade jill other --only sample {output}")).exits(0);
         desk.judge(&format!("run jill --only sample {output}")).exits(2).says("of one solution");
     }
     desk.judge("verify jill --json marks.json").exits(2);
