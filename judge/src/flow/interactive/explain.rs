@@ -43,7 +43,6 @@ fn public(jury: &Jury, program: &Program, test: &Test, game: &Game) -> Explanati
             message_quoting(game, public_words(jury, game))
         ),
         detail: kind.map(|kind| format!("nothing caught `{kind}`")),
-        hint: hint(jury, program, game),
         ..Explanation::default()
     }
 }
@@ -92,11 +91,12 @@ pub fn explain(jury: &Jury, program: &Program, test: &Test, game: &Game) -> Expl
         }),
         Log::of_stderr("the solution's stderr", program, solution_stderr(program, game)),
     ];
+    let hint = hint(jury, program, game);
     Explanation {
         headline: format!("test {}: {}", test.name, message(game)),
         detail: hints::exception(program, solution_stderr(program, game)),
-        hint: hint(jury, program, game),
-        public: Some(public(jury, program, test, game).into()),
+        hint: hint.clone(),
+        public: Some(Explanation { hint, ..public(jury, program, test, game) }.into()),
         failure: Some(Failure {
             dialogue: game
                 .recording
