@@ -37,9 +37,8 @@ impl Checking<'_> {
         cancel: &CancellationToken,
         mut announce: impl FnMut(CheckedSolution),
     ) -> Result<Option<Duration>> {
-        let (first, rest): (Vec<_>, Vec<_>) = solutions
-            .iter()
-            .partition(|solution| solution.sets_time_limit && self.time_rule.is_some());
+        let sets_limit = |solution: &Declared| solution.sets_time_limit && self.time_rule.is_some();
+        let (first, rest): (Vec<_>, Vec<_>) = solutions.iter().partition(|it| sets_limit(it));
         let mut built = Vec::new();
         let build = async |solution: &&Declared, cancel: &CancellationToken| {
             self.build(solution, cancel).await
@@ -60,10 +59,7 @@ impl Checking<'_> {
                 Ok(ControlFlow::Continue(()))
             },
         )?;
-        let split = built
-            .iter()
-            .filter(|(solution, _)| solution.sets_time_limit && self.time_rule.is_some())
-            .count();
+        let split = built.partition_point(|(solution, _)| sets_limit(solution));
         let (first, rest) = built.split_at_mut(split);
         let slowest = self.play_all(first, Some(GENEROUS_TIME), cancel, &mut announce)?;
         let derived = self.time_rule.filter(|_| !first.is_empty()).map(|rule| rule.limit(slowest));
