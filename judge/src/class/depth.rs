@@ -222,7 +222,7 @@ pub fn is_main(file: &Path) -> bool {
 }
 
 fn ambiguous(folder: &Path, one: usize, many: usize) -> Fault {
-    let (name, depth) = (text::name(folder.file_name().unwrap_or_default()), Flag::Depth);
+    let (name, depth) = (text::file_name(folder), Flag::Depth);
     Fault::setup(format!(
         "{name} may hold one student's programs, or several students; add {depth} {one} for one, \
          or {depth} {many} for several, and {} if a course system named them. If it holds \

@@ -190,7 +190,7 @@ impl Grading<'_> {
         match errors.find_map(|error| language?.module_missed_in(error)).filter(is_in_source) {
             Some(module) => refuse!(
                 "{} needs {}, which was not handed in and is not installed here",
-                text::name(path.file_name().unwrap_or_default()),
+                text::file_name(path),
                 text::quote(module.as_bytes())
             ),
             None => Ok(report),

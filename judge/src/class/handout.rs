@@ -48,7 +48,7 @@ impl Handout {
         files.sort_by_key(|file| file.name.as_os_str().len());
         let mut has_namesake = false;
         for file in files {
-            let name = text::name(file.name.file_name().unwrap_or_default());
+            let name = text::file_name(&file.name);
             let first_name = COPY_NUMBER.replace(&name, "$1");
             match completed[..self.bundle.files.len()]
                 .iter_mut()

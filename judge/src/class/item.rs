@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::layout::{self, Name};
 use crate::archive::{self, Entry, Zip};
 use crate::fault::{Fault, Result, refuse, require};
-use crate::program::{Bundle, Languages, is_passed_over};
+use crate::program::{Bundle, Languages, is_passed_over, without_txt};
 use crate::{files, text};
 
 /// What file managers leave beside the students' work, besides names that start with a dot.
@@ -88,9 +88,7 @@ impl Item {
     /// Whether it is, or holds, a source, an executable or a zip.
     pub fn has_program(&self, languages: &Languages) -> bool {
         let is_source = |path: &Path| {
-            let is_text = files::has_extension(path, &["txt"]);
-            let name = if is_text { path.with_extension("") } else { path.to_owned() };
-            languages.for_file(&name).is_some() || files::has_extension(path, &["zip"])
+            languages.for_file(without_txt(path)).is_some() || files::has_extension(path, &["zip"])
         };
         if let Some((_, entries)) = &self.packed {
             let mut names = entries.iter().map(|entry| &entry.name);

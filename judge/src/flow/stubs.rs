@@ -30,7 +30,7 @@ pub fn stubs(problem: &Problem, source: &Source, style: Option<Style>) -> Result
     let main = set.main.clone().filter(|_| !language.is_c_family());
     (stubs.entry, stubs.solution_name) = main.map(|main| (main.name, main.solution_name)).unzip();
     for (name, path) in &set.files {
-        let is_source = name.extension().is_some_and(|it| language.claims(&it.to_string_lossy()));
+        let is_source = language.claims_file(name);
         if is_source {
             let is_entry = is_called_main(name) && !language.is_c_family();
             stubs.entry = stubs.entry.or(is_entry.then(|| PathBuf::from(name)));

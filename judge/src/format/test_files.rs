@@ -54,7 +54,7 @@ fn is_input(path: &Path) -> bool {
 }
 
 fn may_be_test(path: &Path) -> bool {
-    let name = text::name(path.file_name().unwrap_or_default()).to_lowercase();
+    let name = text::file_name(path).to_lowercase();
     let is_companion =
         name.rsplit_once('.').is_some_and(|(_, extension)| NOT_TESTS.contains(&extension));
     !is_companion && !name.contains(".expect.") && !name.starts_with("readme")

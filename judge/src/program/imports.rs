@@ -47,7 +47,7 @@ pub fn beside(source: &Path) -> Vec<PathBuf> {
 pub fn data_beside(source: &Source, languages: &Languages) -> Result<Vec<Part>> {
     let text = source.text();
     let is_wanted = |path: &PathBuf| {
-        let name = text::name(path.file_name().unwrap_or_default());
+        let name = text::file_name(path);
         // A name without a dot could be any word of the source, so it must stand in quotes.
         let is_quoted = || text.split(['"', '\'', '/']).any(|piece| piece == name);
         let is_named = if name.contains('.') { has_word(&text, &name) } else { is_quoted() };

@@ -93,9 +93,9 @@ impl Parts {
     /// Whether a compiler's messages name this file.
     pub fn is_named_in(&self, at: usize, printed: &str, language: &Language) -> bool {
         let Part { name, bytes, .. } = &self.own[at];
-        [name, &recipe::name_of_copy(language, name, bytes)].iter().any(|name| {
-            imports::has_word(printed, &text::name(name.file_name().unwrap_or_default()))
-        })
+        [name, &recipe::name_of_copy(language, name, bytes)]
+            .iter()
+            .any(|name| imports::has_word(printed, &text::file_name(name)))
     }
 
     /// Whether it is named like a test of the solution, or like a stand-in for the judge.
