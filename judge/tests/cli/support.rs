@@ -161,8 +161,9 @@ impl Desk {
             include_str!("jill.h")
         );
         let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&source);
+        // The lock lets one test build it, so that it is never replaced while another test copies it.
         // A child copies it, since a file that any thread of ours holds open for writing cannot be run.
-        let script = r#"[ -e "$0" ] || { cc -w -O1 -pthread -x c - -o "$0.$$" && mv "$0.$$" "$0"; } && cp -f "$0" "$1""#;
+        let script = r#"exec 9>"$0.lock" && flock 9 && { [ -e "$0" ] || cc -w -O1 -pthread -x c - -o "$0"; } && cp -f "$0" "$1""#;
         let mut cc = self.command("sh");
         cc.args(["-c", script]).arg(SHARED.join(hash.to_string())).arg(name);
         let built = Ran::feeding(&mut cc, source.as_bytes());
