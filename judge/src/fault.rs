@@ -67,33 +67,22 @@ impl Fault {
 }
 
 /// Turns an error into a fault, saying whose it is.
-pub trait Blame<T, E> {
+pub trait Blame<T, E: Display>: Into<Result<T, E>> {
     /// Blames the set-up. `subject` is the file or the action that failed.
-    fn or_setup(self, subject: impl Display) -> Result<T>
-    where
-        E: Display;
+    fn or_setup(self, subject: impl Display) -> Result<T> {
+        self.into().map_err(|error| Fault::setup(error).about(subject))
+    }
 
     /// See [`Fault::internal`].
     fn or_internal(self, action: &str) -> Result<T>
     where
-        E: Into<io::Error>;
-}
-
-impl<T, E> Blame<T, E> for std::result::Result<T, E> {
-    fn or_setup(self, subject: impl Display) -> Result<T>
-    where
-        E: Display,
-    {
-        self.map_err(|error| Fault::setup(error).about(subject))
-    }
-
-    fn or_internal(self, action: &str) -> Result<T>
-    where
         E: Into<io::Error>,
     {
-        self.map_err(|error| Fault::internal(action, error))
+        self.into().map_err(|error| Fault::internal(action, error))
     }
 }
+
+impl<T, E: Display> Blame<T, E> for Result<T, E> {}
 
 /// Returns a fault of the set-up, with a formatted cause.
 macro_rules! refuse {
