@@ -7,9 +7,8 @@ use std::path::Path;
 use super::{Finding, Ruling};
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
-use crate::problem::Award;
-use crate::problem::Convention;
-use crate::process::{Exit, signal_name};
+use crate::problem::{Award, Convention};
+use crate::process::Exit;
 use crate::program::Exception;
 
 const KATTIS_ACCEPTS: u8 = 42;
@@ -120,9 +119,7 @@ impl Convention {
                 let message = format!("the {role} crashed: {}", thrown.name);
                 return Ok(Ruling::new(Finding::Failed, message));
             }
-            (Exit::Signal(signal), _) => {
-                return Ok(failure(evidence, format!("died of {}", signal_name(signal))));
-            }
+            (Exit::Signal(_), _) => return Ok(failure(evidence, evidence.exit)),
             (Exit::Code(code), _) => code,
         };
         let is_kattis_code = [KATTIS_ACCEPTS, KATTIS_REJECTS].map(i32::from).contains(&code);
@@ -133,17 +130,14 @@ impl Convention {
                     Flag::Convention
                 )
             }
-            Self::Plain => Ruling::new(
-                if code == 0 { Finding::Accepted } else { Finding::WrongAnswer },
-                message,
-            ),
+            Self::Plain => Ruling::pass_or_fail(code == 0, message),
             Self::Testlib => testlib(code, evidence)?,
             Self::Kattis if is_kattis_code => kattis(code == i32::from(KATTIS_ACCEPTS), evidence)?,
             Self::Kattis => {
                 failure(evidence, format!("exited with code {code}, which is neither 42 nor 43"))
             }
             Self::Cms if code == 0 => cms(evidence),
-            Self::Cms => failure(evidence, format!("exited with code {code}")),
+            Self::Cms => failure(evidence, evidence.exit),
         })
     }
 }
@@ -159,15 +153,12 @@ fn testlib(code: i32, evidence: &Evidence) -> Result<Ruling> {
     let finding = TESTLIB.into_iter().find(|row| i32::from(row.1) == code).map(|row| row.0);
     Ok(match finding {
         _ if code == TESTLIB_POINTS => match after("points ").and_then(number) {
-            Some(points) => Ruling {
-                award: Some(Award::Points(points)),
-                ..Ruling::new(Finding::Accepted, message)
-            },
+            Some(points) => Ruling::awarding(Award::Points(points), message),
             None => failure(evidence, "exited with code 7, but wrote no line `points NUMBER`"),
         },
         Some(Finding::Failed) => failure(evidence, "reported a fault of its own"),
         Some(finding) => Ruling::new(finding, message),
-        None => failure(evidence, format!("exited with code {code}")),
+        None => failure(evidence, evidence.exit),
     })
 }
 
@@ -180,19 +171,14 @@ fn kattis(accepts: bool, evidence: &Evidence) -> Result<Ruling> {
     let judge_message = file(KATTIS_MESSAGE).filter(|message| !message.trim().is_empty());
     let message = last_line(judge_message.as_deref().unwrap_or(evidence.stderr_end));
     let award = match (file("score.txt"), file("score_multiplier.txt")) {
-        (None, None) => {
-            return Ok(Ruling::new(
-                if accepts { Finding::Accepted } else { Finding::WrongAnswer },
-                message,
-            ));
-        }
+        (None, None) => return Ok(Ruling::pass_or_fail(accepts, message)),
         _ if !accepts => return Ok(failure(evidence, "rejected, and yet wrote a score")),
         (Some(points), None) => number(&points).map(Award::Points),
         (None, Some(share)) => fraction(&share),
         (Some(_), Some(_)) => None,
     };
     Ok(match award {
-        Some(_) => Ruling { award, ..Ruling::new(Finding::Accepted, message) },
+        Some(award) => Ruling::awarding(award, message),
         None => failure(evidence, "wrote a score that is not one valid number"),
     })
 }
@@ -206,7 +192,7 @@ fn cms(evidence: &Evidence) -> Ruling {
     };
     match (evidence.file)(CMS_STDOUT).as_deref().and_then(fraction) {
         Some(Award::Fraction(0.0)) => Ruling::new(Finding::WrongAnswer, message),
-        Some(award) => Ruling { award: Some(award), ..Ruling::new(Finding::Accepted, message) },
+        Some(award) => Ruling::awarding(award, message),
         None => failure(evidence, "printed no score from 0 to 1"),
     }
 }

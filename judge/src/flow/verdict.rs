@@ -1,10 +1,7 @@
 //! From what happened to what it means: one pure function.
 
-use std::fmt;
-
 use crate::problem::{Award, Verdict};
-use crate::process::{Ending, Exceeded, Exit, Idleness, MAX_TASKS, signal_name};
-use crate::units::seconds;
+use crate::process::{Ending, Exceeded, Exit, Idleness};
 
 /// All that the verdict learns from a referee.
 #[derive(Debug, Clone, PartialEq)]
@@ -29,6 +26,15 @@ impl Ruling {
     pub fn new(finding: Finding, message: impl ToString) -> Self {
         Self { finding, award: None, message: message.to_string() }
     }
+
+    /// For a referee that only accepts or rejects.
+    pub fn pass_or_fail(accepts: bool, message: &str) -> Self {
+        Self::new(if accepts { Finding::Accepted } else { Finding::WrongAnswer }, message)
+    }
+
+    pub fn awarding(award: Award, message: &str) -> Self {
+        Self { award: Some(award), ..Self::new(Finding::Accepted, message) }
+    }
 }
 
 /// When the referee ruled: before or after it was shown the end of the solution's output.
@@ -39,11 +45,15 @@ pub enum Moment {
 }
 
 /// Why a test failed.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Cause {
+    #[error("{}", .0.message)]
     Ruling(Ruling),
+    #[error(transparent)]
     Exceeded(Exceeded),
+    #[error(transparent)]
     Idleness(Idleness),
+    #[error("the program {0}")]
     Crash(Exit),
 }
 
@@ -81,43 +91,6 @@ impl Cause {
             }
             Self::Idleness(_) => Verdict::Ile,
             Self::Crash(_) => Verdict::Re,
-        }
-    }
-}
-
-/// Gives limits and no measurements, so that the same program always gets the same words.
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Ruling(ruling) => f.write_str(&ruling.message),
-            Self::Exceeded(Exceeded::Memory(limit)) => {
-                write!(f, "the program used more than {limit} of memory")
-            }
-            Self::Exceeded(Exceeded::Tasks) => {
-                write!(f, "the program had more than {MAX_TASKS} processes and threads")
-            }
-            Self::Exceeded(Exceeded::Scratch(limit)) => {
-                write!(f, "the program's files took more than {limit}")
-            }
-            Self::Exceeded(Exceeded::UnlistableScratch) => {
-                f.write_str("the program's folders are too deep to measure, or locked")
-            }
-            Self::Exceeded(Exceeded::Cpu(limit)) => {
-                write!(f, "the program used more than {} of CPU time", seconds(*limit))
-            }
-            Self::Idleness(Idleness::Backstop(limit)) => {
-                write!(f, "the program was still going after {} on the wall clock", seconds(*limit))
-            }
-            Self::Idleness(Idleness::Deadlock) => {
-                write!(f, "deadlock: the program waits for input")
-            }
-            Self::Idleness(Idleness::Idle { limit, .. }) => {
-                write!(f, "the program was idle for {}", seconds(*limit))
-            }
-            Self::Crash(Exit::Code(code)) => write!(f, "the program exited with code {code}"),
-            Self::Crash(Exit::Signal(signal)) => {
-                write!(f, "the program died of {}", signal_name(*signal))
-            }
         }
     }
 }

@@ -1,11 +1,13 @@
-//! How a program ended.
+//! How a program ended. The messages give limits and no measurements, so that the same program
+//! always gets the same words.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use thiserror::Error;
 
-use super::Contention;
-use crate::units::Bytes;
+use super::{Contention, MAX_TASKS};
+use crate::units::{Bytes, seconds};
 
 /// The supervisor sends this once the whole tree is gone, and the judge adds what it alone knows.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -28,20 +30,53 @@ impl Ending {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Error, Serialize, Deserialize)]
 pub enum Exit {
+    #[error("exited with code {0}")]
     Code(i32),
+    #[error("died of {}", signal_name(*.0))]
     Signal(i32),
 }
 
+/// "SIGSEGV", and what it usually means.
+pub fn signal_name(signal: i32) -> String {
+    match signal {
+        libc::SIGSEGV => "SIGSEGV (invalid memory access)",
+        libc::SIGABRT => "SIGABRT (aborted)",
+        libc::SIGFPE => "SIGFPE (division by zero)",
+        libc::SIGILL => "SIGILL (illegal instruction)",
+        libc::SIGTRAP => "SIGTRAP (trap)",
+        libc::SIGBUS => "SIGBUS (bus error)",
+        libc::SIGPIPE => "SIGPIPE (wrote to a closed pipe)",
+        libc::SIGXFSZ => "SIGXFSZ (wrote too large a file)",
+        libc::SIGSYS => "SIGSYS (forbidden system call)",
+        libc::SIGXCPU => "SIGXCPU",
+        libc::SIGKILL => "SIGKILL",
+        libc::SIGTERM => "SIGTERM",
+        libc::SIGINT => "SIGINT",
+        libc::SIGHUP => "SIGHUP",
+        libc::SIGQUIT => "SIGQUIT",
+        libc::SIGALRM => "SIGALRM",
+        libc::SIGUSR1 => "SIGUSR1",
+        libc::SIGUSR2 => "SIGUSR2",
+        _ => return format!("signal {signal}"),
+    }
+    .to_owned()
+}
+
 /// A limit that the program passed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Error, Serialize, Deserialize)]
 pub enum Exceeded {
+    #[error("the program used more than {0} of memory")]
     Memory(Bytes),
+    #[error("the program had more than {MAX_TASKS} processes and threads")]
     Tasks,
+    #[error("the program's files took more than {0}")]
     Scratch(Bytes),
     /// A folder that cannot be listed could hold anything.
+    #[error("the program's folders are too deep to measure, or locked")]
     UnlistableScratch,
+    #[error("the program used more than {} of CPU time", seconds(*.0))]
     Cpu(Duration),
 }
 
@@ -52,10 +87,12 @@ pub struct Usage {
     pub memory: Bytes,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Error)]
 pub enum Idleness {
     /// It waits for the other side, which waits for it.
+    #[error("deadlock: the program waits for input")]
     Deadlock,
+    #[error("the program was idle for {}", seconds(*.limit))]
     Idle {
         limit: Duration,
         unread_input: bool,
@@ -63,6 +100,7 @@ pub enum Idleness {
         is_reading: bool,
     },
     /// It wakes often enough to escape the idle limit, and uses too little CPU to reach that one.
+    #[error("the program was still going after {} on the wall clock", seconds(*.0))]
     Backstop(Duration),
 }
 

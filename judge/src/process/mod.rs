@@ -46,12 +46,11 @@ use serde::{Deserialize, Serialize};
 
 pub use child::Child;
 pub use contention::Contention;
-pub use ending::{Ending, Exceeded, Exit, Idleness, Stderr, Usage};
+pub use ending::{Ending, Exceeded, Exit, Idleness, Stderr, Usage, signal_name};
 pub use limits::{Limits, MAX_TASKS};
 pub use link::Link;
 pub use party::{Launch, Party};
 pub use supervised::SUPERVISE;
-pub use sys::signal_name;
 
 use crate::text::Alias;
 

@@ -160,32 +160,6 @@ pub fn die_by(signal: c_int) -> ! {
     std::process::exit(128 + signal)
 }
 
-/// "SIGSEGV", and what it usually means.
-pub fn signal_name(signal: c_int) -> String {
-    match signal {
-        libc::SIGSEGV => "SIGSEGV (invalid memory access)",
-        libc::SIGABRT => "SIGABRT (aborted)",
-        libc::SIGFPE => "SIGFPE (division by zero)",
-        libc::SIGILL => "SIGILL (illegal instruction)",
-        libc::SIGTRAP => "SIGTRAP (trap)",
-        libc::SIGBUS => "SIGBUS (bus error)",
-        libc::SIGPIPE => "SIGPIPE (wrote to a closed pipe)",
-        libc::SIGXFSZ => "SIGXFSZ (wrote too large a file)",
-        libc::SIGSYS => "SIGSYS (forbidden system call)",
-        libc::SIGXCPU => "SIGXCPU",
-        libc::SIGKILL => "SIGKILL",
-        libc::SIGTERM => "SIGTERM",
-        libc::SIGINT => "SIGINT",
-        libc::SIGHUP => "SIGHUP",
-        libc::SIGQUIT => "SIGQUIT",
-        libc::SIGALRM => "SIGALRM",
-        libc::SIGUSR1 => "SIGUSR1",
-        libc::SIGUSR2 => "SIGUSR2",
-        _ => return format!("signal {signal}"),
-    }
-    .to_owned()
-}
-
 pub fn close_on_exec(descriptor: RawFd) {
     // SAFETY: only sets a flag; a descriptor that is not open gives EBADF.
     unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
