@@ -11,19 +11,6 @@ use rustix::time::{ClockId, clock_gettime};
 use super::deadlock::{Stream, Wait};
 use super::tree;
 
-#[cfg(target_arch = "x86_64")]
-mod calls {
-    pub const EPOLL: [i64; 2] = [libc::SYS_epoll_wait, libc::SYS_epoll_pwait];
-    pub const POLL: [i64; 1] = [libc::SYS_poll];
-    pub const SELECT: [i64; 1] = [libc::SYS_select];
-}
-#[cfg(not(target_arch = "x86_64"))]
-mod calls {
-    pub const EPOLL: [i64; 1] = [libc::SYS_epoll_pwait];
-    pub const POLL: [i64; 0] = [];
-    pub const SELECT: [i64; 0] = [];
-}
-
 /// A wait on more descriptors than this is not looked into.
 const MAX_DESCRIPTORS: u64 = 1024;
 
@@ -31,6 +18,7 @@ const MAX_DESCRIPTORS: u64 = 1024;
 const GO_MONITOR_NAP: Duration = Duration::from_secs(60);
 
 const NANO: Duration = Duration::from_nanos(1);
+#[cfg(target_arch = "x86_64")]
 const MICRO: Duration = Duration::from_micros(1);
 
 /// The device and inode of a pipe, which both of its ends share.
@@ -81,15 +69,13 @@ impl Sleeper<'_> {
             libc::SYS_clock_nanosleep => (vec![], self.after(third, NANO)?),
             libc::SYS_ppoll => (self.polled(first, second)?, self.after(third, NANO)?),
             libc::SYS_pselect6 => (self.selected(first, second, third)?, self.after(fifth, NANO)?),
-            _ if calls::SELECT.contains(&number) => {
-                (self.selected(first, second, third)?, self.after(fifth, MICRO)?)
-            }
-            _ if calls::POLL.contains(&number) => {
-                (self.polled(first, second)?, self.after_millis(third))
-            }
-            _ if calls::EPOLL.contains(&number) => {
-                (self.registered(first)?, self.after_millis(fourth))
-            }
+            libc::SYS_epoll_pwait => (self.registered(first)?, self.after_millis(fourth)),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_epoll_wait => (self.registered(first)?, self.after_millis(fourth)),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_poll => (self.polled(first, second)?, self.after_millis(third)),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_select => (self.selected(first, second, third)?, self.after(fifth, MICRO)?),
             _ => return None,
         };
         let mut wait = Wait::lasting(timeout);
