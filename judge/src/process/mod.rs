@@ -24,7 +24,7 @@ mod limits;
 mod link;
 pub mod machine;
 mod memory;
-mod meter;
+mod own_tree;
 mod party;
 pub mod pipe;
 pub mod pool;
