@@ -15,7 +15,6 @@ mod blocking_read;
 mod capture;
 mod child;
 mod contention;
-mod cores;
 mod cpu;
 pub mod deadlock;
 mod ending;

@@ -3,20 +3,26 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::sync::CancellationToken;
 use tracing::Span;
 
-use super::cores::Core;
 use super::supervisor_handle::reusing_supervisors;
 use crate::fault::{Blame, Result};
+
+const MAX_JUDGES_PER_CORE: usize = 64;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Pool {
     pub jobs: usize,
+    /// Keeps a referee and its program on one core. They take turns, so they lose nothing, and each
+    /// round trip saves two wake-ups across cores.
     pub pin: bool,
 }
 
@@ -48,7 +54,7 @@ impl Pool {
             for _ in 0..workers {
                 let (runtime, sender, span) = (runtime()?, sender.clone(), Span::current());
                 let worker = move || {
-                    let (_span, _core) = (span.entered(), self.pin.then(Core::claim));
+                    let (_span, _core) = (span.entered(), self.pin.then(claim_core));
                     while !cancel.is_cancelled() {
                         let Some((index, item)) = next() else { break };
                         let result = runtime.block_on(work(&item, cancel));
@@ -73,4 +79,26 @@ impl Pool {
             Ok(())
         })
     }
+}
+
+/// Pins this thread, and all that it starts, to the allowed core with the fewest claims. A claim is
+/// the name of an abstract socket: other judges see it, it needs no file, and the kernel frees it
+/// however we die.
+fn claim_core() -> Option<UnixDatagram> {
+    let allowed = sched_getaffinity(None).ok()?;
+    // Among cores with equally few claims, the one that the scheduler chose comes first.
+    let current = sched_getcpu();
+    let cores: Vec<_> =
+        (current..CpuSet::MAX_CPU).chain(0..current).filter(|&core| allowed.is_set(core)).collect();
+    let mut seats =
+        (0..MAX_JUDGES_PER_CORE).flat_map(|seat| cores.iter().map(move |&core| (core, seat)));
+    seats.find_map(|(core, seat)| {
+        let name =
+            SocketAddr::from_abstract_name(format!("cluedo-judge/core-{core}/{seat}")).ok()?;
+        let claim = UnixDatagram::bind_addr(&name).ok()?;
+        let mut only = CpuSet::new();
+        only.set(core);
+        sched_setaffinity(None, &only).ok()?;
+        Some(claim)
+    })
 }
