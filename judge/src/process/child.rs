@@ -8,8 +8,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::blocking_read::BlockingRead;
 use super::link::Link;
-use super::party::{Launch, Party};
-use super::supervised::SUPERVISE;
+use super::party::Party;
+use super::supervised::{Launch, SUPERVISE};
 use super::{Ending, Spec, pipe};
 use crate::fault::{Blame, Fault, Result};
 

@@ -48,8 +48,8 @@ pub use contention::Contention;
 pub use ending::{Ending, Exceeded, Exit, Idleness, Stderr, Usage, signal_name};
 pub use limits::{Limits, MAX_TASKS};
 pub use link::Link;
-pub use party::{Launch, Party};
-pub use supervised::SUPERVISE;
+pub use party::Party;
+pub use supervised::{Launch, SUPERVISE};
 
 use crate::text::Alias;
 

@@ -6,7 +6,6 @@
 
 use std::future::poll_fn;
 use std::io;
-use std::os::fd::OwnedFd;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::Duration;
@@ -16,18 +15,10 @@ use tokio_util::sync::CancellationToken;
 
 use super::deadlock::{self, Activity, Stream};
 use super::link::Link;
-use super::supervised::{SUPERVISE, Supervised};
+use super::supervised::{Launch, SUPERVISE, Supervised};
 use super::watch::{HOST, Look, PERIOD, Seen, Stall, Watch};
-use super::{Ending, Idleness, Spec};
+use super::{Ending, Idleness};
 use crate::fault::{Blame, Fault, Result};
-
-/// A program that is yet to start.
-pub struct Launch<'a> {
-    pub spec: &'a Spec,
-    pub stdin: OwnedFd,
-    /// `None` joins its output to its stderr.
-    pub stdout: Option<OwnedFd>,
-}
 
 pub struct Party {
     /// The host is number [`HOST`], and the guests follow. `None` is the judge, or has ended.
@@ -57,12 +48,11 @@ impl Party {
         let watch = Watch::new(host_limit, guests.iter().map(|guest| guest.spec.limits));
         let mut running = Vec::from_iter(host.is_none().then_some(None));
         // Our copies of a program's ends are closed as it starts, so that others can see it close them.
-        for Launch { spec, stdin, stdout } in host.into_iter().chain(guests) {
+        for launch in host.into_iter().chain(guests) {
             let number = running.len();
             let inputs = links.iter().filter(|link| link.to == number).map(|link| link.pipes[1]);
             let outputs = links.iter().filter(|link| link.from == number).map(|link| link.pipes[0]);
-            let started =
-                Supervised::start(spec, stdin, stdout, [inputs.collect(), outputs.collect()]);
+            let started = Supervised::start(launch, [inputs.collect(), outputs.collect()]);
             running.push(Some(started.await.or_internal("start a program")?));
         }
         Ok(Self {

@@ -20,6 +20,14 @@ use crate::units::Bytes;
 
 pub const SUPERVISE: &str = "supervise a program";
 
+/// A program that is yet to start.
+pub struct Launch<'a> {
+    pub spec: &'a Spec,
+    pub stdin: OwnedFd,
+    /// `None` joins its output to its stderr.
+    pub stdout: Option<OwnedFd>,
+}
+
 pub struct Supervised {
     control: UnixStream,
     pub observer: Observer,
@@ -35,14 +43,9 @@ pub struct Supervised {
 }
 
 impl Supervised {
-    /// Without `stdout`, the program's output is joined to its stderr. `pipes` are those on which it
-    /// reads its dialogue, and those on which it writes it.
-    pub async fn start(
-        spec: &Spec,
-        stdin: OwnedFd,
-        stdout: Option<OwnedFd>,
-        pipes: [Vec<PipeId>; 2],
-    ) -> io::Result<Self> {
+    /// `pipes` are those on which it reads its dialogue, and those on which it writes it.
+    pub async fn start(launch: Launch<'_>, pipes: [Vec<PipeId>; 2]) -> io::Result<Self> {
+        let Launch { spec, stdin, stdout } = launch;
         let (stderr, their_stderr) = pipe::new()?;
         let (control, their_control) = std::os::unix::net::UnixStream::pair()?;
         control.set_nonblocking(true)?;
