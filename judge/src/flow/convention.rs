@@ -28,19 +28,12 @@ const TESTLIB: [(Finding, u8, &str, &str); 6] = [
     (Finding::ProtocolError, 8, "unexpected eof", "unexpected-eof"),
 ];
 
-/// The files that a judge provides for one test.
-pub struct Paths<'a> {
-    pub input: &'a Path,
-    pub answer: &'a Path,
-    /// Where the interactor starts, and may write.
-    pub folder: &'a Path,
-}
-
 /// In the interactor's folder.
 pub const TESTLIB_OUTPUT: &str = "tout";
 pub const KATTIS_MESSAGE: &str = "judgemessage.txt";
 pub const KATTIS_TEAM_MESSAGE: &str = "teammessage.txt";
 pub const KATTIS_ERROR: &str = "judgeerror.txt";
+pub const KATTIS_FEEDBACK: [&str; 3] = [KATTIS_MESSAGE, KATTIS_TEAM_MESSAGE, KATTIS_ERROR];
 pub const CMS_INPUT: &str = "input.txt";
 pub const CMS_FIFOS: [&str; 2] = ["from_solution", "to_solution"];
 pub const CMS_STDOUT: &str = "stdout";
@@ -78,7 +71,8 @@ pub fn testlib_words(finding: Finding) -> (u8, &'static str, &'static str) {
 }
 
 impl Convention {
-    pub fn arguments(self, Paths { input, answer, folder }: Paths) -> Vec<OsString> {
+    /// `folder` is where the interactor starts, and may write.
+    pub fn arguments(self, input: &Path, answer: &Path, folder: &Path) -> Vec<OsString> {
         match self {
             Self::Plain => vec![input.into()],
             Self::Testlib => vec![input.into(), folder.join(TESTLIB_OUTPUT).into(), answer.into()],

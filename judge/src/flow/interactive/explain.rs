@@ -81,11 +81,11 @@ fn message_quoting(game: &Game, words: &str) -> String {
 }
 
 pub fn explain(jury: &Jury, program: &Program, test: &Test, game: &Game) -> Explanation {
-    let checker = jury.checker.zip(game.checker.as_ref());
+    let checker = jury.checker.as_ref().zip(game.checker.as_ref());
     let feedback = (game.feedback.iter())
-        .map(|(name, text)| Log::of_stderr(name, jury.interactor, text.as_bytes()));
+        .map(|(name, text)| Log::of_stderr(name, &jury.interactor, text.as_bytes()));
     let logs = [
-        Log::of_stderr("the interactor's stderr", jury.interactor, &game.interactor.stderr.tail),
+        Log::of_stderr("the interactor's stderr", &jury.interactor, &game.interactor.stderr.tail),
         checker.and_then(|(checker, ending)| {
             Log::of_stderr("the checker's stderr", checker, &ending.stderr.tail)
         }),
@@ -113,7 +113,7 @@ pub fn explain(jury: &Jury, program: &Program, test: &Test, game: &Game) -> Expl
 fn hint(jury: &Jury, program: &Program, game: &Game) -> Option<String> {
     let cause = game.cause.as_ref()?;
     if cause.verdict() == Verdict::Je {
-        return file_left_behind(jury.interactor, &game.interactor.stderr.tail);
+        return file_left_behind(&jury.interactor, &game.interactor.stderr.tail);
     }
     let is_silent =
         game.recording.as_ref().is_some_and(|recording| !recording.solution_has_written);
@@ -130,7 +130,10 @@ fn hint(jury: &Jury, program: &Program, game: &Game) -> Option<String> {
                 format!("if it is the solution's turn, it must {}", hints::flush(program))
             }
             Some((Side::Solution, true)) => {
-                format!("if it is the interactor's turn, it must {}", hints::flush(jury.interactor))
+                format!(
+                    "if it is the interactor's turn, it must {}",
+                    hints::flush(&jury.interactor)
+                )
             }
             None => "whichever side starts must flush its first line".to_owned(),
         }),

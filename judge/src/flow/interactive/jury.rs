@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -15,25 +15,23 @@ use super::recording::Recording;
 use super::watch::{MAX_DISCARDED, Stopped};
 use super::wiring::Wiring;
 use crate::fault::{Blame, Result};
-use crate::flow::convention::{self, Evidence, Paths};
+use crate::flow::convention::{self, Evidence};
+use crate::flow::programs::ProgramBuilder;
 use crate::flow::{self, Cause, Finding, Moment, Ruling, Transcript};
 use crate::problem::{Convention, Input, Outcome, Test, Verdict};
 use crate::process::{Child, Ending, Folder, Spec, machine};
-use crate::program::{Languages, Program};
+use crate::program::Program;
 use crate::units::seconds;
 use crate::{archive, files, text};
 
 const FEEDBACK_BYTES: u64 = 4096;
 
 /// The programs that judge a test.
-#[derive(Clone, Copy)]
-pub struct Jury<'a> {
+pub struct Jury {
     pub convention: Convention,
-    pub interactor: &'a Program,
-    pub checker: Option<&'a Program>,
-    pub languages: &'a Languages,
-    /// If set, the most CPU time and time asleep that these programs get.
-    pub patience: Option<Duration>,
+    pub interactor: Program,
+    pub checker: Option<Program>,
+    pub builder: ProgramBuilder,
 }
 
 /// What the solution and the jury did in one test.
@@ -61,29 +59,48 @@ impl Game {
     }
 }
 
-/// The folder in which the interactor and the checker start. The solution cannot read it.
-pub struct Workspace {
+/// One play of a test.
+pub struct Round<'a> {
+    jury: &'a Jury,
+    test: &'a Test,
+    cancel: &'a CancellationToken,
+    /// The interactor and the checker start here. The solution cannot read it.
     folder: TempDir,
     pub input: PathBuf,
     answer: PathBuf,
-    /// The seed, where that is passed in place of a file.
-    seed: Option<u64>,
+    /// It is the jury's, unless the caller wants only the interactor's ruling.
+    pub checker: Option<&'a Program>,
+    /// If set, the most CPU time and time asleep that the jury's programs get.
+    pub patience: Option<Duration>,
+    /// Whether the dialogue passes through the judge.
+    pub records: bool,
 }
 
-impl Workspace {
-    pub fn new(test: &Test, answer: Option<&Path>) -> Result<Self> {
+impl<'a> Round<'a> {
+    pub fn new(jury: &'a Jury, test: &'a Test, cancel: &'a CancellationToken) -> Result<Self> {
         let folder = archive::temporary_folder()?;
         let made = |name: &str, contents: &str| {
             let path = std::path::absolute(folder.path().join(name)).or_setup("TMPDIR")?;
             fs::write(&path, contents).map(|()| path).or_setup("cannot write in TMPDIR")
         };
-        let (input, seed) = match &test.input {
-            Input::File(path) => (path.clone(), None),
-            Input::Seed(seed) => (made("seed.in", &format!("{seed}\n"))?, Some(*seed)),
+        let input = match &test.input {
+            Input::File(path) => path.clone(),
+            Input::Seed(seed) => made("seed.in", &format!("{seed}\n"))?,
             Input::Held(_) => unreachable!("only a referee within the judge holds its tests"),
         };
-        let answer = answer.map_or_else(|| made("empty.ans", ""), |path| Ok(path.to_owned()))?;
-        Ok(Self { folder, input, answer, seed })
+        let answer = test.answer.clone().map_or_else(|| made("empty.ans", ""), Ok)?;
+        let checker = jury.checker.as_ref();
+        Ok(Self {
+            jury,
+            test,
+            cancel,
+            folder,
+            input,
+            answer,
+            checker,
+            patience: None,
+            records: false,
+        })
     }
 
     /// Copies in the program's data files, so that it can open them by their bare names.
@@ -117,66 +134,45 @@ impl Workspace {
     }
 
     fn arguments(&self, convention: Convention) -> Vec<OsString> {
-        let paths = Paths { input: &self.input, answer: &self.answer, folder: self.folder.path() };
-        match self.seed.filter(|_| convention == Convention::Plain) {
-            Some(seed) => vec![seed.to_string().into()],
-            None => convention.arguments(paths),
+        match (convention, &self.test.input) {
+            (Convention::Plain, Input::Seed(seed)) => vec![seed.to_string().into()],
+            _ => convention.arguments(&self.input, &self.answer, self.folder.path()),
         }
     }
 
-    fn fifos(&self) -> io::Result<Wiring> {
-        let place = |name| self.folder.path().join(name);
-        symlink(&self.input, place(convention::CMS_INPUT))?;
-        let [from, to] = convention::CMS_FIFOS.map(place);
-        Wiring::fifos(
-            [&from, &to],
-            File::open(&self.input)?,
-            File::create(place(convention::CMS_STDOUT))?,
-        )
-    }
-}
-
-impl Jury<'_> {
-    /// How the interactor or the checker starts in the workspace, without the test's arguments.
-    pub fn spec(&self, program: &Program, workspace: &Workspace) -> Spec {
+    /// How the interactor or the checker starts in the folder, without the test's arguments.
+    pub fn spec(&self, program: &Program) -> Spec {
         let mut spec = program.spec.clone();
         if let Some(policy) = &mut spec.sandbox {
-            policy.readable.extend([&workspace.input, &workspace.answer].map(OsString::from));
+            policy.readable.extend([&self.input, &self.answer].map(OsString::from));
         }
         if let Some((limits, most)) = spec.limits.as_mut().zip(self.patience) {
             (limits.cpu, limits.idle) = (limits.cpu.min(most), limits.idle.min(most));
         }
-        Spec { folder: Folder::Lent(workspace.folder.path().into()), ..spec }
+        Spec { folder: Folder::Lent(self.folder.path().into()), ..spec }
     }
 
-    /// With `records`, the dialogue passes through the judge.
-    pub async fn play(
-        &self,
-        solution: &Spec,
-        test: &Test,
-        workspace: &Workspace,
-        records: bool,
-        transcript: &mut Transcript,
-        cancel: &CancellationToken,
-    ) -> Result<Game> {
-        let (convention, uses_fifos) = (self.convention, self.convention == Convention::Cms);
-        let wiring = if uses_fifos { workspace.fifos() } else { Wiring::pipes(records) };
+    pub async fn play(&self, solution: &Spec, transcript: &mut Transcript) -> Result<Game> {
+        let (convention, program) = (self.jury.convention, &self.jury.interactor);
+        let wiring = match convention {
+            Convention::Cms => Wiring::fifos(self.folder.path(), &self.input),
+            _ => Wiring::pipes(self.records),
+        };
         // Both are furnished before either can put a link in a file's place.
-        for program in [self.interactor].into_iter().chain(self.checker) {
-            workspace.furnish(program).or_setup("cannot write in TMPDIR")?;
+        for program in [program].into_iter().chain(self.checker) {
+            self.furnish(program).or_setup("cannot write in TMPDIR")?;
         }
-        let mut spec = self.spec(self.interactor, workspace);
-        spec.args.extend(workspace.arguments(convention));
-        spec.args.extend(test.arguments.iter().map(OsString::from));
-        let mut pair =
-            Pair::start(solution, &spec, wiring.or_internal("make pipes")?, transcript, cancel)
-                .await?;
+        let mut spec = self.spec(program);
+        spec.args.extend(self.arguments(convention));
+        spec.args.extend(self.test.arguments.iter().map(OsString::from));
+        let wiring = wiring.or_internal("make pipes")?;
+        let mut pair = Pair::start(solution, &spec, wiring, transcript, self.cancel).await?;
 
         let (interactor, stopped) = pair.wait_for_interactor().await?;
         let failed =
             |cause: String| Ruling::new(Finding::Failed, format!("the interactor {cause}"));
         let ruling = match stopped {
-            None => self.read_ruling("interactor", self.interactor, &interactor, workspace)?,
+            None => self.read_ruling("interactor", program, &interactor)?,
             Some(Stopped::Needless) => Ruling::new(Finding::Accepted, ""),
             Some(Stopped::Flooding) => {
                 failed(format!("wrote more than {MAX_DISCARDED} that nobody read"))
@@ -190,6 +186,7 @@ impl Jury<'_> {
         let ending = pair.end_solution(is_accepted).await?;
         // What it made of the output after the judge had broken a deadlock does not count.
         let is_late = ending.idleness.is_some() && ruling.finding != Finding::Failed;
+        let read = |name| Some((name, self.read(name)?));
         let mut game = Game {
             cause: None,
             moment: if is_late { Moment::AtEnd } else { pair.watch.moment },
@@ -197,19 +194,12 @@ impl Jury<'_> {
             solution: ending,
             interactor,
             checker: None,
-            feedback: [
-                convention::KATTIS_MESSAGE,
-                convention::KATTIS_TEAM_MESSAGE,
-                convention::KATTIS_ERROR,
-            ]
-            .into_iter()
-            .filter_map(|name| Some((name, workspace.read(name)?)))
-            .collect(),
+            feedback: convention::KATTIS_FEEDBACK.into_iter().filter_map(read).collect(),
             were_writing: pair.watch.was_writing,
-            recording: (records || uses_fifos).then_some(pair.recording),
+            recording: (self.records || convention == Convention::Cms).then_some(pair.recording),
         };
         if let Some(checker) = self.checker.filter(|_| is_accepted && game.solution.is_clean()) {
-            self.check(checker, workspace, &mut game, cancel).await?;
+            self.check(checker, &mut game).await?;
         }
         game.cause = flow::decide(&game.ruling, game.moment, &game.solution);
         if game.cause.is_some() {
@@ -218,32 +208,20 @@ impl Jury<'_> {
         Ok(game)
     }
 
-    async fn check(
-        &self,
-        checker: &Program,
-        workspace: &Workspace,
-        game: &mut Game,
-        cancel: &CancellationToken,
-    ) -> Result<()> {
+    async fn check(&self, checker: &Program, game: &mut Game) -> Result<()> {
         // An interactor need not write anything, but the checker must find the file.
-        let _ = File::create_new(workspace.folder.path().join(convention::TESTLIB_OUTPUT));
-        let mut spec = self.spec(checker, workspace);
-        spec.args.extend(workspace.arguments(Convention::Testlib));
-        let ending = Child::run(&spec, cancel).await?;
-        let ruling = self.read_ruling("checker", checker, &ending, workspace)?;
+        let _ = File::create_new(self.folder.path().join(convention::TESTLIB_OUTPUT));
+        let mut spec = self.spec(checker);
+        spec.args.extend(self.arguments(Convention::Testlib));
+        let ending = Child::run(&spec, self.cancel).await?;
+        let ruling = self.read_ruling("checker", checker, &ending)?;
         if ruling.finding != Finding::Accepted || ruling.award.is_some() {
             (game.ruling, game.checker) = (ruling, Some(ending));
         }
         Ok(())
     }
 
-    fn read_ruling(
-        &self,
-        role: &str,
-        program: &Program,
-        ending: &Ending,
-        workspace: &Workspace,
-    ) -> Result<Ruling> {
+    fn read_ruling(&self, role: &str, program: &Program, ending: &Ending) -> Result<Ruling> {
         let limit = ending.exceeded.map(Cause::Exceeded).or(ending.idleness.map(Cause::Idleness));
         let Some(exit) = ending.exit.filter(|_| limit.is_none()) else {
             let cause = limit.map(|cause| cause.to_string()).unwrap_or_default();
@@ -251,13 +229,14 @@ impl Jury<'_> {
         };
         let [stderr_start, stderr_end] = &[&ending.stderr.head, &ending.stderr.tail]
             .map(|bytes| program.restore_names(&text::printable_lines(bytes)));
-        self.convention.ruling(&Evidence {
+        self.jury.convention.ruling(&Evidence {
             role,
             exit,
             stderr_start,
             stderr_end,
-            exception: program.exception(&ending.stderr, self.languages),
-            file: &|name| workspace.read(name),
+            exception: program
+                .exception(&ending.stderr, &self.jury.builder.builder.settings.languages),
+            file: &|name| self.read(name),
         })
     }
 }

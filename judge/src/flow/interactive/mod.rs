@@ -1,6 +1,5 @@
 //! The flow of a problem whose interactor is a program of its own.
 
-mod answers;
 mod explain;
 mod jury;
 mod pair;
@@ -9,6 +8,9 @@ mod stand_in;
 mod watch;
 mod wiring;
 
+use std::fs::File;
+use std::io;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -16,14 +18,16 @@ use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
 use tracing::instrument::WithSubscriber;
 
+use super::convention::TESTLIB_OUTPUT;
 use super::programs::ProgramBuilder;
 use super::{Cause, Explanation, Finding, Flow, Moment, Ruling, Task, Transcript, Trial};
-use crate::fault::Result;
+use crate::archive;
+use crate::fault::{Blame, Fault, Result, require};
 use crate::problem::{Convention, Problem, Test, Verdict};
 use crate::process::Spec;
 use crate::process::pool::Pool;
 use crate::program::Program;
-use jury::{Game, Jury, Workspace};
+use jury::{Game, Jury, Round};
 use stand_in::StandIns;
 
 /// After a test with this many writes, recording would cost more than playing a failure again.
@@ -33,16 +37,11 @@ const LONG_DIALOGUE: u64 = 5000;
 const REPLAY_TIME: Duration = Duration::from_secs(2);
 
 pub struct Interactive {
-    convention: Convention,
+    jury: Jury,
     passes_fifos: bool,
-    interactor: Program,
-    checker: Option<Program>,
     /// Whether tests are recorded as they are played.
     records: AtomicBool,
     stand_ins: StandIns,
-    /// The tests on which the interactor must show that it can reject, if it must.
-    trial_tests: Option<Vec<Test>>,
-    builder: ProgramBuilder,
     /// Keeps the answers that were made from being removed.
     answers: Option<TempDir>,
 }
@@ -58,22 +57,17 @@ impl Interactive {
         if programs.convention == Convention::Plain {
             interactor.turn_assertions_on();
         }
-        let first_tests = || problem.tests.iter().take(stand_in::MAX_TESTS).cloned().collect();
         Self {
-            convention: programs.convention,
+            jury: Jury { convention: programs.convention, interactor, checker, builder },
             passes_fifos: programs.passes_fifos,
-            interactor,
-            checker,
             // A package's tests are long and many, and most of them pass.
             records: problem.package.is_none().into(),
-            stand_ins: StandIns::default(),
-            trial_tests: programs.is_convention_assumed.then(first_tests),
-            builder,
+            stand_ins: StandIns::new(problem),
             answers: None,
         }
     }
 
-    /// Gives an answer to each test that has none.
+    /// Gives an answer to each test that has none: what the interactor writes for `main`.
     pub fn make_answers(
         &mut self,
         tests: &mut [Test],
@@ -81,25 +75,37 @@ impl Interactive {
         pool: Pool,
         cancel: &CancellationToken,
     ) -> Result<()> {
-        let jury = Jury { checker: None, ..self.jury() };
-        self.answers = Some(answers::make_answers(tests, &jury, main, pool, cancel)?);
-        Ok(())
+        let (folder, mut made) = (self.answers.insert(archive::temporary_folder()?), Vec::new());
+        let make = async |&(index, test): &(usize, &Test), cancel: &CancellationToken| {
+            let mut round = Round::new(&self.jury, test, cancel)?;
+            round.checker = None;
+            let game = round.play(&main.spec, &mut Transcript::default()).await?;
+            require!(
+                game.cause.is_none(),
+                "test {} has no answer, and the main solution fails it: {}",
+                test.name,
+                explain::message(&game)
+            );
+            let path = folder.path().join(index.to_string());
+            let copied = File::create(&path).and_then(|mut answer| {
+                round
+                    .open(TESTLIB_OUTPUT)
+                    .map_or(Ok(0), |mut tout| io::copy(&mut tout, &mut answer))
+            });
+            copied.and_then(|_| path.canonicalize()).or_setup("cannot write in TMPDIR")
+        };
+        let lacking = tests.iter().enumerate().filter(|(_, test)| test.answer.is_none());
+        pool.for_each(lacking, cancel, make, |(index, _), path| {
+            made.push((index, path?));
+            Ok(ControlFlow::Continue(()))
+        })?;
+        made.into_iter().for_each(|(index, path)| tests[index].answer = Some(path));
+        if cancel.is_cancelled() { Err(Fault::Interrupted) } else { Ok(()) }
     }
 
     /// Refuses an interactor whose acceptance means nothing. Any accepted test asks this too.
     pub async fn vet(&self, cancel: &CancellationToken) -> Result<()> {
-        let Some(tests) = &self.trial_tests else { return Ok(()) };
-        self.stand_ins.require_rejection(self.jury(), tests, cancel).await
-    }
-
-    fn jury(&self) -> Jury<'_> {
-        Jury {
-            convention: self.convention,
-            interactor: &self.interactor,
-            checker: self.checker.as_ref(),
-            languages: &self.builder.builder.settings.languages,
-            patience: None,
-        }
+        self.stand_ins.require_rejection(&self.jury, cancel).await
     }
 
     async fn play_once(
@@ -110,20 +116,21 @@ impl Interactive {
         transcript: &mut Transcript,
         cancel: &CancellationToken,
     ) -> Result<Game> {
-        let (jury, workspace) = (self.jury(), Workspace::new(test, test.answer.as_deref())?);
+        let mut round = Round::new(&self.jury, test, cancel)?;
+        round.records = records;
         let spec = Spec { names_pipes: self.passes_fifos, ..solution.spec.clone() };
-        let mut game = jury.play(&spec, test, &workspace, records, transcript, cancel).await?;
+        let mut game = round.play(&spec, transcript).await?;
         // A plain interactor has no way to say that the test or its own arguments are at fault.
-        let is_unclear = jury.convention == Convention::Plain
+        let is_unclear = self.jury.convention == Convention::Plain
             && game.moment == Moment::BeforeEnd
             && game.interactor.exit.is_some();
         match &mut game.cause {
-            None if self.trial_tests.is_some() => {
+            None if self.stand_ins.trial_tests.is_some() => {
                 self.vet(cancel).await?;
                 stand_in::require_no_contradiction(&game.ruling)?;
             }
             Some(Cause::Ruling(ruling)) if is_unclear => {
-                let fails_alone = self.stand_ins.fails_alone(jury, test, cancel).await?;
+                let fails_alone = self.stand_ins.fails_alone(&self.jury, test, cancel).await?;
                 if fails_alone && ruling.finding != Finding::Failed {
                     let words = ["the interactor gave up before it read anything", &ruling.message];
                     *ruling = Ruling::new(Finding::Failed, words.join(": ").trim_end_matches(": "));
@@ -175,7 +182,7 @@ impl Flow for Interactive {
     ) -> Task<'a, Explanation> {
         Box::pin(async move {
             let trial = failures[failures.len() - 1];
-            let explain = |game: &Game| explain::explain(&self.jury(), solution, test, game);
+            let explain = |game: &Game| explain::explain(&self.jury, solution, test, game);
             // An interactor that hung would only hang again.
             let is_final = |game: &&Game| {
                 let is_slow = game.interactor.usage.wall > REPLAY_TIME;

@@ -8,11 +8,11 @@ use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 use tracing::instrument::WithSubscriber;
 
-use super::jury::{Game, Jury, Workspace};
+use super::jury::{Game, Jury, Round};
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
 use crate::flow::{Finding, Moment, Ruling, Transcript};
-use crate::problem::{Test, Verdict};
+use crate::problem::{Problem, Test, Verdict};
 use crate::process::{Child, Folder, Limits, Spec};
 use crate::text;
 use crate::units::Bytes;
@@ -24,7 +24,7 @@ const STAND_INS: [(&str, &str); 3] =
 const LINES: usize = 1000;
 
 /// A test may be so small that it asks for nothing, so more are tried before a refusal.
-pub const MAX_TESTS: usize = 20;
+const MAX_TESTS: usize = 20;
 
 /// Many interactors spin once their input ends, and that need not be waited out.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -40,19 +40,23 @@ const LIMITS: Limits = Limits {
 /// What the stand-ins have shown so far.
 #[derive(Default)]
 pub struct StandIns {
+    /// The tests on which the interactor must show that it can reject, if it must.
+    pub trial_tests: Option<Vec<Test>>,
     can_reject: OnceCell<Result<()>>,
     /// The answers of `fails_alone` so far, by the test's name.
     fails_alone: Mutex<HashMap<String, bool>>,
 }
 
 impl StandIns {
+    pub fn new(problem: &Problem) -> Self {
+        let first_tests = || problem.tests.iter().take(MAX_TESTS).cloned().collect();
+        let trial_tests = problem.programs.is_convention_assumed.then(first_tests);
+        Self { trial_tests, ..Self::default() }
+    }
+
     /// Refuses an interactor that gives full marks to a stand-in.
-    pub async fn require_rejection(
-        &self,
-        jury: Jury<'_>,
-        tests: &[Test],
-        cancel: &CancellationToken,
-    ) -> Result<()> {
+    pub async fn require_rejection(&self, jury: &Jury, cancel: &CancellationToken) -> Result<()> {
+        let Some(tests) = &self.trial_tests else { return Ok(()) };
         let ask = async || match require_rejection(jury, tests, cancel).await {
             // One worker's cancellation is no answer for the others.
             Err(fault) if cancel.is_cancelled() => Err(fault),
@@ -64,7 +68,7 @@ impl StandIns {
     /// Whether the interactor gives up on this test before it waits for the solution's first word.
     pub async fn fails_alone(
         &self,
-        jury: Jury<'_>,
+        jury: &Jury,
         test: &Test,
         cancel: &CancellationToken,
     ) -> Result<bool> {
@@ -85,11 +89,7 @@ impl StandIns {
     }
 }
 
-async fn require_rejection(
-    jury: Jury<'_>,
-    tests: &[Test],
-    cancel: &CancellationToken,
-) -> Result<()> {
+async fn require_rejection(jury: &Jury, tests: &[Test], cancel: &CancellationToken) -> Result<()> {
     'stand_ins: for (what, line) in STAND_INS {
         for test in tests {
             let game = play(jury, test, r#"printf %s "$0""#, &line.repeat(LINES), cancel).await?;
@@ -110,7 +110,7 @@ async fn require_rejection(
 
 /// Plays a shell script, whose `$0` is `argument`.
 async fn play(
-    jury: Jury<'_>,
+    jury: &Jury,
     test: &Test,
     script: &str,
     argument: &str,
@@ -124,11 +124,9 @@ async fn play(
         ..Spec::default()
     };
     let play = async |patience| {
-        let (workspace, mut unsaved) =
-            (Workspace::new(test, test.answer.as_deref())?, Transcript::default());
-        let jury = Jury { patience, ..jury };
-        let playing = jury.play(&stand_in, test, &workspace, false, &mut unsaved, cancel);
-        playing.with_subscriber(tracing::Dispatch::none()).await
+        let (mut round, mut unsaved) = (Round::new(jury, test, cancel)?, Transcript::default());
+        round.patience = patience;
+        round.play(&stand_in, &mut unsaved).with_subscriber(tracing::Dispatch::none()).await
     };
     let game = play(Some(PATIENCE)).await?;
     let was_only_slow = game.interactor.exit.is_none() && game.moment == Moment::BeforeEnd;
@@ -137,19 +135,20 @@ async fn play(
 
 /// Whether the interactor runs its arguments as a command.
 async fn starts_its_arguments(
-    jury: Jury<'_>,
+    jury: &Jury,
     test: &Test,
     cancel: &CancellationToken,
 ) -> Result<bool> {
-    let workspace = Workspace::new(test, None)?;
-    let bare = Jury { patience: Some(3 * PATIENCE), ..jury }.spec(jury.interactor, &workspace);
+    let mut round = Round::new(jury, test, cancel)?;
+    round.patience = Some(3 * PATIENCE);
+    let bare = round.spec(&jury.interactor);
     // The ICPC's tools take the test before the command.
-    for before in [&[][..], &["-f".into(), workspace.input.clone().into()]] {
+    for before in [&[][..], &["-f".into(), round.input.clone().into()]] {
         let args = [&bare.args, before, &["mkdir".into(), "started".into()]].concat();
         let spec = Spec { args, ..bare.clone() };
         Child::run(&spec, cancel).with_subscriber(tracing::Dispatch::none()).await?;
     }
-    Ok(workspace.open("started").is_ok())
+    Ok(round.open("started").is_ok())
 }
 
 /// Refuses an acceptance whose own words are a rejection. No stand-in gets past a check of the format.

@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::io;
 use std::os::fd::OwnedFd;
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{CWD, Mode, mkfifoat};
 
 use super::watch::SOLUTION;
+use crate::flow::convention::{CMS_FIFOS, CMS_INPUT, CMS_STDOUT};
 use crate::process::watch::HOST;
 use crate::process::{Link, pipe};
 
@@ -33,9 +34,12 @@ impl Wiring {
         Ok(Self { links: [to_interactor, to_solution], solution, interactor, fifo: None })
     }
 
-    /// FIFOs are always relayed. The judge holds both of them open, so the interactor may open them
-    /// in any order, or never.
-    pub fn fifos([from, to]: [&Path; 2], stdin: File, stdout: File) -> io::Result<Self> {
+    /// Lays out `folder` as CMS does. FIFOs are always relayed. The judge holds both of them open, so
+    /// the interactor may open them in any order, or never.
+    pub fn fifos(folder: &Path, input: &Path) -> io::Result<Self> {
+        symlink(input, folder.join(CMS_INPUT))?;
+        let (stdin, stdout) = (File::open(input)?, File::create(folder.join(CMS_STDOUT))?);
+        let [from, to] = &CMS_FIFOS.map(|name| folder.join(name));
         for path in [from, to] {
             mkfifoat(CWD, path, Mode::RUSR | Mode::WUSR)?;
         }
