@@ -39,19 +39,13 @@ pub struct ProgramBuilder {
 }
 
 impl ProgramBuilder {
-    fn read(&self, path: &Path) -> Result<Submission> {
+    /// Reads a program with the files beside it that it includes, imports or opens, and offers it
+    /// testlib.
+    async fn read(&self, path: &Path, cancel: &CancellationToken) -> Result<Submission> {
         let reader = Reader { settings: &self.builder.settings, is_solution: false, excluded: &[] };
-        reader.read(path).map_err(|fault| Fault::Setup(fault.to_string()))
-    }
-
-    /// Adds the files beside a source that it includes, imports or opens, and offers it testlib.
-    async fn complete(
-        &self,
-        submission: &mut Submission,
-        cancel: &CancellationToken,
-    ) -> Result<()> {
+        let mut submission = reader.read(path).map_err(Fault::setup)?;
         let testlib = self.testlib.as_ref().map(|path| Part::read(path, TESTLIB)).transpose()?;
-        match submission {
+        match &mut submission {
             Submission::Source(source) => {
                 let mut added = self.builder.beside(source, cancel).await?;
                 let lacks_it = source.language.is_c_family()
@@ -66,7 +60,7 @@ impl ProgramBuilder {
             }
             _ => {}
         }
-        Ok(())
+        Ok(submission)
     }
 
     pub async fn build(
@@ -80,8 +74,7 @@ impl ProgramBuilder {
             if crate::program::is_scripted(path) {
                 return self.builder.scripted(path, cancel).await;
             }
-            let mut submission = self.read(path)?;
-            self.complete(&mut submission, cancel).await?;
+            let mut submission = self.read(path, cancel).await?;
             problem.constants.apply_to(&mut submission);
             let stubs = |source: &Source| match role {
                 Role::MainSolution => super::stubs(problem, source, None),

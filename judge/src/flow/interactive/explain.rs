@@ -1,6 +1,7 @@
 //! Puts a failed test into words. An interactor has bugs too, so both sides are shown.
 
 use super::jury::{Game, Jury};
+use super::recording::Recording;
 use crate::flag::Flag;
 use crate::flow::convention::KATTIS_TEAM_MESSAGE;
 use crate::flow::{Cause, Explanation, Failure, Finding, Log, Moment, Side};
@@ -29,21 +30,6 @@ fn public_words<'a>(jury: &Jury, game: &'a Game) -> &'a str {
             kind.filter(|kind| !kind.contains("Assert")).unwrap_or(&game.ruling.message)
         }
         _ => "",
-    }
-}
-
-/// It has neither the dialogue nor the solution's stderr, since both can repeat the test.
-fn public(jury: &Jury, program: &Program, test: &Test, game: &Game) -> Explanation {
-    let exception = program.uncaught_exception(solution_stderr(program, game));
-    let kind = exception.as_deref().and_then(kind_of_exception);
-    Explanation {
-        headline: format!(
-            "test {}: {}",
-            test.name,
-            message_quoting(game, public_words(jury, game))
-        ),
-        detail: kind.map(|kind| format!("nothing caught `{kind}`")),
-        ..Explanation::default()
     }
 }
 
@@ -81,6 +67,10 @@ fn message_quoting(game: &Game, words: &str) -> String {
 }
 
 pub fn explain(jury: &Jury, program: &Program, test: &Test, game: &Game) -> Explanation {
+    let was_stopped =
+        matches!(game.cause, Some(Cause::Ruling(_))) && game.moment == Moment::BeforeEnd;
+    let stderr = &game.solution.stderr.tail[..];
+    let stderr = if was_stopped { program.before_exception(stderr) } else { stderr };
     let checker = jury.checker.as_ref().zip(game.checker.as_ref());
     let feedback = (game.feedback.iter())
         .map(|(name, text)| Log::of_stderr(name, &jury.interactor, text.as_bytes()));
@@ -89,20 +79,25 @@ pub fn explain(jury: &Jury, program: &Program, test: &Test, game: &Game) -> Expl
         checker.and_then(|(checker, ending)| {
             Log::of_stderr("the checker's stderr", checker, &ending.stderr.tail)
         }),
-        Log::of_stderr("the solution's stderr", program, solution_stderr(program, game)),
+        Log::of_stderr("the solution's stderr", program, stderr),
     ];
-    let hint = hint(jury, program, game);
+    let headline = |words| format!("test {}: {}", test.name, message_quoting(game, words));
+    let exception = program.uncaught_exception(stderr);
+    let kind = exception.as_deref().and_then(kind_of_exception);
+    // It has neither the dialogue nor the solution's stderr, since both can repeat the test.
+    let public = Explanation {
+        headline: headline(public_words(jury, game)),
+        detail: kind.map(|kind| format!("nothing caught `{kind}`")),
+        hint: hint(jury, program, game, stderr),
+        ..Explanation::default()
+    };
     Explanation {
-        headline: format!("test {}: {}", test.name, message(game)),
-        detail: hints::exception(program, solution_stderr(program, game)),
-        hint: hint.clone(),
-        public: Some(Explanation { hint, ..public(jury, program, test, game) }.into()),
+        headline: headline(&game.ruling.message),
+        detail: hints::exception(program, stderr),
+        hint: public.hint.clone(),
+        public: Some(public.into()),
         failure: Some(Failure {
-            dialogue: game
-                .recording
-                .as_ref()
-                .map(|recording| recording.dialogue())
-                .unwrap_or_default(),
+            dialogue: game.recording.as_ref().map(Recording::dialogue).unwrap_or_default(),
             logs: feedback.chain(logs).flatten().collect(),
             ..Failure::of(&test.name, &test.origin)
         }),
@@ -110,15 +105,15 @@ pub fn explain(jury: &Jury, program: &Program, test: &Test, game: &Game) -> Expl
     }
 }
 
-fn hint(jury: &Jury, program: &Program, game: &Game) -> Option<String> {
+fn hint(jury: &Jury, program: &Program, game: &Game, stderr: &[u8]) -> Option<String> {
     let cause = game.cause.as_ref()?;
     if cause.verdict() == Verdict::Je {
         return file_left_behind(&jury.interactor, &game.interactor.stderr.tail);
     }
     let is_silent =
         game.recording.as_ref().is_some_and(|recording| !recording.solution_has_written);
-    let stderr = solution_stderr(program, game);
     let crash = if let Cause::Crash(exit) = cause { Some(*exit) } else { None };
+    let must_flush = |role, it| format!("if it is the {role}'s turn, it must {}", hints::flush(it));
     hints::for_run(program, &Evidence { crash, stderr, is_silent }).or_else(|| match cause {
         Cause::Idleness(Idleness::Deadlock) if game.were_writing => {
             Some("read the interactor's replies before writing more".to_owned())
@@ -126,20 +121,11 @@ fn hint(jury: &Jury, program: &Program, game: &Game) -> Option<String> {
         Cause::Idleness(Idleness::Deadlock) => Some(match game.recording.as_ref()?.last() {
             Some((Side::Solution, false)) => "the solution's last line has no newline".to_owned(),
             Some((Side::Referee, false)) => "the interactor's last line has no newline".to_owned(),
-            Some((Side::Referee, true)) => {
-                format!("if it is the solution's turn, it must {}", hints::flush(program))
-            }
-            Some((Side::Solution, true)) => {
-                format!(
-                    "if it is the interactor's turn, it must {}",
-                    hints::flush(&jury.interactor)
-                )
-            }
+            Some((Side::Referee, true)) => must_flush("solution", program),
+            Some((Side::Solution, true)) => must_flush("interactor", &jury.interactor),
             None => "whichever side starts must flush its first line".to_owned(),
         }),
-        Cause::Idleness(idleness) if idleness.is_reading() => {
-            Some(format!("if it is the solution's turn, it must {}", hints::flush(program)))
-        }
+        Cause::Idleness(idleness) if idleness.is_reading() => Some(must_flush("solution", program)),
         Cause::Exceeded(limit) => hints::for_limit(program, *limit, game.solution.contention),
         Cause::Crash(Exit::Signal(_)) => hints::as_last_resort(program),
         _ => None,
@@ -162,13 +148,4 @@ fn file_left_behind(interactor: &Program, stderr: &[u8]) -> Option<String> {
         text::name(name),
         Flag::Interactor
     ))
-}
-
-fn was_stopped(game: &Game) -> bool {
-    matches!(game.cause, Some(Cause::Ruling(_))) && game.moment == Moment::BeforeEnd
-}
-
-fn solution_stderr<'a>(program: &Program, game: &'a Game) -> &'a [u8] {
-    let stderr = &game.solution.stderr.tail;
-    if was_stopped(game) { program.before_exception(stderr) } else { stderr }
 }

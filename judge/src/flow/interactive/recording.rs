@@ -62,11 +62,9 @@ impl Recording {
 
     pub fn dialogue(&self) -> Dialogue {
         let (mut lines, mut open) = (Vec::new(), [Vec::new(), Vec::new()]);
-        open[self.tail.front().map_or(0, |&(side, _)| side as usize)].extend(if self.is_cut {
-            &b"..."[..]
-        } else {
-            b""
-        });
+        if self.is_cut {
+            open[self.tail.front().map_or(0, |&(side, _)| side as usize)].extend(b"...");
+        }
         for &(side, byte) in
             self.tail.iter().skip_while(|(_, byte)| self.is_cut && text::is_within_character(*byte))
         {
