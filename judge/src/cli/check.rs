@@ -14,7 +14,7 @@ use crate::fault::{Result, require};
 use crate::format;
 use crate::output::Claims;
 use crate::problem::{Problem, Verdict};
-use crate::process::signals::Interrupt;
+use crate::process::signals;
 use crate::program::Builder;
 use crate::report::{json, terminal};
 use crate::units::seconds;
@@ -38,12 +38,11 @@ pub struct Arguments {
 pub fn main(
     Arguments { path, options, jury, json, quiet }: Arguments,
     matches: &ArgMatches,
-    interrupt: &Interrupt,
 ) -> Result<Status> {
     let verbosity = Verbosity { verbose: false, quiet };
     let mut console = Console::open(verbosity, json.as_deref().is_some_and(outputs::is_stdout));
     problem::refuse_typed(matches, &problem::FOR_CLUEDO, "is only for Cluedo")?;
-    let (mut settings, cancel) = (options.settings(true, verbosity)?, interrupt.listen()?);
+    let (mut settings, cancel) = (options.settings(true, verbosity)?, signals::listen()?);
     let problem = format::read(&path)?;
     require!(!problem.solutions.is_empty(), "the package has no solutions to check");
     let has_time_limit = options.adopt_limits(&mut settings, &problem);

@@ -12,10 +12,9 @@ use super::console::{Console, Verbosity};
 use super::options::DEFAULT_LIMITS;
 use crate::cluedo::starters;
 use crate::fault::{Blame, Fault, Result, require};
-use crate::process::Child;
 use crate::process::pool::{self, Pool};
 use crate::process::sandbox::Layers;
-use crate::process::signals::Interrupt;
+use crate::process::{Child, signals};
 use crate::program::{Builder, Language, Languages, Settings};
 use crate::report::terminal::{BAD, BOLD, GOOD, WARN, paint};
 use crate::text;
@@ -30,9 +29,9 @@ pub struct Arguments {
 /// A state, its style, and what there is to say.
 type Finding = (&'static str, Style, String);
 
-pub fn main(arguments: Arguments, interrupt: &Interrupt) -> Result<Status> {
+pub fn main(arguments: Arguments) -> Result<Status> {
     let console = Console::open(Verbosity::default(), false);
-    let (layers, cancel) = (Layers::detect(), interrupt.listen()?);
+    let (layers, cancel) = (Layers::detect(), signals::listen()?);
     let languages = Languages::load(arguments.languages.as_deref())?;
     let builder = Builder::new(Settings {
         rebuilds: true,

@@ -16,7 +16,7 @@ use crate::cluedo::export::{self, Options};
 use crate::cluedo::game::Subtask;
 use crate::fault::{Blame, Fault, Result, require};
 use crate::format::{self, Host, Tree};
-use crate::process::signals::Interrupt;
+use crate::process::signals;
 use crate::program::Style;
 use crate::units::{Bytes, parse_duration};
 use crate::{files, text};
@@ -65,7 +65,7 @@ pub struct Arguments {
     force: bool,
 }
 
-pub fn main(arguments: Arguments, interrupt: &Interrupt) -> Result<Status> {
+pub fn main(arguments: Arguments) -> Result<Status> {
     let output = &arguments.output;
     let console = Console::open(Verbosity::default(), false);
     format::check_destination(output, arguments.force)?;
@@ -78,7 +78,7 @@ pub fn main(arguments: Arguments, interrupt: &Interrupt) -> Result<Status> {
         );
     }
     // A signal waits until the package is whole, or not begun.
-    let cancel = interrupt.listen()?;
+    let cancel = signals::listen()?;
     let tree = package(&arguments);
     if cancel.is_cancelled() {
         return Err(Fault::Interrupted);

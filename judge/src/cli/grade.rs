@@ -16,7 +16,7 @@ use crate::engine::Report;
 use crate::fault::{Fault, Result, refuse, require};
 use crate::output::{self, Claims};
 use crate::problem::Verdict;
-use crate::process::signals::Interrupt;
+use crate::process::signals;
 use crate::program::Builder;
 use crate::report::Results;
 use crate::report::terminal;
@@ -53,7 +53,7 @@ enum By {
     Student,
 }
 
-pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -> Result<Status> {
+pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
     let Arguments { paths, by, judging, feedback, sheet, .. } = &arguments;
     require!(feedback.is_none() || *by == By::Student, "--feedback needs --by student");
     require!(sheet.input().is_none() || *by == By::Student, "--sheet needs --by student");
@@ -64,7 +64,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
     let has_printed_report = judging.reports.paths().any(outputs::is_stdout);
     require!(!(has_printed_report && sheet.is_on_stdout()), "only one output can go to stdout");
     let mut console = Console::open(judging.verbosity, has_printed_report || sheet.is_on_stdout());
-    let cancel = interrupt.listen()?;
+    let cancel = signals::listen()?;
     let (engine, builder, mut claims) = judging.prepare(
         Judged::Class,
         paths.iter().map(PathBuf::as_path).chain(sheet.input()),

@@ -32,7 +32,7 @@ use crate::fault::Result;
 
 pub use status::Status;
 
-use crate::process::signals::Interrupt;
+use crate::process::signals;
 
 /// A judge for Cluedo (IOI 2010) and other interactive problems, which explains each score
 #[derive(Parser)]
@@ -78,17 +78,16 @@ enum Command {
 pub fn main() -> Status {
     let all = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&all).unwrap_or_else(|error| error.exit());
-    let (matches, interrupt) =
-        (all.subcommand().map_or(&all, |(_, own)| own), &Interrupt::default());
+    let matches = all.subcommand().map_or(&all, |(_, own)| own);
     let result = match cli.command {
-        Command::Run(arguments) => run::main(arguments, matches, interrupt),
-        Command::Verify(arguments) => verify::main(arguments, matches, interrupt),
-        Command::Grade(arguments) => grade::main(arguments, matches, interrupt),
-        Command::Check(arguments) => check::main(arguments, matches, interrupt),
+        Command::Run(arguments) => run::main(arguments, matches),
+        Command::Verify(arguments) => verify::main(arguments, matches),
+        Command::Grade(arguments) => grade::main(arguments, matches),
+        Command::Check(arguments) => check::main(arguments, matches),
         Command::Play(arguments) => play::main(arguments),
         Command::Interactor(arguments) => Ok(interactor::main(arguments)),
-        Command::Export(arguments) => export::main(arguments, interrupt),
-        Command::Doctor(arguments) => doctor::main(arguments, interrupt),
+        Command::Export(arguments) => export::main(arguments),
+        Command::Doctor(arguments) => doctor::main(arguments),
         Command::Completions { shell } => completions(shell),
         Command::Man => {
             outputs::print(|out| man::write(Cli::command(), out)).map(|()| Status::Success)
@@ -96,8 +95,8 @@ pub fn main() -> Status {
     };
     // Only now, when the subcommand has removed its temporary files. For `verify`, Ctrl-C is an
     // outcome.
-    if !(interrupt.was_ctrl_c() && matches!(result, Ok(Status::Undecided))) {
-        interrupt.reraise();
+    if !(signals::was_ctrl_c() && matches!(result, Ok(Status::Undecided))) {
+        signals::reraise();
     }
     result
         .and_then(|status| console::check_all_written().map(|()| status))

@@ -12,8 +12,7 @@ use super::{Status, outputs};
 use crate::cluedo;
 use crate::engine::Assessment;
 use crate::fault::Result;
-use crate::process::pool;
-use crate::process::signals::Interrupt;
+use crate::process::{pool, signals};
 use crate::report::Results;
 use crate::report::terminal;
 
@@ -28,13 +27,13 @@ pub struct Arguments {
     save_failure: Option<PathBuf>,
 }
 
-pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -> Result<Status> {
+pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
     let (Arguments { subject, judging, .. }, save_failure) =
         (&arguments, arguments.save_failure.as_deref());
     outputs::refuse_to_replace_marks(judging.reports.paths())?;
     let takes_stdout = judging.reports.paths().chain(save_failure).any(outputs::is_stdout);
     let (mut console, cancel) =
-        (Console::open(judging.verbosity, takes_stdout), interrupt.listen()?);
+        (Console::open(judging.verbosity, takes_stdout), signals::listen()?);
     let failure = save_failure.map(|path| (path, outputs::SAVED_FAILURE));
     let judged = if subject.file.is_some() { Judged::File } else { Judged::Command };
     let (engine, builder, mut claims) =

@@ -18,7 +18,7 @@ use crate::cluedo::verify::{
 use crate::engine::Assessment;
 use crate::fault::{Fault, Result};
 use crate::output::Claims;
-use crate::process::signals::Interrupt;
+use crate::process::signals;
 use crate::program::Builder;
 use crate::report::json;
 use crate::report::terminal::{self, BAD, GOOD, WARN, paint};
@@ -58,7 +58,7 @@ fn parse_budget(text: &str) -> Result<Budget, &'static str> {
     }
 }
 
-pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -> Result<Status> {
+pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
     let Arguments { subject, options, json, save_failure, seed, .. } = &arguments;
     outputs::refuse_to_replace_marks(json.as_deref())?;
     let wanted = [(json, json::KIND), (save_failure, outputs::SAVED_FAILURE)];
@@ -74,7 +74,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches, interrupt: &Interrupt) -
     let unlimited = (as_typed().with("seed", *seed).with("max-cases", arguments.max_cases))
         .with("budget", Some("none"))
         .command("verify", subject.target(), Vec::new());
-    let mut found = examine(&arguments, &unlimited, &builder, &mut console, interrupt)?;
+    let mut found = examine(&arguments, &unlimited, &builder, &mut console)?;
     let (message, games) = (found.message(), [found.games, verify::total_games()]);
     let (outcome, status, text, report) = match &mut found.conclusion {
         Conclusion::Refuted(refutation) => {
@@ -116,14 +116,13 @@ fn examine(
     unlimited: &str,
     builder: &Builder,
     console: &mut Console,
-    interrupt: &Interrupt,
 ) -> Result<Verification> {
     let Arguments { ref subject, ref options, budget, max_cases, seed, .. } = *arguments;
     let (tests, name) = (TestChoice { seed, ..TestChoice::default() }.load()?, subject.name());
     let rules = options.cluedo(Scheme::Only(Subtask::HARD), seed);
     let engine = cluedo::engine(tests, None, rules)?;
     let assessment = Assessment::new(&engine, builder, &name);
-    let (cancel, _span) = (interrupt.listen()?, assessment.span().entered());
+    let (cancel, _span) = (signals::listen()?, assessment.span().entered());
     let found = subject.build(&assessment, cancel).and_then(|program| {
         console
             .show_progress(verify::total_games(), "{human_pos} of {human_len} games, {eta} left");
@@ -134,12 +133,12 @@ fn examine(
         verifier.verify(cancel, |games| console.progress.set_position(games))
     });
     match found {
-        Err(_) if interrupt.was_ctrl_c() => Ok(Verification::undecided(0, NoProof::Interrupted)),
+        Err(_) if signals::was_ctrl_c() => Ok(Verification::undecided(0, NoProof::Interrupted)),
         Err(fault @ Fault::Solution(_)) => Ok(Verification::refuted(
             0,
             Refutation { report: assessment.report_fault(fault)?, test: None },
         )),
-        _ if cancel.is_cancelled() && !interrupt.was_ctrl_c() => Err(Fault::Interrupted),
+        _ if cancel.is_cancelled() && !signals::was_ctrl_c() => Err(Fault::Interrupted),
         found => found,
     }
 }
