@@ -24,7 +24,7 @@ fn main() -> ExitCode {
     if std::env::args_os().next().is_some_and(|name| name == process::supervisor::NAME) {
         return process::supervisor::main();
     }
-    std::panic::catch_unwind(cli::main).unwrap_or(cli::Status::JudgeFailed).into()
+    std::panic::catch_unwind(cli::main).unwrap_or(cli::Status::JudgeFailed as u8).into()
 }
 
 /// Property tests draw the same cases on every run.

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Status;
 use super::spelling::{Choice, one_of};
 use crate::cluedo::interactor;
 use crate::problem::Convention;
@@ -30,9 +29,7 @@ pub struct Arguments {
     args: Vec<OsString>,
 }
 
-pub fn main(Arguments { host, args }: Arguments) -> Status {
-    Status::Host(interactor::interact(
-        host,
-        &args.into_iter().map(PathBuf::from).collect::<Vec<_>>(),
-    ))
+/// Returns an exit code that the host defines.
+pub fn main(Arguments { host, args }: Arguments) -> u8 {
+    interactor::interact(host, &args.into_iter().map(PathBuf::from).collect::<Vec<_>>())
 }

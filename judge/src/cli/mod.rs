@@ -29,10 +29,9 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::fault::Result;
+use crate::process::signals;
 
 pub use status::Status;
-
-use crate::process::signals;
 
 /// A judge for Cluedo (IOI 2010) and other interactive problems, which explains each score
 #[derive(Parser)]
@@ -75,7 +74,8 @@ enum Command {
     Man,
 }
 
-pub fn main() -> Status {
+/// Returns the exit code.
+pub fn main() -> u8 {
     let all = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&all).unwrap_or_else(|error| error.exit());
     let matches = all.subcommand().map_or(&all, |(_, own)| own);
@@ -85,7 +85,7 @@ pub fn main() -> Status {
         Command::Grade(arguments) => grade::main(arguments, matches),
         Command::Check(arguments) => check::main(arguments, matches),
         Command::Play(arguments) => play::main(arguments),
-        Command::Interactor(arguments) => Ok(interactor::main(arguments)),
+        Command::Interactor(arguments) => return interactor::main(arguments),
         Command::Export(arguments) => export::main(arguments),
         Command::Doctor(arguments) => doctor::main(arguments),
         Command::Completions { shell } => completions(shell),
@@ -98,9 +98,8 @@ pub fn main() -> Status {
     if !(signals::was_ctrl_c() && matches!(result, Ok(Status::Undecided))) {
         signals::reraise();
     }
-    result
-        .and_then(|status| console::check_all_written().map(|()| status))
-        .unwrap_or_else(status::report)
+    let result = result.and_then(|status| console::check_all_written().map(|()| status));
+    result.unwrap_or_else(status::report) as u8
 }
 
 fn completions(shell: Shell) -> Result<Status> {

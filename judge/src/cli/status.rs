@@ -1,7 +1,6 @@
 //! How the judge ends: its exit codes, and the errors that lead to them.
 
 use std::io::Write;
-use std::process::ExitCode;
 
 use crate::engine::Report;
 use crate::fault::Fault;
@@ -11,26 +10,11 @@ use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
-    Success,
-    LostPoints,
-    BadCall,
-    JudgeFailed,
-    Undecided,
-    /// A code that an online judge defines.
-    Host(u8),
-}
-
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(match status {
-            Status::Success => 0,
-            Status::LostPoints => 1,
-            Status::BadCall => 2,
-            Status::JudgeFailed => 3,
-            Status::Undecided => 4,
-            Status::Host(code) => code,
-        })
-    }
+    Success = 0,
+    LostPoints = 1,
+    BadCall = 2,
+    JudgeFailed = 3,
+    Undecided = 4,
 }
 
 impl Status {
