@@ -9,7 +9,8 @@ use super::download::Download;
 use super::gradebook::SheetOptions;
 use super::judging::{Judged, Judging};
 use super::outputs::{self, Reports};
-use super::repeat::{Repeat, Target};
+use super::repeat::Repeat;
+use super::subject::Subject;
 use super::{Status, feedback};
 use crate::class::{self, Entrant, Grading, Handout, Scoreboard};
 use crate::engine::Report;
@@ -90,7 +91,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
     let repeat = Repeat::as_typed(matches);
     let finish = |repeatable: Option<(&Path, &mut Report)>| {
         if let Some((path, report)) = repeatable {
-            repeat.fill_in(report, Target::Path(path));
+            repeat.fill_in(report, &Subject { file: Some(path.to_owned()), command: Vec::new() });
         }
         console.progress.inc(1);
     };

@@ -9,19 +9,13 @@ use clap::{ArgMatches, Args, Command};
 use super::options::ProgramOptions;
 use super::problem::ProblemOptions;
 use super::selection::Selection;
+use super::subject::Subject;
 use crate::engine::Report;
 use crate::problem::Origin;
 use crate::text;
 
 /// These choose which tests are played and how fast, and the command chooses one test itself.
 const NOT_COPIED: [&str; 6] = ["jobs", "seeds", "tests", "secret", "only", "keep_going"];
-
-/// What was judged.
-#[derive(Clone, Copy)]
-pub enum Target<'a> {
-    Path(&'a Path),
-    Command(&'a [OsString]),
-}
 
 #[derive(Default)]
 pub struct Repeat(Vec<OsString>);
@@ -59,7 +53,7 @@ impl Repeat {
     }
 
     /// Puts the command in a report that has something to repeat.
-    pub fn fill_in(&self, report: &mut Report, target: Target) {
+    pub fn fill_in(&self, report: &mut Report, subject: &Subject) {
         let test = match &report.explanation.failure {
             Some(failure) => match &failure.origin {
                 Origin::Suite => option("only", [&failure.test]),
@@ -70,17 +64,17 @@ impl Repeat {
             None if report.tests.is_empty() => Vec::new(),
             None => return,
         };
-        report.reproduce = Some(self.command("run", target, test));
+        report.reproduce = Some(self.command("run", subject, test));
     }
 
     /// `last` follows the copied options.
-    pub fn command(&self, subcommand: &str, target: Target, last: Vec<OsString>) -> String {
-        let (before, after) = match target {
-            Target::Path(path) if looks_like_a_flag(path) => {
+    pub fn command(&self, subcommand: &str, subject: &Subject, last: Vec<OsString>) -> String {
+        let (before, after) = match &subject.file {
+            Some(path) if looks_like_a_flag(path) => {
                 (vec![Path::new(".").join(path).into()], Vec::new())
             }
-            Target::Path(path) => (vec![path.into()], Vec::new()),
-            Target::Command(words) => (Vec::new(), [&["--".into()], words].concat()),
+            Some(path) => (vec![path.into()], Vec::new()),
+            None => (Vec::new(), [&["--".into()], &subject.command[..]].concat()),
         };
         let judge = vec![std::env::args_os().next().unwrap_or_default(), subcommand.into()];
         text::command([judge, before, self.0.clone(), last, after].concat())

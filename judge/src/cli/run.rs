@@ -60,7 +60,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
         Ok(report)
     });
     let mut report = judged.or_else(|fault| assessment.report_fault(fault))?;
-    Repeat::as_typed(matches).fill_in(&mut report, subject.target());
+    Repeat::as_typed(matches).fill_in(&mut report, subject);
     console.conclude(&terminal::summary(&report));
     judging.reports.write(Results::Run(&report))?;
     Ok(Status::of(&report))

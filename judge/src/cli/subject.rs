@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use tokio_util::sync::CancellationToken;
 
-use super::repeat::Target;
 use crate::engine::Assessment;
 use crate::fault::Result;
 use crate::process::pool;
@@ -20,7 +19,7 @@ pub struct Subject {
     pub file: Option<PathBuf>,
     /// Any command, started in the current folder
     #[arg(last = true)]
-    command: Vec<OsString>,
+    pub command: Vec<OsString>,
 }
 
 impl Subject {
@@ -28,10 +27,6 @@ impl Subject {
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         let words = self.command.iter().map(Path::new).filter(|word| word.is_file());
         self.file.as_deref().into_iter().chain(words)
-    }
-
-    pub fn target(&self) -> Target<'_> {
-        self.file.as_deref().map_or(Target::Command(&self.command), Target::Path)
     }
 
     pub fn name(&self) -> String {

@@ -73,14 +73,14 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
     let as_typed = || Repeat::default().copy::<ProgramOptions>(matches);
     let unlimited = (as_typed().with("seed", *seed).with("max-cases", arguments.max_cases))
         .with("budget", Some("none"))
-        .command("verify", subject.target(), Vec::new());
+        .command("verify", subject, Vec::new());
     let mut found = examine(&arguments, &unlimited, &builder, &mut console)?;
     let (message, games) = (found.message(), [found.games, verify::total_games()]);
     let (outcome, status, text, report) = match &mut found.conclusion {
         Conclusion::Refuted(refutation) => {
             let Refutation { report, test } = &mut **refutation;
             let repeat = as_typed().with("subtask", Some(Subtask::HARD.id)).with("seed", *seed);
-            repeat.fill_in(report, subject.target());
+            repeat.fill_in(report, subject);
             if let Some(path) = save_failure {
                 outputs::save_failure(path, test.as_ref(), report, &console)?;
             }
