@@ -2,25 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::RangedU64ValueParser;
 use clap::{ArgMatches, Args, ValueEnum};
 
 use super::console::Console;
-use super::download::Download;
 use super::gradebook::SheetOptions;
 use super::judging::{Judged, Judging};
 use super::outputs::{self, Reports};
 use super::repeat::Repeat;
+use super::spelling::{Choice, one_of};
 use super::subject::Subject;
 use super::{Status, feedback};
-use crate::class::{self, Entrant, Grading, Handout, Scoreboard};
+use crate::class::{self, Entrant, Grading, Handout, Layout, Scoreboard, Search};
 use crate::engine::Report;
 use crate::fault::{Fault, Result, refuse, require};
 use crate::output::{self, Claims};
 use crate::problem::Verdict;
 use crate::process::signals;
 use crate::program::Builder;
-use crate::report::Results;
-use crate::report::terminal;
+use crate::report::{Results, terminal};
 use crate::{files, text};
 
 #[derive(Args)]
@@ -31,8 +31,12 @@ pub struct Arguments {
     /// What gets one mark
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     by: By,
-    #[command(flatten)]
-    download: Download,
+    /// With --by student, the system that made the download [default: the one that fits]
+    #[arg(long, value_parser = one_of(LAYOUTS), ignore_case = true)]
+    layout: Option<Layout>,
+    /// With --by student, how many folders down the students are; 1 is directly under PATH
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=32))]
+    depth: Option<usize>,
     /// A file, folder or zip that the class was given; an unchanged copy earns nothing. May be repeated
     #[arg(long, value_name = "PATH")]
     handout: Vec<PathBuf>,
@@ -54,14 +58,25 @@ enum By {
     Student,
 }
 
+const fn choice(layout: Layout, help: &'static str) -> Choice<Layout> {
+    (layout.name(), help, layout)
+}
+
+const LAYOUTS: &[Choice<Layout>] = &[
+    choice(Layout::Moodle, ""),
+    choice(Layout::Canvas, ""),
+    choice(Layout::Blackboard, ""),
+    choice(Layout::Brightspace, ""),
+    choice(Layout::Plain, "Each folder or file is a student"),
+];
+
 pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
-    let Arguments { paths, by, judging, feedback, sheet, .. } = &arguments;
-    require!(feedback.is_none() || *by == By::Student, "--feedback needs --by student");
-    require!(sheet.input().is_none() || *by == By::Student, "--sheet needs --by student");
-    require!(
-        !arguments.download.is_described() || *by == By::Student,
-        "--layout and --depth need --by student"
-    );
+    let Arguments { paths, by, layout, depth, judging, feedback, sheet, .. } = &arguments;
+    if *by != By::Student {
+        require!(feedback.is_none(), "--feedback needs --by student");
+        require!(sheet.input().is_none(), "--sheet needs --by student");
+        require!(layout.is_none() && depth.is_none(), "--layout and --depth need --by student");
+    }
     let has_printed_report = judging.reports.paths().any(outputs::is_stdout);
     require!(!(has_printed_report && sheet.is_on_stdout()), "only one output can go to stdout");
     let mut console = Console::open(judging.verbosity, has_printed_report || sheet.is_on_stdout());
@@ -124,7 +139,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
 }
 
 fn list(
-    Arguments { paths, download, judging, feedback, handout, sheet, .. }: &Arguments,
+    Arguments { paths, layout, depth, judging, feedback, handout, sheet, .. }: &Arguments,
     own_files: &[PathBuf],
     builder: &Builder,
     board: &mut Scoreboard,
@@ -139,7 +154,10 @@ fn list(
         .chain(feedback.iter().chain(handout).map(PathBuf::as_path));
     let others = others.map(files::resolve).chain(sheet.paths().map(|path| files::resolve(&path)));
     let excluded: Vec<_> = others.chain(own_files.to_vec()).collect();
-    download.list(paths, &excluded, &builder.settings.languages, board)
+    let (languages, is_output) = (&builder.settings.languages, &outputs::is_output);
+    let search =
+        Search { layout: *layout, depth: *depth, languages, excluded: &excluded, is_output };
+    class::list_students(paths, &search, board)
 }
 
 fn write_partial(

@@ -3,7 +3,6 @@
 mod check;
 mod console;
 mod doctor;
-mod download;
 mod examples;
 mod export;
 mod feedback;

@@ -32,7 +32,7 @@ pub const SAVED_FAILURE: Kind = Kind {
 pub type Wanted<'a> = (&'a Path, Kind<'static>);
 
 /// Each report's flag, its help and its format.
-pub const REPORTS: &[(&str, &str, Format)] = &[
+const REPORTS: &[(&str, &str, Format)] = &[
     ("json", "Write a JSON report; for any report, `-` is stdout", json::FORMAT),
     ("junit", "Write a JUnit XML report", junit::FORMAT),
     ("html", "Write a self-contained HTML page", html::FORMAT),
@@ -145,6 +145,14 @@ impl Reports {
 
 pub fn is_stdout(path: &Path) -> bool {
     path == Path::new("-") || path == Path::new("/dev/stdout")
+}
+
+/// Whether the file is a report, a page of feedback or a transcript.
+pub fn is_output(path: &Path) -> bool {
+    let reports = REPORTS.iter().map(|(.., format)| format.kind);
+    let mut kinds = reports.chain([html::FEEDBACK, Transcript::KIND]);
+    path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+        && kinds.any(|kind| File::open(path).and_then(kind.recognises).unwrap_or(false))
 }
 
 pub fn claim<'a>(claims: &mut Claims, wanted: impl IntoIterator<Item = Wanted<'a>>) -> Result<()> {
