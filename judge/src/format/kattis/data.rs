@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::settings::SAMPLE;
 use crate::fault::{Result, require};
@@ -37,10 +38,13 @@ impl<'a> Data<'a> {
         Self { folder, constants, tests: Vec::new(), known: HashMap::new(), entries: 0 }
     }
 
-    /// Reads a file of settings, with the problem's constants filled in.
-    pub fn settings<T: DeserializeOwned>(&self, file: &Path) -> Result<T> {
-        let text = self.constants.apply(self.folder.read_or_empty(file)?.as_bytes());
-        settings::parse(&String::from_utf8_lossy(&text), &text::name(file))
+    /// Reads a file of settings, with the problem's constants filled in, and with what it inherits.
+    /// The values are for the files that inherit from it in turn.
+    pub fn settings<T: DeserializeOwned>(&self, file: &Path, parent: &Value) -> Result<(T, Value)> {
+        let (text, name) = (self.folder.read_or_empty(file)?, text::name(file));
+        let text = String::from_utf8_lossy(&self.constants.apply(text.as_bytes())).into_owned();
+        let values = settings::inherit(settings::values(&text, &name)?, parent);
+        Ok((settings::convert(&values, &name)?, values))
     }
 
     /// The tests and the folders in `path`, in the order of their names.

@@ -4,17 +4,18 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::data::{Data, Item, name_of, with_suffix};
 use super::settings::{GROUP, LEGACY_GROUP, SAMPLE, SECRET};
 use crate::fault::{Result, refuse, require};
 use crate::format::folder::NOT_GENERATED;
-use crate::format::settings::{Number, Words};
+use crate::format::settings::{Number, Words, inherit};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
 use crate::text;
 
 /// The settings of a group, or of one test.
-#[derive(Clone, Default, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 #[expect(dead_code, reason = "the keys that cannot change a score are listed only to allow them")]
 struct GroupYaml {
@@ -48,7 +49,8 @@ enum Aggregation {
 }
 
 pub fn read(data: &mut Data, is_scored: bool) -> Result<Group> {
-    let (root, secret) = (GroupYaml::of_folder(data, "data".as_ref())?, Path::new(SECRET));
+    let (root, secret) =
+        (GroupYaml::of_folder(data, "data".as_ref(), &Value::Null)?.1, Path::new(SECRET));
     let samples = tests_below(data, SAMPLE.as_ref(), &root)?;
     if !is_scored {
         let tests = tests_below(data, secret, &root)?;
@@ -56,7 +58,7 @@ pub fn read(data: &mut Data, is_scored: bool) -> Result<Group> {
         require!(!must_be_generated, "{SECRET} holds no tests; {NOT_GENERATED}");
         return Ok(Group::pass_fail(Member::tests([samples, tests].concat(), &Worth::of(1.0))));
     }
-    let (own, items) = (GroupYaml::of_folder(data, secret)?, data.items(secret)?);
+    let ((own, values), items) = (GroupYaml::of_folder(data, secret, &root)?, data.items(secret)?);
     let mut earlier = vec![("sample".to_owned(), samples.clone())];
     let is_group =
         |item: &Item| matches!(item, Item::Folder(it) if data.folder.has(it.join(GROUP)));
@@ -66,13 +68,13 @@ pub fn read(data: &mut Data, is_scored: bool) -> Result<Group> {
             let Item::Folder(folder) = item else {
                 refuse!("{SECRET} holds both groups and tests")
             };
-            let inner = GroupYaml::of_folder(data, folder)?;
+            let (inner, _) = GroupYaml::of_folder(data, folder, &Value::Null)?;
             require!(
                 inner.max_score.is_some(),
                 "{}/{GROUP} gives no `max_score`",
                 text::name(folder)
             );
-            let tests = tests_below(data, folder, &own.clone().inheriting(&root))?;
+            let tests = tests_below(data, folder, &values)?;
             let mut group = of_tests(folder, &inner, &tests, Aggregation::PassFail)?;
             group.requires = required(folder, &inner, &earlier)?;
             earlier.push((group.name.clone(), [tests, group.requires.clone()].concat()));
@@ -138,19 +140,18 @@ fn required(
 }
 
 /// Every test at any depth, each with the validator's arguments that are nearest to it.
-fn tests_below(data: &mut Data, path: &Path, parent: &GroupYaml) -> Result<Vec<usize>> {
-    let own = GroupYaml::of_folder(data, path)?;
+fn tests_below(data: &mut Data, path: &Path, parent: &Value) -> Result<Vec<usize>> {
+    let (own, values) = GroupYaml::of_folder(data, path, &Value::Null)?;
     let is_scored =
         own.max_score.is_some() || own.score_aggregation.is_some() || own.require_pass.is_some();
     let is_nested = is_scored && path.iter().count() > 3;
     require!(!is_nested, "{}: groups within groups are not supported", text::name(path));
-    let (inherited, mut tests) = (own.inheriting(parent), Vec::new());
+    let (inherited, mut tests) = (inherit(values, parent), Vec::new());
     for item in data.items(path)? {
         match item {
             Item::Folder(inner) => tests.extend(tests_below(data, &inner, &inherited)?),
             Item::Test(stem) => {
-                let own =
-                    GroupYaml::read(data, &with_suffix(&stem, "yaml"))?.inheriting(&inherited);
+                let (own, _) = GroupYaml::read(data, &with_suffix(&stem, "yaml"), &inherited)?;
                 let arguments = [&own.output_validator_args, &own.output_validator_flags];
                 tests.push(data.add(&stem, arguments.map(Words::all).concat())?);
             }
@@ -160,32 +161,20 @@ fn tests_below(data: &mut Data, path: &Path, parent: &GroupYaml) -> Result<Vec<u
 }
 
 impl GroupYaml {
-    fn read(data: &Data, file: &Path) -> Result<Self> {
-        let own: Self = data.settings(file)?;
+    fn read(data: &Data, file: &Path, parent: &Value) -> Result<(Self, Value)> {
+        let (own, values) = data.settings::<Self>(file, parent)?;
         require!(
             Words::all(&own.args).is_empty(),
             "{}: `args` gives the solution arguments, which is not supported",
             text::name(file)
         );
-        Ok(own)
+        Ok((own, values))
     }
 
     /// The drafts of 2023-07 still gave the file its legacy name.
-    fn of_folder(data: &Data, folder: &Path) -> Result<Self> {
-        let draft = Self::read(data, &folder.join(LEGACY_GROUP))?;
-        Ok(Self::read(data, &folder.join(GROUP))?.inheriting(&draft))
-    }
-
-    fn inheriting(self, parent: &Self) -> Self {
-        let parent = parent.clone();
-        Self {
-            max_score: self.max_score.or(parent.max_score),
-            score_aggregation: self.score_aggregation.or(parent.score_aggregation),
-            require_pass: self.require_pass.or(parent.require_pass),
-            output_validator_args: self.output_validator_args.or(parent.output_validator_args),
-            output_validator_flags: self.output_validator_flags.or(parent.output_validator_flags),
-            ..self
-        }
+    fn of_folder(data: &Data, folder: &Path, parent: &Value) -> Result<(Self, Value)> {
+        let (_, draft) = Self::read(data, &folder.join(LEGACY_GROUP), parent)?;
+        Self::read(data, &folder.join(GROUP), &draft)
     }
 
     fn most(&self) -> Option<f64> {

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use serde_json::{Value, json};
+
 use super::data::{Data, Item, name_of, with_suffix};
 use super::settings::*;
 use crate::fault::{Result, refuse, require};
 use crate::format::folder::NOT_GENERATED;
-use crate::format::settings::{Words, number};
+use crate::format::settings::{Words, convert, inherit, number};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
 use crate::text;
 
@@ -17,7 +19,7 @@ pub fn read(
     has_awards: bool,
 ) -> Result<Group> {
     let awards = if has_awards { Awards::Unbounded } else { Awards::Undefined };
-    let mut root = group(data, problem, &awards, "data".as_ref(), &TestdataYaml::default())?;
+    let mut root = group(data, problem, &awards, "data".as_ref(), &Value::Null)?;
     if !is_scored {
         return Ok(Group::pass_fail(vec![Member::Group(root)]));
     }
@@ -38,7 +40,7 @@ fn group(
     problem: &ProblemYaml,
     awards: &Awards,
     path: &Path,
-    parent: &TestdataYaml,
+    parent: &Value,
 ) -> Result<Group> {
     require!(
         !data.folder.has(path.join(GROUP)),
@@ -46,7 +48,14 @@ fn group(
         text::name(path)
     );
     let file = path.join(LEGACY_GROUP);
-    let settings = inherit(data.settings(&file)?, parent.clone(), problem);
+    let (_, mut values) = data.settings::<TestdataYaml>(&file, parent)?;
+    // A setting in `problem.yaml` overrides the group's own.
+    for old in problem.grading.iter().chain(&problem.scoring) {
+        let Grading { on_reject, range, accept_score, reject_score, .. } = old.clone();
+        let old = TestdataYaml { on_reject, range, accept_score, reject_score, ..<_>::default() };
+        values = inherit(json!(old), &values);
+    }
+    let settings: TestdataYaml = convert(&values, PROBLEM)?;
     let mut group = rules(&settings).map_err(|fault| fault.about(text::name(file)))?;
     let worth = Worth {
         accepted: settings.accept_score.map_or(1.0, |it| it.0),
@@ -58,7 +67,7 @@ fn group(
     for item in data.items(path)? {
         match item {
             Item::Folder(inner) => {
-                let inner = self::group(data, problem, awards, &inner, &settings)?;
+                let inner = self::group(data, problem, awards, &inner, &values)?;
                 group.members.extend((!inner.members.is_empty()).then_some(Member::Group(inner)));
             }
             // A sample without an answer is only there to be shown.
@@ -74,27 +83,6 @@ fn group(
     // every group of one or two members.
     group.counts_last_only &= group.members.len() <= 2;
     Ok(Group { name: name_of(path), ..group })
-}
-
-/// A setting in `problem.yaml` overrides the group's own, which overrides its parent's.
-fn inherit(own: TestdataYaml, parent: TestdataYaml, problem: &ProblemYaml) -> TestdataYaml {
-    let all = || problem.scoring.iter().chain(&problem.grading);
-    TestdataYaml {
-        on_reject: all().find_map(|it| it.on_reject).or(own.on_reject).or(parent.on_reject),
-        range: all().find_map(|it| it.range.clone()).or(own.range).or(parent.range),
-        accept_score: all()
-            .find_map(|it| it.accept_score)
-            .or(own.accept_score)
-            .or(parent.accept_score),
-        reject_score: all()
-            .find_map(|it| it.reject_score)
-            .or(own.reject_score)
-            .or(parent.reject_score),
-        grading: own.grading.or(parent.grading),
-        grader_flags: own.grader_flags.or(parent.grader_flags),
-        output_validator_flags: own.output_validator_flags.or(parent.output_validator_flags),
-        ..own
-    }
 }
 
 /// A group with these settings, and no members yet.

@@ -90,7 +90,7 @@ pub struct Multipliers {
 }
 
 /// Old packages keep settings here that hold for every group.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Grading {
     pub objective: Option<Objective>,
@@ -101,7 +101,7 @@ pub struct Grading {
     pub range: Option<Words>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Objective {
     Max,

@@ -39,7 +39,7 @@ const EXPECTED_RESULTS: [(&str, &str); 9] = [
 ];
 
 pub fn read(data: &Data, is_legacy: bool) -> Result<Vec<Declared>> {
-    let stated: BTreeMap<String, Value> = data.settings(FILE.as_ref())?;
+    let (stated, _) = data.settings::<BTreeMap<String, Value>>(FILE.as_ref(), &Value::Null)?;
     let (folder, mut solutions) = (data.folder, Vec::new());
     for kind in folder.list(SUBMISSIONS)? {
         let label = text::file_name(&kind);

@@ -19,6 +19,21 @@ pub fn read<T: DeserializeOwned>(folder: &Folder, name: impl AsRef<Path>) -> Res
 }
 
 pub fn parse<T: DeserializeOwned>(text: &str, file: &str) -> Result<T> {
+    convert(&values(text, file)?, file)
+}
+
+/// `own`, with each setting of `parent` that it leaves out.
+pub fn inherit(mut own: Value, parent: &Value) -> Value {
+    if let (Value::Object(own), Value::Object(parent)) = (&mut own, parent) {
+        own.retain(|_, value| !value.is_null());
+        let is_left_out = |key: &str| !own.keys().any(|it| it.eq_ignore_ascii_case(key));
+        let left_out: Vec<_> = parent.clone().into_iter().filter(|it| is_left_out(&it.0)).collect();
+        own.extend(left_out);
+    }
+    own
+}
+
+pub fn values(text: &str, file: &str) -> Result<Value> {
     // JSON is valid YAML, unless it is indented with tabs.
     let text = &if file.ends_with(".json") { text.replace('\t', " ") } else { text.to_owned() };
     let options = || {
@@ -36,9 +51,7 @@ pub fn parse<T: DeserializeOwned>(text: &str, file: &str) -> Result<T> {
         serde_saphyr::from_multiple_with_options(text, options()).or_setup(file)?;
     documents.retain(|document| !document.is_null());
     require!(documents.len() <= 1, "{file}: there are several YAML documents");
-    let Some(mut value) = documents.pop() else {
-        return convert(&Value::Object(<_>::default()), file);
-    };
+    let Some(mut value) = documents.pop() else { return Ok(Value::Object(<_>::default())) };
     // The second pass takes one document, so the lines that make empty ones are left out.
     let is_border =
         |line: &str| matches!(line.split('#').next().map(str::trim_end), Some("---" | "..."));
@@ -50,7 +63,7 @@ pub fn parse<T: DeserializeOwned>(text: &str, file: &str) -> Result<T> {
         AsTyped(&mut value).deserialize(yaml)
     })
     .or_setup(file)?;
-    convert(&value, file)
+    Ok(value)
 }
 
 /// A setting that is `None` is left out.

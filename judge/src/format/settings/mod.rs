@@ -5,5 +5,5 @@ mod load;
 mod values;
 
 pub use lenient::{convert, scalar};
-pub use load::{parse, read, yaml};
+pub use load::{inherit, parse, read, values, yaml};
 pub use values::{Mib, Number, Seconds, Size, Words, number};
