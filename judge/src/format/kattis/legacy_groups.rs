@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::data::{Data, Item, name_of, with_suffix};
-use super::settings::*;
+use super::settings::{GraderFlag::*, *};
 use crate::fault::{Result, refuse, require};
 use crate::format::folder::NOT_GENERATED;
 use crate::format::settings::{Words, convert, inherit, number};
@@ -101,17 +101,19 @@ fn rules(settings: &TestdataYaml) -> Result<Group> {
     let accepts = &mut group.accepts;
     accepts.names_worst = true;
     for flag in flags {
-        match flag.to_lowercase().as_str() {
-            "sum" => group.combine = Combine::Sum,
-            "avg" => group.combine = Combine::Average,
-            "min" => group.combine = Combine::Min,
-            "max" => group.combine = Combine::Max,
-            "worst_error" | "no_errors" => (accepts.names_worst, accepts.always) = (true, false),
-            "first_error" => (accepts.names_worst, accepts.always) = (false, false),
-            "always_accept" => accepts.always = true,
-            "accept_if_any_accepted" => accepts.if_any = true,
-            "ignore_sample" => group.counts_last_only = true,
-            _ => refuse!("`grader_flags` has `{flag}`, which is not supported"),
+        let Ok(known) = convert(&json!(flag), "") else {
+            refuse!("`grader_flags` has `{}`, which is not supported", text::name(flag))
+        };
+        match known {
+            Sum => group.combine = Combine::Sum,
+            Avg => group.combine = Combine::Average,
+            Min => group.combine = Combine::Min,
+            Max => group.combine = Combine::Max,
+            WorstError => (accepts.names_worst, accepts.always) = (true, false),
+            FirstError => (accepts.names_worst, accepts.always) = (false, false),
+            AlwaysAccept => accepts.always = true,
+            AcceptIfAnyAccepted => accepts.if_any = true,
+            IgnoreSample => group.counts_last_only = true,
         }
     }
     Ok(group)

@@ -130,6 +130,22 @@ pub enum OnReject {
     Continue,
 }
 
+/// A word of `grader_flags`, for a group that has no scorer of its own.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GraderFlag {
+    Sum,
+    Avg,
+    Min,
+    Max,
+    #[serde(alias = "no_errors")]
+    WorstError,
+    FirstError,
+    AlwaysAccept,
+    AcceptIfAnyAccepted,
+    IgnoreSample,
+}
+
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scorer {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::settings::*;
+use super::settings::{GraderFlag::*, *};
 use crate::fault::Result;
 use crate::format::host::Export;
 use crate::format::settings::{Number, Seconds, Size, Words, yaml};
@@ -27,23 +27,24 @@ pub fn legacy(export: &Export, tree: &mut Tree) -> Result<()> {
         tree.copy_into(&format!("{INCLUDE}/{code}"), files)?;
     }
 
-    let mut add_group = |folder: &str, on_reject, most: f64, flags, each: Option<f64>| {
-        let group = TestdataYaml {
-            on_reject: Some(on_reject),
-            range: Some(Words::of(&format!("0 {most}"))),
-            grader_flags: Some(Words::of(flags)),
-            accept_score: each.map(Number),
-            ..<_>::default()
+    let mut add_group =
+        |folder: &str, on_reject, most: f64, flags: &[GraderFlag], each: Option<f64>| {
+            let group = TestdataYaml {
+                on_reject: Some(on_reject),
+                range: Some(Words::of(&format!("0 {most}"))),
+                grader_flags: Words::try_from(json!(flags)).ok(),
+                accept_score: each.map(Number),
+                ..<_>::default()
+            };
+            yaml(&group).map(|text| tree.add(format!("{folder}/{LEGACY_GROUP}"), text))
         };
-        yaml(&group).map(|text| tree.add(format!("{folder}/{LEGACY_GROUP}"), text))
-    };
     let total = export.full_points();
-    add_group("data", OnReject::Continue, total, "ignore_sample", None)?;
-    add_group(SAMPLE, OnReject::Continue, 0.0, "first_error", Some(0.0))?;
-    add_group(SECRET, OnReject::Continue, total, "first_error accept_if_any_accepted", None)?;
+    add_group("data", OnReject::Continue, total, &[IgnoreSample], None)?;
+    add_group(SAMPLE, OnReject::Continue, 0.0, &[FirstError], Some(0.0))?;
+    add_group(SECRET, OnReject::Continue, total, &[FirstError, AcceptIfAnyAccepted], None)?;
     export.subtasks.iter().try_for_each(|subtask| {
         let folder = format!("{SECRET}/subtask{}", subtask.id);
-        add_group(&folder, OnReject::Break, subtask.points, "min", Some(subtask.points))
+        add_group(&folder, OnReject::Break, subtask.points, &[Min], Some(subtask.points))
     })
 }
 
