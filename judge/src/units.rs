@@ -71,6 +71,11 @@ impl fmt::Display for Points {
     }
 }
 
+/// Infinity is no number.
+pub fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
 pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
     let duration = match text.trim().parse::<f64>() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),

@@ -11,7 +11,7 @@ use crate::problem::group::Group;
 use crate::problem::{Outcome, Verdict};
 use crate::process::{Child, Spec};
 use crate::program::Program;
-use crate::text;
+use crate::{text, units};
 
 const MAX_ANSWER_BYTES: usize = 4096;
 
@@ -68,9 +68,11 @@ async fn ask(
                 ("MLE", Verdict::Mle),
                 ("OLE", Verdict::Wa),
             ];
-            let verdict =
-                known.into_iter().find(|(name, _)| *name == verdict).map(|(_, verdict)| verdict);
-            verdict.zip(points.parse().ok().filter(|points: &f64| points.is_finite()))
+            known
+                .into_iter()
+                .find(|row| row.0 == verdict)
+                .map(|row| row.1)
+                .zip(units::number(points))
         }
         _ => None,
     };

@@ -7,12 +7,13 @@ use serde_json::Value;
 use super::settings::*;
 use crate::fault::{Fault, Result, refuse, require};
 use crate::format::folder::{Folder, NOT_GENERATED};
-use crate::format::settings::{self, number, scalar};
+use crate::format::settings::{self, scalar};
 use crate::problem::additions::{Main, StubSet};
 use crate::problem::declared::{Declared, Rule, ScoreRule};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
 use crate::problem::{Convention, Input, Problem, Test};
 use crate::program::imports;
+use crate::units::number;
 use crate::{files, text};
 
 pub fn read(folder: &Folder) -> Result<Problem> {

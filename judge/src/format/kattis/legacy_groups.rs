@@ -8,9 +8,10 @@ use super::data::{Data, Item, name_of, with_suffix};
 use super::settings::{GraderFlag::*, *};
 use crate::fault::{Result, refuse, require};
 use crate::format::folder::NOT_GENERATED;
-use crate::format::settings::{Words, convert, inherit, number};
+use crate::format::settings::{Words, convert, inherit};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
 use crate::text;
+use crate::units::number;
 
 pub fn read(
     data: &mut Data,

@@ -10,8 +10,9 @@ use super::data::Data;
 use super::settings::{ACCEPTED, PARTIALLY_ACCEPTED, SUBMISSIONS, WRONG_ANSWER};
 use crate::fault::{Fault, Result, refuse};
 use crate::format::folder::Folder;
-use crate::format::settings::{self, Words, number};
+use crate::format::settings::{self, Words};
 use crate::problem::declared::{ANY, Declared, Rule, ScoreRule, matches_glob};
+use crate::units::number;
 use crate::{files, text};
 
 const FILE: &str = "submissions/submissions.yaml";

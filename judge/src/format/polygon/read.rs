@@ -6,12 +6,13 @@ use roxmltree::{Document, Node};
 
 use crate::fault::{Blame, Fault, Result, refuse, require};
 use crate::format::folder::Folder;
-use crate::format::settings::{Number, Seconds, Size, number};
+use crate::format::settings::{Number, Seconds, Size};
 use crate::problem::additions::StubSet;
 use crate::problem::declared::{ANY, Declared, Rule, ScoreRule};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
 use crate::problem::{Convention, Input, Problem, Test};
 use crate::text;
+use crate::units::number;
 
 pub const DESCRIPTOR: &str = "problem.xml";
 

@@ -6,4 +6,4 @@ mod values;
 
 pub use lenient::{convert, scalar};
 pub use load::{inherit, parse, read, values, yaml};
-pub use values::{Mib, Number, Seconds, Size, Words, number};
+pub use values::{Mib, Number, Seconds, Size, Words};

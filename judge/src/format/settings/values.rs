@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::scalar;
 use crate::fault::{Fault, Result, require};
 use crate::text;
-use crate::units::Bytes;
+use crate::units::{Bytes, number};
 
 /// It may be typed as text. A whole number is written without a point, as some hosts demand.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -30,10 +30,6 @@ pub type Mib = Size<{ 1 << 20 }>;
 #[derive(Clone, Default, Deserialize)]
 #[serde(try_from = "Value")]
 pub struct Words(pub Vec<String>);
-
-pub fn number(text: &str) -> Option<f64> {
-    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
-}
 
 impl TryFrom<String> for Number {
     type Error = String;
