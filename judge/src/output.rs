@@ -21,6 +21,9 @@ pub struct Kind<'a> {
     pub recognises: &'a (dyn Fn(File) -> io::Result<bool> + Sync),
 }
 
+/// A file that the user asked for, or `-`.
+pub type Wanted<'a> = (&'a Path, Kind<'a>);
+
 impl Kind<'_> {
     /// Refuses if writing to `path` would cost anyone a file.
     pub fn check(self, path: &Path) -> Result<()> {
@@ -48,8 +51,28 @@ impl Kind<'_> {
         path: &Path,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
+        if is_stdout(path) {
+            return print(fill);
+        }
         self.check(path)?;
         files::write(path, fill).or_setup(format!("cannot write {}", text::name(path)))
+    }
+}
+
+pub fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-") || path == Path::new("/dev/stdout")
+}
+
+pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    // Filled first, since some formats' errors hide whether the reader merely left.
+    let mut bytes = Vec::new();
+    fill(&mut bytes).or_internal("make a report")?;
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(&bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(error).or_setup("cannot write to stdout")
+        }
+        _ => Ok(()),
     }
 }
 
@@ -60,7 +83,7 @@ pub fn head(file: File) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// `NAME.partial.EXT`, for the results of work that was cut short. A device or a pipe stays itself.
+/// `NAME.partial.EXT`, for the results of work that was cut short. A stream stays itself.
 pub fn partial(path: &Path) -> PathBuf {
     if is_stream(path) {
         return path.to_owned();
@@ -74,9 +97,9 @@ pub fn partial(path: &Path) -> PathBuf {
     path.with_file_name(name)
 }
 
-/// Whether it is a device or a pipe.
+/// Whether it is stdout, a device or a pipe.
 pub fn is_stream(path: &Path) -> bool {
-    path.exists() && !path.is_file() && !path.is_dir()
+    is_stdout(path) || (path.exists() && !path.is_file() && !path.is_dir())
 }
 
 /// The places where one command will write. They are claimed before the work starts, so that a long
@@ -94,8 +117,15 @@ impl Claims {
         Self { inputs, package, claimed: HashSet::new() }
     }
 
-    /// A file that the user named.
-    pub fn file(&mut self, path: &Path, kind: Kind) -> Result<()> {
+    /// The files that the user named, of which one may be stdout.
+    pub fn files<'a>(&mut self, named: impl IntoIterator<Item = Wanted<'a>>) -> Result<()> {
+        let (printed, files): (Vec<_>, Vec<_>) =
+            named.into_iter().partition(|(path, _)| is_stdout(path));
+        require!(printed.len() <= 1, "only one output can go to stdout");
+        files.into_iter().try_for_each(|(path, kind)| self.file(path, kind))
+    }
+
+    fn file(&mut self, path: &Path, kind: Kind) -> Result<()> {
         self.file_in_folder(path, kind)?;
         if is_stream(path) {
             return Ok(());

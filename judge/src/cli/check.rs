@@ -12,7 +12,7 @@ use crate::engine::Engine;
 use crate::engine::check::Checking;
 use crate::fault::{Result, require};
 use crate::format;
-use crate::output::Claims;
+use crate::output::{self, Claims};
 use crate::problem::{Problem, Verdict};
 use crate::process::signals;
 use crate::program::Builder;
@@ -40,7 +40,7 @@ pub fn main(
     matches: &ArgMatches,
 ) -> Result<Status> {
     let verbosity = Verbosity { verbose: false, quiet };
-    let mut console = Console::open(verbosity, json.as_deref().is_some_and(outputs::is_stdout));
+    let mut console = Console::open(verbosity, json.as_deref().is_some_and(output::is_stdout));
     problem::refuse_typed(matches, &problem::FOR_CLUEDO, "is only for Cluedo")?;
     let (mut settings, cancel) = (options.settings(true, verbosity)?, signals::listen()?);
     let problem = format::read(&path)?;
@@ -52,7 +52,7 @@ pub fn main(
     let read = options.languages.iter().chain(&settings.extras).map(PathBuf::as_path);
     let mut claims = Claims::new(read, package.as_ref().map(|package| &*package.place));
     outputs::refuse_to_replace_marks(json.as_deref())?;
-    outputs::claim(&mut claims, json.as_deref().map(|path| (path, json::KIND)))?;
+    claims.files(json.as_deref().map(|path| (path, json::KIND)))?;
 
     let checking = Checking {
         engine,
@@ -72,7 +72,7 @@ pub fn main(
     });
     console.conclude(&(note.unwrap_or_default() + &terminal::checked(&checked)));
     json.iter().try_for_each(|path| {
-        outputs::write(path, json::KIND, |out| json::write_check(name, &checked, out))
+        json::KIND.write(path, |out| json::write_check(name, &checked, out))
     })?;
 
     let judged: Vec<_> =

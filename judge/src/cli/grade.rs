@@ -77,7 +77,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
         require!(sheet.input().is_none(), "--sheet needs --by student");
         require!(layout.is_none() && depth.is_none(), "--layout and --depth need --by student");
     }
-    let has_printed_report = judging.reports.paths().any(outputs::is_stdout);
+    let has_printed_report = judging.reports.paths().any(output::is_stdout);
     require!(!(has_printed_report && sheet.is_on_stdout()), "only one output can go to stdout");
     let mut console = Console::open(judging.verbosity, has_printed_report || sheet.is_on_stdout());
     let cancel = signals::listen()?;
@@ -166,9 +166,8 @@ fn write_partial(
     claims: &mut Claims,
     console: &Console,
 ) -> Result<()> {
-    let files =
-        reports.files().filter(|(path, _)| !outputs::is_stdout(path) && !output::is_stream(path));
-    outputs::claim(claims, files.clone())?;
+    let files = reports.files().filter(|(path, _)| !output::is_stream(path));
+    claims.files(files.clone())?;
     reports.write(results)?;
     files.for_each(|(path, _)| {
         console.detail(format!("what is finished is in {}", text::name(path)))

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::console::Console;
-use super::outputs;
 use crate::class::sheet::Sheet;
 use crate::class::{Entrant, Layout, Scoreboard};
 use crate::engine::Report;
@@ -43,7 +42,7 @@ pub struct Gradebook<'a> {
 
 impl SheetOptions {
     pub fn is_on_stdout(&self) -> bool {
-        self.sheet_output.as_deref().is_some_and(outputs::is_stdout)
+        self.sheet_output.as_deref().is_some_and(output::is_stdout)
     }
 
     pub fn input(&self) -> Option<&Path> {
@@ -79,9 +78,7 @@ impl SheetOptions {
             .and_then(|sheet| sheet.check(layouts, &students).map(|()| sheet))
             .map_err(|fault| fault.about(name))?;
         let book = Gradebook { sheet, input, output, coverage };
-        book.with_kind(
-            |kind| if self.is_on_stdout() { Ok(()) } else { claims.file(output, kind) },
-        )?;
+        book.with_kind(|kind| claims.files([(output.as_path(), kind)]))?;
         Ok(Some(book))
     }
 }
@@ -97,9 +94,8 @@ impl Gradebook<'_> {
         let unjudged = board.unjudged.iter().map(|work| (&work.student, Err("unjudged")));
         let marks = judged.chain(unjudged).filter_map(|(who, mark)| Some((who.as_ref()?, mark)));
         let filled = self.sheet.fill(&marks.collect::<Vec<_>>())?;
-        let is_partial = is_cut_short && !outputs::is_stdout(self.output);
-        let path = if is_partial { output::partial(self.output) } else { self.output.to_owned() };
-        self.with_kind(|kind| outputs::write(&path, kind, |out| out.write_all(&filled.bytes)))?;
+        let path = if is_cut_short { output::partial(self.output) } else { self.output.to_owned() };
+        self.with_kind(|kind| kind.write(&path, |out| out.write_all(&filled.bytes)))?;
         let (count, column) = (text::count(filled.count, "mark"), self.sheet.heading());
         console.detail(format!("{}: {count} under {column}", text::name(&path)));
         for line in &filled.left_out {

@@ -7,13 +7,13 @@ use tokio_util::sync::CancellationToken;
 
 use super::console::Verbosity;
 use super::options::{DEFAULT_LIMITS, ProgramOptions};
-use super::outputs::{self, Reports, Wanted};
+use super::outputs::Reports;
 use super::problem::ProblemOptions;
 use super::selection::Selection;
 use crate::engine::Engine;
 use crate::fault::{Result, require};
 use crate::format::test_files;
-use crate::output::Claims;
+use crate::output::{Claims, Wanted};
 use crate::program::{Builder, Settings};
 use crate::text;
 use crate::units::seconds;
@@ -81,7 +81,7 @@ impl Judging {
         let inputs: Vec<_> = inputs.chain(self.problem.inputs()).collect();
         let package = engine.problem.package.as_ref().map(|package| &*package.place);
         let mut claims = Claims::new(read.map(PathBuf::as_path).chain(inputs), package);
-        outputs::claim(&mut claims, reports.files().chain(more_outputs))?;
+        claims.files(reports.files().chain(more_outputs))?;
         reports.transcript.iter().try_for_each(|folder| claims.folder(folder))?;
         Ok((engine, Builder::new(settings), claims))
     }

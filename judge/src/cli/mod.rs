@@ -28,6 +28,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::fault::Result;
+use crate::output;
 use crate::process::signals;
 
 pub use status::Status;
@@ -89,7 +90,7 @@ pub fn main() -> u8 {
         Command::Doctor(arguments) => doctor::main(arguments),
         Command::Completions { shell } => completions(shell),
         Command::Man => {
-            outputs::print(|out| man::write(Cli::command(), out)).map(|()| Status::Success)
+            output::print(|out| man::write(Cli::command(), out)).map(|()| Status::Success)
         }
     };
     // Only now, when the subcommand has removed its temporary files. For `verify`, Ctrl-C is an
@@ -105,7 +106,7 @@ fn completions(shell: Shell) -> Result<Status> {
     // The generator panics if it cannot write, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
-    outputs::print(|out| out.write_all(&script))?;
+    output::print(|out| out.write_all(&script))?;
     Ok(Status::Success)
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
@@ -14,7 +14,7 @@ use crate::cluedo::game::{Test, test_file};
 use crate::engine::Report;
 use crate::fault::{Blame, Result, require};
 use crate::flow::Transcript;
-use crate::output::{self, Claims, Kind};
+use crate::output::{self, Claims, Kind, Wanted};
 use crate::report::{Format, Results, csv, html, json, junit};
 use crate::text;
 
@@ -27,9 +27,6 @@ pub const SAVED_FAILURE: Kind = Kind {
         Ok(head.starts_with(FAILURE_OPENING) && head.contains("\njack "))
     },
 };
-
-/// A file that the user asked for, or `-`.
-pub type Wanted<'a> = (&'a Path, Kind<'static>);
 
 /// Each report's flag, its help and its format.
 const REPORTS: &[(&str, &str, Format)] = &[
@@ -93,7 +90,7 @@ impl Reports {
     /// The same reports, under the names that they have when the work was cut short.
     pub fn partial(&self) -> Self {
         let mut partial = self.clone();
-        for (_, path) in partial.files.0.iter_mut().filter(|(_, path)| !is_stdout(path)) {
+        for (_, path) in &mut partial.files.0 {
             *path = output::partial(path);
         }
         partial
@@ -133,7 +130,7 @@ impl Reports {
     pub fn write(&self, results: Results) -> Result<()> {
         let written: Vec<_> = self
             .wanted()
-            .map(|(format, path)| write(path, format.kind, |out| (format.write)(results, out)))
+            .map(|(format, path)| format.kind.write(path, |out| (format.write)(results, out)))
             .collect();
         written.into_iter().collect()
     }
@@ -141,10 +138,6 @@ impl Reports {
     fn wanted(&self) -> impl Iterator<Item = (Format, &Path)> + Clone {
         self.files.0.iter().map(|(format, path)| (*format, &**path))
     }
-}
-
-pub fn is_stdout(path: &Path) -> bool {
-    path == Path::new("-") || path == Path::new("/dev/stdout")
 }
 
 /// Whether the file is a report, a page of feedback or a transcript.
@@ -155,16 +148,9 @@ pub fn is_output(path: &Path) -> bool {
         && kinds.any(|kind| File::open(path).and_then(kind.recognises).unwrap_or(false))
 }
 
-pub fn claim<'a>(claims: &mut Claims, wanted: impl IntoIterator<Item = Wanted<'a>>) -> Result<()> {
-    let (printed, files): (Vec<_>, Vec<_>) =
-        wanted.into_iter().partition(|(path, _)| is_stdout(path));
-    require!(printed.len() <= 1, "only one output can go to stdout");
-    files.into_iter().try_for_each(|(path, kind)| claims.file(path, kind))
-}
-
 /// For a command that judges no class. Its report is of the same format, but took far less to make.
 pub fn refuse_to_replace_marks<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-    for path in paths.into_iter().filter(|path| !is_stdout(path) && path.is_file()) {
+    for path in paths.into_iter().filter(|path| !output::is_stdout(path) && path.is_file()) {
         let holds_marks = |Format { kind, is_of_class, .. }: Format| -> io::Result<bool> {
             Ok((kind.recognises)(File::open(path)?)?
                 && is_of_class(&output::head(File::open(path)?)?))
@@ -184,27 +170,6 @@ pub fn make_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).or_setup(format!("cannot make the folder {}", text::name(folder)))
 }
 
-pub fn write(
-    path: &Path,
-    kind: Kind,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<()> {
-    if is_stdout(path) { print(fill) } else { kind.write(path, fill) }
-}
-
-pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    // Filled first, since some formats' errors hide whether the reader merely left.
-    let mut bytes = Vec::new();
-    fill(&mut bytes).or_internal("make a report")?;
-    let mut stdout = BufWriter::new(io::stdout().lock());
-    match stdout.write_all(&bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(error).or_setup("cannot write to stdout")
-        }
-        _ => Ok(()),
-    }
-}
-
 /// Writes the test of `--save-failure`, under a comment that says what it shows.
 pub fn save_failure(
     path: &Path,
@@ -214,9 +179,8 @@ pub fn save_failure(
 ) -> Result<()> {
     let Some(test) = test else { return Ok(()) };
     let message = report.explanation.message();
-    write(path, SAVED_FAILURE, |out| {
-        write!(out, "{FAILURE_OPENING}{message}\n{}", test_file::print(test))
-    })?;
+    SAVED_FAILURE
+        .write(path, |out| write!(out, "{FAILURE_OPENING}{message}\n{}", test_file::print(test)))?;
     console.detail(format!("saved {} to {}", text::count(test.len(), "case"), text::name(path)));
     Ok(())
 }

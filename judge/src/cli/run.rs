@@ -9,12 +9,11 @@ use super::judging::{Judged, Judging};
 use super::repeat::Repeat;
 use super::subject::Subject;
 use super::{Status, outputs};
-use crate::cluedo;
 use crate::engine::Assessment;
 use crate::fault::Result;
 use crate::process::{pool, signals};
-use crate::report::Results;
-use crate::report::terminal;
+use crate::report::{Results, terminal};
+use crate::{cluedo, output};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -31,7 +30,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
     let (Arguments { subject, judging, .. }, save_failure) =
         (&arguments, arguments.save_failure.as_deref());
     outputs::refuse_to_replace_marks(judging.reports.paths())?;
-    let takes_stdout = judging.reports.paths().chain(save_failure).any(outputs::is_stdout);
+    let takes_stdout = judging.reports.paths().chain(save_failure).any(output::is_stdout);
     let (mut console, cancel) =
         (Console::open(judging.verbosity, takes_stdout), signals::listen()?);
     let failure = save_failure.map(|path| (path, outputs::SAVED_FAILURE));

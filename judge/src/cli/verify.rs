@@ -17,7 +17,7 @@ use crate::cluedo::verify::{
 };
 use crate::engine::Assessment;
 use crate::fault::{Fault, Result};
-use crate::output::Claims;
+use crate::output::{self, Claims};
 use crate::process::signals;
 use crate::program::Builder;
 use crate::report::json;
@@ -65,10 +65,10 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
     let wanted = wanted.into_iter().filter_map(|(path, kind)| Some((path.as_deref()?, kind)));
     let verbosity = Verbosity { verbose: false, quiet: arguments.quiet };
     let mut console =
-        Console::open(verbosity, wanted.clone().any(|(path, _)| outputs::is_stdout(path)));
+        Console::open(verbosity, wanted.clone().any(|(path, _)| output::is_stdout(path)));
     let builder = Builder::new(options.settings(subject.file.is_some(), verbosity)?);
     let read = options.languages.iter().chain(&builder.settings.extras).map(PathBuf::as_path);
-    outputs::claim(&mut Claims::new(subject.inputs().chain(read), None), wanted)?;
+    Claims::new(subject.inputs().chain(read), None).files(wanted)?;
 
     let as_typed = || Repeat::default().copy::<ProgramOptions>(matches);
     let unlimited = (as_typed().with("seed", *seed).with("max-cases", arguments.max_cases))
@@ -104,9 +104,8 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
     };
     console.conclude(&text);
     if let Some(path) = json {
-        outputs::write(path, json::KIND, |out| {
-            json::write_verification(outcome, games, &message, report, out)
-        })?;
+        json::KIND
+            .write(path, |out| json::write_verification(outcome, games, &message, report, out))?;
     }
     Ok(status)
 }
