@@ -129,10 +129,8 @@ impl Zip {
             allowance.files
         );
         require!(size <= allowance.size.0, "the zip unpacks to more than {}", allowance.size);
-        *allowance = Allowance {
-            files: allowance.files - entries.len(),
-            size: Bytes(allowance.size.0 - size),
-        };
+        allowance.files -= entries.len();
+        allowance.size.0 -= size;
         // Every folder is made before any link, so nothing is ever written through one.
         for entry in entries {
             let place = into.join(&entry.name);
