@@ -2,7 +2,6 @@
 
 use cluedo_protocol::MAX_LINE_BYTES;
 use tokio_util::bytes::{Buf, BytesMut};
-use tokio_util::codec::Decoder;
 
 use crate::cluedo::game::{MAX_BLANK_BYTES, Violation};
 
@@ -17,21 +16,16 @@ pub struct LineDecoder {
 }
 
 impl LineDecoder {
+    pub fn forget_blanks(&mut self) {
+        self.blank_bytes = 0;
+    }
+
     /// The next complete line; with `at_end`, an unfinished one too.
     pub fn next(
         &mut self,
         buffer: &mut BytesMut,
         at_end: bool,
     ) -> Option<Result<BytesMut, Violation>> {
-        let line = if at_end { self.decode_eof(buffer) } else { self.decode(buffer) };
-        line.expect("decoding does no I/O")
-    }
-
-    pub fn forget_blanks(&mut self) {
-        self.blank_bytes = 0;
-    }
-
-    fn cut(&mut self, buffer: &mut BytesMut, at_end: bool) -> Option<Result<BytesMut, Violation>> {
         while !buffer.is_empty() {
             let window = &buffer[..buffer.len().min(MAX_LINE_BYTES + 2)];
             let newline = window.iter().position(|&byte| byte == b'\n');
@@ -55,20 +49,6 @@ impl LineDecoder {
             }
         }
         None
-    }
-}
-
-/// A violation is an item, not an error: it is the contestant that failed, not the pipe.
-impl Decoder for LineDecoder {
-    type Item = Result<BytesMut, Violation>;
-    type Error = std::io::Error;
-
-    fn decode(&mut self, buffer: &mut BytesMut) -> std::io::Result<Option<Self::Item>> {
-        Ok(self.cut(buffer, false))
-    }
-
-    fn decode_eof(&mut self, buffer: &mut BytesMut) -> std::io::Result<Option<Self::Item>> {
-        Ok(self.cut(buffer, true))
     }
 }
 
