@@ -9,7 +9,7 @@ use cluedo_protocol::Prefix;
 
 use super::console::Verbosity;
 use super::spelling::{Choice, one_of};
-use crate::cluedo::game::{Dialect, Scheme};
+use crate::cluedo::game::{Dialect, Subtask};
 use crate::fault::{Blame, Result};
 use crate::problem::Problem;
 use crate::process::Limits;
@@ -94,10 +94,10 @@ const STYLES: [Choice<StyleChoice>; 3] = [
 const SWITCH: [Choice<bool>; 2] = [("on", "", true), ("off", "", false)];
 
 impl ProgramOptions {
-    pub fn cluedo(&self, scheme: Scheme, seed: Option<u64>) -> cluedo::Options {
+    pub fn cluedo(&self, subtask: Option<Subtask>, seed: Option<u64>) -> cluedo::Options {
         let prefix = if self.no_prefix { Prefix::Bare } else { Prefix::QuestionMark };
         let dialect = Dialect { no_count: self.no_count, prefix };
-        cluedo::Options { scheme, dialect, seed: seed.unwrap_or_default() }
+        cluedo::Options { subtask, dialect, seed: seed.unwrap_or_default() }
     }
 
     pub fn settings(&self, confine_by_default: bool, verbosity: Verbosity) -> Result<Settings> {

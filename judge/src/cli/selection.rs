@@ -7,7 +7,7 @@ use clap::Args;
 use super::options::ProgramOptions;
 use super::spelling::{Choice, one_of};
 use crate::cluedo;
-use crate::cluedo::game::{JackPolicy, Scheme, Subtask, Test, test_file};
+use crate::cluedo::game::{JackPolicy, Subtask, Test, test_file};
 use crate::cluedo::selection::TestChoice;
 use crate::engine::Engine;
 use crate::fault::Result;
@@ -70,10 +70,7 @@ impl Selection {
             jack: self.jack,
             seed: self.seed,
         };
-        let scheme = self
-            .subtask
-            .or(self.max_queries.map(Subtask::with_limit))
-            .map_or(Scheme::Both, Scheme::Only);
-        cluedo::engine(choice.load()?, self.only.as_deref(), program.cluedo(scheme, self.seed))
+        let subtask = self.subtask.or(self.max_queries.map(Subtask::with_limit));
+        cluedo::engine(choice.load()?, self.only.as_deref(), program.cluedo(subtask, self.seed))
     }
 }

@@ -10,7 +10,7 @@ use super::repeat::Repeat;
 use super::subject::Subject;
 use super::{Status, outputs};
 use crate::cluedo;
-use crate::cluedo::game::{Scheme, Subtask};
+use crate::cluedo::game::Subtask;
 use crate::cluedo::selection::TestChoice;
 use crate::cluedo::verify::{
     self, Budget, Conclusion, NoProof, Refutation, Verification, Verifier,
@@ -118,7 +118,7 @@ fn examine(
 ) -> Result<Verification> {
     let Arguments { ref subject, ref options, budget, max_cases, seed, .. } = *arguments;
     let (tests, name) = (TestChoice { seed, ..TestChoice::default() }.load()?, subject.name());
-    let rules = options.cluedo(Scheme::Only(Subtask::HARD), seed);
+    let rules = options.cluedo(Some(Subtask::HARD), seed);
     let engine = cluedo::engine(tests, None, rules)?;
     let assessment = Assessment::new(&engine, builder, &name);
     let (cancel, _span) = (signals::listen()?, assessment.span().entered());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio_util::sync::CancellationToken;
 
-use super::game::{self, Dialect, Rules, Scheme, Subtask};
+use super::game::{self, Dialect, Rules, Subtask};
 use super::selection::NamedTest;
 use super::{explain, shrink, stubs, trial};
 use crate::engine::{Engine, Tally};
@@ -17,7 +17,8 @@ use crate::program::{Program, Style};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Options {
-    pub scheme: Scheme,
+    /// `None` judges both.
+    pub subtask: Option<Subtask>,
     pub dialect: Dialect,
     pub seed: u64,
 }
@@ -41,7 +42,9 @@ pub fn engine(
         let group = Group::subtask(name, points.into(), 0..named.len());
         Member::Group(Group { id: Some(id.into()), query_limit: Some(limit), ..group })
     };
-    let members = options.scheme.subtasks().into_iter().map(subtask).collect();
+    let subtasks = options.subtask.map_or(Subtask::BOTH.to_vec(), |only| vec![only]);
+    let query_limit = subtasks.iter().map(|subtask| subtask.limit).min();
+    let members = subtasks.into_iter().map(subtask).collect();
     let held = |(number, NamedTest { name, test, origin })| {
         (Test { origin, ..Test::new(name, Input::Held(number)) }, Arc::new(test))
     };
@@ -49,7 +52,7 @@ pub fn engine(
     let mut problem = Problem {
         name: "Cluedo".to_owned(),
         tests,
-        scoring: Group { members, query_limit: Some(options.scheme.target()), ..Group::default() },
+        scoring: Group { members, query_limit, ..Group::default() },
         coverage,
         seed: Some(options.seed),
         query_noun: Some("theory"),
@@ -76,7 +79,9 @@ impl Options {
     pub fn rules(self, program: &Program) -> Rules {
         // Our stubs speak the standard dialect, whatever the stdio programs beside them do.
         let is_ours = program.style == Style::Function;
-        self.scheme.rules(if is_ours { Dialect::default() } else { self.dialect })
+        let dialect = if is_ours { Dialect::default() } else { self.dialect };
+        let limit = |of_both| self.subtask.unwrap_or(of_both).limit;
+        Rules { limit: limit(Subtask::EASY), target: limit(Subtask::HARD), dialect }
     }
 }
 

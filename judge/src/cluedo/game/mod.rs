@@ -16,7 +16,7 @@ pub use notepad::{Notepad, named};
 pub use record::{CaseLog, Exchange, Record, Violation, Waste};
 pub use referee::{Dialect, MAX_BLANK_BYTES, Referee, Rules};
 pub use rng::Rng;
-pub use scoring::{Scheme, Subtask};
+pub use scoring::Subtask;
 pub use test::{JackPolicy, Test};
 
 /// The most cases that the contest gave to one process.

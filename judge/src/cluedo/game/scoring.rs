@@ -1,6 +1,4 @@
-//! Subtasks, and the rules under which one play of a test decides them all.
-
-use super::{Dialect, Rules};
+//! The subtasks. One play of a test decides them all.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Subtask {
@@ -21,35 +19,5 @@ impl Subtask {
 
     pub fn with_limit(limit: u32) -> Self {
         Self { id: 0, limit, points: 100 }
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Scheme {
-    #[default]
-    Both,
-    Only(Subtask),
-}
-
-impl Scheme {
-    /// The loosest limit comes first.
-    pub fn subtasks(self) -> Vec<Subtask> {
-        match self {
-            Self::Both => Subtask::BOTH.to_vec(),
-            Self::Only(subtask) => vec![subtask],
-        }
-    }
-
-    /// The lowest of its subtasks' limits.
-    pub fn target(self) -> u32 {
-        self.rules(Dialect::default()).target
-    }
-
-    pub fn rules(self, dialect: Dialect) -> Rules {
-        let (loose, tight) = match self {
-            Self::Both => (Subtask::EASY, Subtask::HARD),
-            Self::Only(subtask) => (subtask, subtask),
-        };
-        Rules { limit: loose.limit, target: tight.limit, dialect }
     }
 }
