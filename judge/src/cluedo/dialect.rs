@@ -3,24 +3,19 @@
 use std::time::Duration;
 
 use cluedo_protocol::{ParseError, Prefix, Request, Theory};
-use tokio_util::sync::CancellationToken;
 
 use super::game::{Dialect, JackPolicy, Rules, Subtask, Test, Violation};
-use super::trial::{Trial, play_unlogged};
+use super::trial::{Failed, play_unlogged};
 use crate::fault::Result;
 use crate::flag::Flag;
 use crate::flow::Cause;
 use crate::process::{Limits, Spec};
-use crate::program::{Program, Style};
+use crate::program::Style;
 
 /// A program in the wrong dialect hangs, and a guess is not worth the full limits.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-pub async fn hint(
-    program: &Program,
-    trial: &Trial,
-    cancel: &CancellationToken,
-) -> Result<Option<String>> {
+pub async fn hint(failed @ Failed { trial, program, .. }: Failed<'_>) -> Result<Option<String>> {
     let (used, record) = (trial.rules.dialect, &trial.record);
     let could_be_dialect = !matches!(trial.cause, None | Some(Cause::Exceeded(_)));
     // A program in the wrong dialect fails in its first or second case.
@@ -39,23 +34,19 @@ pub async fn hint(
         _ => used.prefix,
     };
     let other = Dialect { prefix, no_count: !used.no_count };
-    let spoken = if speaks(&program.spec, other, cancel).await? {
-        other
-    } else {
-        Dialect { prefix, ..used }
-    };
-    Ok(advice(used, spoken))
+    let no_count = if speaks(failed, other).await? { other.no_count } else { used.no_count };
+    Ok(advice(used, Dialect { prefix, no_count }))
 }
 
-async fn speaks(spec: &Spec, dialect: Dialect, cancel: &CancellationToken) -> Result<bool> {
-    let Some(limits) = spec.limits else { return Ok(false) };
+async fn speaks(Failed { program, cancel, .. }: Failed<'_>, dialect: Dialect) -> Result<bool> {
+    let Some(limits) = program.spec.limits else { return Ok(false) };
     let limits =
         Limits { cpu: limits.cpu.min(PATIENCE), idle: limits.idle.min(PATIENCE), ..limits };
-    let spec = Spec { limits: Some(limits), ..spec.clone() };
+    let spec = Spec { limits: Some(limits), ..program.spec.clone() };
     let test =
         Test::new(JackPolicy::Last, 0, [Theory::new(6, 10, 6).ok(), Theory::new(3, 5, 2).ok()]);
     let rules = Rules { dialect, ..Rules::strict(Subtask::EASY.limit) };
-    Ok(play_unlogged(&spec, &test, rules, cancel).await?.cause.is_none())
+    Ok(play_unlogged(&spec, test, rules, cancel).await?.cause.is_none())
 }
 
 fn advice(used: Dialect, spoken: Dialect) -> Option<String> {

@@ -1,9 +1,7 @@
 //! Chooses the one hint that a failed trial bears out.
 
-use tokio_util::sync::CancellationToken;
-
 use super::game::Mistake;
-use super::trial::Trial;
+use super::trial::{Failed, Trial};
 use super::{dialect, stubs};
 use crate::fault::Result;
 use crate::flow::Cause;
@@ -17,35 +15,31 @@ const OWN_THEORY: &str = "the source defines its own `Theory` and never stated a
     to use the function interface, remove that `Theory` and keep `Solve`";
 
 /// `earlier` is a trial with a case over the target, which may show the mistake more plainly.
-pub async fn hint(
-    program: &Program,
-    trial: &Trial,
-    earlier: Option<&Trial>,
-    cancel: &CancellationToken,
-) -> Result<Option<String>> {
+pub async fn hint(failed: Failed<'_>, earlier: Option<&Trial>) -> Result<Option<String>> {
+    let Failed { trial, program, .. } = failed;
     let (record, source) = (&trial.record, program.source.as_ref());
     let is_silent = record.opening.is_none() && record.violation.is_none();
     let crash = if let Some(Cause::Crash(exit)) = trial.cause { Some(exit) } else { None };
-    let evidence = Evidence { crash, stderr: trial.own_stderr(program), is_silent };
+    let evidence = Evidence { crash, stderr: failed.stderr(), is_silent };
     // What breaks a program outright is not why one that played to the end took too many theories.
     let outside = (source.filter(|_| is_silent).and_then(stubs::misfit))
         .or_else(|| hints::for_run(program, &evidence).filter(|_| trial.cause.is_some()));
     if outside.is_some() {
         return Ok(outside);
     }
-    if let Some(advice) = dialect::hint(program, trial, cancel).await? {
+    if let Some(advice) = dialect::hint(failed).await? {
         return Ok(Some(advice));
     }
     let has_quit =
         trial.verdict() == Verdict::Wa && program.uncaught_exception(evidence.stderr).is_none();
     let hint = match trial.cause {
-        Some(Cause::Exceeded(limit)) => hints::for_limit(program, limit, trial.contention),
+        Some(Cause::Exceeded(limit)) => hints::for_limit(program, limit, trial.ending.contention),
         Some(Cause::Idleness(idleness)) => for_idleness(program, trial, idleness),
         Some(Cause::Crash(Exit::Signal(_))) => {
-            mistake(trial, earlier, false).or_else(|| hints::as_last_resort(program))
+            mistake(failed, earlier, false).or_else(|| hints::as_last_resort(program))
         }
         _ if has_quit && record.last.theories == 0 => Some(for_unopened_case(trial)),
-        _ => mistake(trial, earlier, has_quit),
+        _ => mistake(failed, earlier, has_quit),
     };
     Ok(match hint {
         hint if !is_silent || !source.is_some_and(stubs::has_own_theory) => hint,
@@ -87,13 +81,13 @@ fn for_unopened_case(trial: &Trial) -> String {
     }
 }
 
-fn mistake(trial: &Trial, earlier: Option<&Trial>, has_quit: bool) -> Option<String> {
-    let record = &trial.record;
+fn mistake(failed: Failed, earlier: Option<&Trial>, has_quit: bool) -> Option<String> {
+    let record = &failed.trial.record;
     let in_earlier = || {
         let record = &earlier?.record;
         Mistake::recognise(record.first_over.as_ref()?, None, record.opening, false)
     };
     let violation = record.violation.as_ref();
-    let found = Mistake::recognise(trial.failed_case()?, violation, record.opening, has_quit);
+    let found = Mistake::recognise(failed.case, violation, record.opening, has_quit);
     Some(found.or_else(in_earlier)?.to_string())
 }

@@ -4,19 +4,17 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
-use std::task::{Context, Poll, Waker};
 
 use askama::filters::{Html, escape};
-use tokio_util::bytes::BytesMut;
 
-use super::dialogue::{Contestant, Dialogue};
+use super::dialogue::Dialogue;
 use super::game::{Referee, Rules, Subtask, Test, test_file};
 use crate::fault::{Blame, Fault, Result, refuse};
 use crate::flag::Flag;
 use crate::flow::convention::testlib_words;
 use crate::flow::{Finding, Ruling, Transcript};
 use crate::problem::Convention;
-use crate::text;
+use crate::text::{self, count};
 
 /// Returns the exit code.
 pub fn interact(convention: Convention, arguments: &[PathBuf]) -> u8 {
@@ -34,49 +32,31 @@ pub fn interact(convention: Convention, arguments: &[PathBuf]) -> u8 {
 
 /// Closes `to` after the last 0, and then reads to the end. Returns at once on a violation, since
 /// some hosts keep a wrong answer only if the interactor ended first.
-pub fn referee(test: &Test, from: impl Read, to: impl Write) -> Result<Ruling> {
+pub fn referee(test: &Test, mut from: impl Read, to: impl Write) -> Result<Ruling> {
     let mut referee = Referee::new(test, Rules::strict(test.limit.unwrap_or(Subtask::EASY.limit)));
-    let (mut streams, mut transcript) = (Streams { from, to: Some(to) }, Transcript::default());
-    let mut dialogue = Dialogue::new(&mut referee, &mut transcript);
-    // These streams block, so the loop never has to wait for a runtime.
-    let talked =
-        std::pin::pin!(dialogue.talk(&mut streams)).poll(&mut Context::from_waker(Waker::noop()));
-    let Poll::Ready(violation) = talked else { unreachable!("blocking streams are always ready") };
-    let violation = violation?.or_else(|| dialogue.answer_last_line());
-    streams.send(&dialogue.said);
-    let (Ruling { finding, message, .. }, _) = dialogue.ruling(violation.as_ref());
-    let record = referee.finish(violation);
-    Ok(Ruling::new(
-        finding,
-        match finding {
-            Finding::Accepted => {
-                format!("{message}; the worst took {}", text::count(record.worst, "theory"))
-            }
-            _ => format!("case {} of {}: {message}", record.last.index + 1, record.cases),
-        },
-    ))
-}
-
-struct Streams<R, W> {
-    from: R,
-    to: Option<W>,
-}
-
-impl<R: Read, W: Write> Contestant for Streams<R, W> {
-    fn send(&mut self, bytes: &[u8]) {
-        let _ = self.to.as_mut().map(|to| to.write_all(bytes));
-    }
-
-    fn close_input(&mut self) {
-        self.to = None;
-    }
-
-    async fn receive(&mut self, output: &mut BytesMut) -> Result<bool> {
+    let (mut to, mut transcript, mut at_end) = (Some(to), Transcript::default(), false);
+    let mut dialogue = Dialogue::open(&mut referee, &mut transcript);
+    loop {
+        // A failed write is no verdict: only what the contestant says is judged.
+        let _ = to.as_mut().map(|to| to.write_all(&dialogue.said));
+        dialogue.said.clear();
+        to.take_if(|_| dialogue.referee.is_satisfied());
+        if at_end || dialogue.violation.is_some() {
+            break;
+        }
         let mut block = [0; 4096];
-        let length = self.from.read(&mut block).or_setup("cannot read the contestant's output")?;
-        output.extend_from_slice(&block[..length]);
-        Ok(length > 0)
+        let length = from.read(&mut block).or_setup("cannot read the contestant's output")?;
+        dialogue.heard.extend_from_slice(&block[..length]);
+        at_end = length == 0;
+        dialogue.answer(at_end);
     }
+    let (Ruling { finding, message, .. }, violation) = (dialogue.ruling(), dialogue.violation);
+    let record = referee.finish(violation);
+    let message = match finding {
+        Finding::Accepted => format!("{message}; the worst took {}", count(record.worst, "theory")),
+        _ => format!("case {} of {}: {message}", record.last.index + 1, record.cases),
+    };
+    Ok(Ruling::new(finding, message))
 }
 
 fn kattis(arguments: &[PathBuf]) -> Result<Finding> {
@@ -104,17 +84,11 @@ fn testlib(arguments: &[PathBuf]) -> Result<Finding> {
     if output != Path::new("/dev/stdin") {
         write(output, &line)?;
     }
+    let escaped = escape(&message, Html).map_err(Fault::setup)?;
+    let xml = format!(r#"<?xml version="1.0"?><result outcome="{xml_name}">{escaped}</result>"#);
     match rest {
         [_answer, report] => write(report, &message)?,
-        [_answer, report, _appes] => {
-            let message = escape(&message, Html).map_err(Fault::setup)?;
-            write(
-                report,
-                &format!(
-                    "<?xml version=\"1.0\"?><result outcome=\"{xml_name}\">{message}</result>"
-                ),
-            )?;
-        }
+        [_answer, report, _appes] => write(report, &xml)?,
         _ => {}
     }
     let _ = writeln!(io::stderr(), "{line}");

@@ -6,6 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::game::{self, Dialect, Rules, Subtask};
 use super::selection::NamedTest;
+use super::trial::Failed;
 use super::{explain, shrink, stubs, trial};
 use crate::engine::{Engine, Tally};
 use crate::fault::Result;
@@ -27,8 +28,6 @@ struct Cluedo {
     tests: Vec<Arc<game::Test>>,
     options: Options,
 }
-
-type Evidence = (Arc<game::Test>, trial::Trial);
 
 /// With `only`, it keeps the tests whose names start so.
 pub fn engine(
@@ -69,10 +68,10 @@ pub async fn smallest_failing_test(
     program: &Program,
     cancel: &CancellationToken,
 ) -> Result<Option<game::Test>> {
-    let Some((test, trial)) = tally.decisive().and_then(Trial::evidence::<Evidence>) else {
-        return Ok(None);
-    };
-    shrink::smallest(test, trial, program, cancel).await
+    match tally.decisive().and_then(|trial| Failed::of(trial.evidence()?, program, cancel)) {
+        Some(failed) => shrink::smallest(failed).await.map(Some),
+        None => Ok(None),
+    }
 }
 
 impl Options {
@@ -95,20 +94,17 @@ impl Flow for Cluedo {
     ) -> Task<'a, Trial> {
         let Input::Held(number) = test.input else { unreachable!("`engine` made the tests") };
         Box::pin(async move {
-            let (test, rules) = (&self.tests[number], self.options.rules(solution));
+            let (test, rules) = (self.tests[number].clone(), self.options.rules(solution));
             let played = trial::play(&solution.spec, test, rules, transcript, cancel).await?;
-            let (record, verdict) = (&played.record, played.cause.as_ref().map(|it| it.verdict()));
+            let verdict = played.cause.as_ref().map_or(Verdict::Ac, |cause| cause.verdict());
+            let (record, failed) = (&played.record, Failed::of(&played, solution, cancel));
             let histogram = record.histogram.clone();
             Ok(Trial {
-                outcome: Outcome {
-                    verdict: verdict.unwrap_or(Verdict::Ac),
-                    award: None,
-                    queries: record.worst,
-                },
+                outcome: Outcome { verdict, award: None, queries: record.worst },
                 usage: played.usage,
-                message: explain::describe(&played).map(|described| described.message()),
+                message: failed.map(|failed| explain::describe(failed).message()),
                 cases: Some(Cases { count: record.cases, histogram, asks_on: record.has_extras }),
-                evidence: Some(Box::new((test.clone(), played))),
+                evidence: Some(Box::new(played)),
             })
         })
     }
@@ -122,13 +118,12 @@ impl Flow for Cluedo {
     ) -> Task<'a, Explanation> {
         Box::pin(async move {
             let trial = failures[failures.len() - 1];
-            let Some((cases, played)) = trial.evidence::<Evidence>() else {
-                return Ok(trial.bare_explanation(test));
-            };
-            let mut all =
-                failures.iter().filter_map(|trial| Some(&trial.evidence::<Evidence>()?.1));
-            let earlier = all.find(|played| played.record.first_over.is_some());
-            explain::explain(test, cases, played, earlier, solution, cancel).await
+            let mut played = failures.iter().filter_map(|trial| trial.evidence::<trial::Trial>());
+            let earlier = played.find(|played| played.record.first_over.is_some());
+            match trial.evidence().and_then(|played| Failed::of(played, solution, cancel)) {
+                Some(failed) => explain::explain(test, failed, earlier).await,
+                None => Ok(trial.bare_explanation(test)),
+            }
         })
     }
 }

@@ -1,37 +1,43 @@
 //! One test of Cluedo: joins the referee to a process.
 
-use tokio_util::bytes::BytesMut;
+use std::sync::Arc;
+
 use tokio_util::sync::CancellationToken;
 use tracing::instrument::WithSubscriber;
 
-use super::dialogue::{Contestant, Dialogue};
-use super::game::{CaseLog, Record, Referee, Rules, Test};
+use super::dialogue::Dialogue;
+use super::game::{CaseLog, Record, Referee, Rules, Test, Waste};
 use crate::fault::Result;
-use crate::flow::{self, Cause, Transcript};
+use crate::flow::{self, Cause, Moment, Transcript};
 use crate::problem::Verdict;
-use crate::process::{Child, Contention, Spec, Usage, machine};
+use crate::process::{Child, Ending, Spec, Usage, machine};
 use crate::program::Program;
 
-#[derive(Clone)]
 pub struct Trial {
+    pub test: Arc<Test>,
     pub rules: Rules,
     pub record: Record,
     /// `None` if every case was solved within the limit, and the program then exited cleanly.
     pub cause: Option<Cause>,
     /// Times are summed over the test's processes, of which one dialect starts one for each case.
     pub usage: Usage,
-    pub contention: Contention,
-    pub stderr: Vec<u8>,
+    /// How the last of those processes ended.
+    pub ending: Ending,
     /// What the program wrote after its last newline.
     pub unfinished_line: Vec<u8>,
 }
 
-impl Trial {
-    pub fn unplayed(rules: Rules) -> Self {
-        let (record, cause, usage, contention, stderr, unfinished_line) = Default::default();
-        Self { rules, record, cause, usage, contention, stderr, unfinished_line }
-    }
+/// A trial that lost points, with all that it takes to play the program again.
+#[derive(Clone, Copy)]
+pub struct Failed<'a> {
+    pub trial: &'a Trial,
+    /// The case that the verdict is about.
+    pub case: &'a CaseLog,
+    pub program: &'a Program,
+    pub cancel: &'a CancellationToken,
+}
 
+impl Trial {
     /// A test that went over the target is QLE even if it ran to its end.
     pub fn verdict(&self) -> Verdict {
         match (&self.cause, &self.record.first_over) {
@@ -40,76 +46,98 @@ impl Trial {
             (None, None) => Verdict::Ac,
         }
     }
+}
 
-    /// Without an exception that came of our hanging up on the program.
-    pub fn own_stderr(&self, program: &Program) -> &[u8] {
-        match self.record.violation {
-            Some(_) => program.before_exception(&self.stderr),
-            None => &self.stderr,
-        }
+impl<'a> Failed<'a> {
+    /// `None` for AC.
+    pub fn of(
+        trial: &'a Trial,
+        program: &'a Program,
+        cancel: &'a CancellationToken,
+    ) -> Option<Self> {
+        let Record { last, first_over, .. } = &trial.record;
+        let case = if trial.cause.is_some() { last } else { first_over.as_ref()? };
+        Some(Self { trial, case, program, cancel })
     }
 
-    /// The case that the verdict is about.
-    pub fn failed_case(&self) -> Option<&CaseLog> {
-        if self.cause.is_some() { Some(&self.record.last) } else { self.record.first_over.as_ref() }
+    /// Without an exception that came of our hanging up on the program.
+    pub fn stderr(self) -> &'a [u8] {
+        let (stderr, was_stopped) =
+            (&self.trial.ending.stderr.tail, self.trial.record.violation.is_some());
+        if was_stopped { self.program.before_exception(stderr) } else { stderr }
+    }
+
+    /// A wasted theory is worth naming only where it cost points.
+    pub fn waste(self) -> Option<Waste> {
+        self.case.first_waste().filter(|_| self.case.theories > self.trial.rules.target)
+    }
+
+    /// Plays another test under the same rules.
+    pub async fn replay(self, test: Test) -> Result<Trial> {
+        play_unlogged(&self.program.spec, test, self.trial.rules, self.cancel).await
     }
 }
 
 pub async fn play(
     spec: &Spec,
-    test: &Test,
+    test: Arc<Test>,
     rules: Rules,
     transcript: &mut Transcript,
     cancel: &CancellationToken,
 ) -> Result<Trial> {
-    let (mut referee, mut trial, mut violation) =
-        (Referee::new(test, rules), Trial::unplayed(rules), None);
-    while trial.cause.is_none() && referee.has_cases_to_deal() {
-        let mut child = Child::spawn(spec, cancel).await?;
-        let mut dialogue = Dialogue::new(&mut referee, transcript);
-        violation = dialogue.talk(&mut child).await?;
-        let ending =
-            if violation.is_some() { child.dismiss().await? } else { child.finish().await? };
-        // A last line without its newline counts only if nothing cut it short.
-        if violation.is_none() && ending.is_clean() {
-            violation = dialogue.answer_last_line();
-        }
-        let (ruling, moment) = dialogue.ruling(violation.as_ref());
-        trial.cause = flow::decide(&ruling, moment, &ending);
-        if trial.cause.is_some() {
+    let (mut referee, mut usage) = (Referee::new(&test, rules), Usage::default());
+    loop {
+        let child = Child::spawn(spec, cancel).await?;
+        let mut dialogue = Dialogue::open(&mut referee, transcript);
+        let ending = talk(&mut dialogue, child).await?;
+        let moment = if dialogue.violation.is_some() { Moment::BeforeEnd } else { Moment::AtEnd };
+        let cause = flow::decide(&dialogue.ruling(), moment, &ending);
+        if cause.is_some() {
             machine::check_after(&ending, spec.limits)?;
         }
-        trial.contention = ending.contention;
-        trial.usage.cpu += ending.usage.cpu;
-        trial.usage.wall += ending.usage.wall;
-        trial.usage.memory = trial.usage.memory.max(ending.usage.memory);
-        (trial.stderr, trial.unfinished_line) = (ending.stderr.tail, dialogue.heard.to_vec());
+        usage.cpu += ending.usage.cpu;
+        usage.wall += ending.usage.wall;
+        usage.memory = usage.memory.max(ending.usage.memory);
+        if cause.is_some() || !dialogue.referee.has_cases_to_deal() {
+            let (unfinished_line, violation) = (dialogue.heard.to_vec(), dialogue.violation);
+            let record = referee.finish(violation);
+            return Ok(Trial { test, rules, record, cause, usage, ending, unfinished_line });
+        }
     }
-    Ok(Trial { record: referee.finish(violation), ..trial })
 }
 
 /// Plays a test of our own, which the user did not ask to see.
 pub async fn play_unlogged(
     spec: &Spec,
-    test: &Test,
+    test: Test,
     rules: Rules,
     cancel: &CancellationToken,
 ) -> Result<Trial> {
-    play(spec, test, rules, &mut Transcript::default(), cancel)
+    play(spec, test.into(), rules, &mut Transcript::default(), cancel)
         .with_subscriber(tracing::Dispatch::none())
         .await
 }
 
-impl Contestant for Child {
-    fn send(&mut self, bytes: &[u8]) {
-        Child::send(self, bytes);
+/// Goes on until a violation or the end of the output.
+async fn talk(dialogue: &mut Dialogue<'_, '_>, mut child: Child) -> Result<Ending> {
+    loop {
+        child.send(&dialogue.said);
+        dialogue.said.clear();
+        if dialogue.referee.is_satisfied() {
+            child.close_input();
+        }
+        if dialogue.violation.is_some() {
+            return child.dismiss().await;
+        }
+        if !child.receive(&mut dialogue.heard).await? {
+            break;
+        }
+        dialogue.answer(false);
     }
-
-    fn close_input(&mut self) {
-        Child::close_input(self);
+    let ending = child.finish().await?;
+    // A last line without its newline counts only if nothing cut it short.
+    if ending.is_clean() {
+        dialogue.answer(true);
     }
-
-    async fn receive(&mut self, output: &mut BytesMut) -> Result<bool> {
-        Child::receive(self, output).await
-    }
+    Ok(ending)
 }

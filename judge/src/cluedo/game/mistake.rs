@@ -72,7 +72,7 @@ impl Mistake {
             Some(Violation::TooMany { .. }) | None => None,
             Some(_) => return None,
         };
-        if case.solved_at().is_some_and(|number| number < case.theories as usize) {
+        if case.solved_early().is_some() {
             return Some(Self::AsksOn);
         }
         keeps_state(case, opening)

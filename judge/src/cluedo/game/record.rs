@@ -117,6 +117,11 @@ impl CaseLog {
         self.replies().position(|reply| reply == Reply::Correct).map(|index| index + 1)
     }
 
+    /// The same, if the program went on asking after it.
+    pub fn solved_early(&self) -> Option<usize> {
+        self.solved_at().filter(|&number| number < self.theories as usize)
+    }
+
     /// What was known after the first `theories` theories.
     pub fn notepad(&self, theories: usize) -> Notepad {
         let mut notepad = Notepad::default();

@@ -72,7 +72,7 @@ async fn theory_after(
 ) -> Result<Option<Theory>> {
     let mut test = Test::new(JackPolicy::Random, 0, []);
     test.push(None, script(replies));
-    let trial = play_unlogged(&program.spec, &test, options.rules(program), cancel).await?;
+    let trial = play_unlogged(&program.spec, test, options.rules(program), cancel).await?;
     let case = &trial.record.last;
     let is_possible = case.first_waste().is_none_or(|waste| waste.number > replies.len() + 1);
     Ok(case.stated().nth(replies.len()).filter(|_| is_possible))
