@@ -1,6 +1,7 @@
 //! `verify`: prove one solution, or refute it.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{ArgMatches, Args};
 
@@ -12,9 +13,7 @@ use super::{Status, outputs};
 use crate::cluedo;
 use crate::cluedo::game::Subtask;
 use crate::cluedo::selection::TestChoice;
-use crate::cluedo::verify::{
-    self, Budget, Conclusion, NoProof, Refutation, Verification, Verifier,
-};
+use crate::cluedo::verify::{self, Conclusion, NoProof, Refutation, Verification, Verifier};
 use crate::engine::Assessment;
 use crate::fault::{Fault, Result};
 use crate::output::{self, Claims};
@@ -30,7 +29,7 @@ pub struct Arguments {
     subject: Subject,
     /// Give up after this long; `none` lifts the budget [default: 30s, or at once if that is clearly too short]
     #[arg(long, value_name = "TIME", value_parser = parse_budget)]
-    budget: Option<Budget>,
+    budget: Option<Duration>,
     /// The most cases to deal to one process [default: 200000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     max_cases: Option<u64>,
@@ -50,12 +49,9 @@ pub struct Arguments {
     quiet: bool,
 }
 
-fn parse_budget(text: &str) -> Result<Budget, &'static str> {
-    if text.eq_ignore_ascii_case("none") {
-        Ok(Budget::Unlimited)
-    } else {
-        units::parse_duration(text).map(Budget::Given)
-    }
+fn parse_budget(text: &str) -> Result<Duration, &'static str> {
+    let is_lifted = text.eq_ignore_ascii_case("none");
+    if is_lifted { Ok(verify::UNLIMITED) } else { units::parse_duration(text) }
 }
 
 pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
@@ -76,36 +72,28 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
         .command("verify", subject, Vec::new());
     let mut found = examine(&arguments, &unlimited, &builder, &mut console)?;
     let (message, games) = (found.message(), [found.games, verify::total_games()]);
-    let (outcome, status, text, report) = match &mut found.conclusion {
-        Conclusion::Refuted(refutation) => {
-            let Refutation { report, test } = &mut **refutation;
-            let repeat = as_typed().with("subtask", Some(Subtask::HARD.id)).with("seed", *seed);
-            repeat.fill_in(report, subject);
-            if let Some(path) = save_failure {
-                outputs::save_failure(path, test.as_ref(), report, &console)?;
-            }
-            let (why, word) = (terminal::explanation(report), paint(BAD, "Refuted"));
-            (
-                "refuted",
-                Status::of(report),
-                format!("{why}\n{word}  {}", report.verdict()),
-                Some(&*report),
-            )
+    let (outcome, style, status) = match &found.conclusion {
+        Conclusion::Proved => ("Proved", GOOD, Status::Success),
+        Conclusion::Refuted(refutation) => ("Refuted", BAD, Status::of(&refutation.report)),
+        Conclusion::Undecided(_) => ("Undecided", WARN, Status::Undecided),
+    };
+    let word = paint(style, outcome);
+    let (text, report) = if let Conclusion::Refuted(refutation) = &mut found.conclusion {
+        let Refutation { report, test } = &mut **refutation;
+        let repeat = as_typed().with("subtask", Some(Subtask::HARD.id)).with("seed", *seed);
+        repeat.fill_in(report, subject);
+        if let Some(path) = save_failure {
+            outputs::save_failure(path, test.as_ref(), report, &console)?;
         }
-        Conclusion::Proved => {
-            ("proved", Status::Success, format!("{}: {message}", paint(GOOD, "Proved")), None)
-        }
-        Conclusion::Undecided(_) => (
-            "undecided",
-            Status::Undecided,
-            format!("{}: {message}", paint(WARN, "Undecided")),
-            None,
-        ),
+        (format!("{}\n{word}  {}", terminal::explanation(report), report.verdict()), Some(&*report))
+    } else {
+        (format!("{word}: {message}"), None)
     };
     console.conclude(&text);
     if let Some(path) = json {
-        json::KIND
-            .write(path, |out| json::write_verification(outcome, games, &message, report, out))?;
+        json::KIND.write(path, |out| {
+            json::write_verification(&outcome.to_lowercase(), games, &message, report, out)
+        })?;
     }
     Ok(status)
 }
@@ -126,18 +114,18 @@ fn examine(
         console
             .show_progress(verify::total_games(), "{human_pos} of {human_len} games, {eta} left");
         let (program, pool) = (&program, options.pool(false));
-        let (budget, max_cases) = (budget.unwrap_or(Budget::Default), max_cases.unwrap_or(200_000));
-        let verifier =
-            Verifier { assessment, options: rules, program, pool, budget, unlimited, max_cases };
-        verifier.verify(cancel, |games| console.progress.set_position(games))
+        let (options, max_cases) = (rules, max_cases.unwrap_or(200_000));
+        Verifier { assessment, options, program, pool, cancel, budget, unlimited, max_cases }
+            .verify(|games| console.progress.set_position(games))
     });
-    match found {
-        Err(_) if signals::was_ctrl_c() => Ok(Verification::undecided(0, NoProof::Interrupted)),
-        Err(fault @ Fault::Solution(_)) => Ok(Verification::refuted(
-            0,
-            Refutation { report: assessment.report_fault(fault)?, test: None },
-        )),
-        _ if cancel.is_cancelled() && !signals::was_ctrl_c() => Err(Fault::Interrupted),
-        found => found,
-    }
+    let conclusion = match found {
+        Err(_) if signals::was_ctrl_c() => Conclusion::Undecided(NoProof::Interrupted),
+        Err(fault @ Fault::Solution(_)) => {
+            let report = assessment.report_fault(fault)?;
+            Conclusion::Refuted(Refutation { report, test: None }.into())
+        }
+        _ if cancel.is_cancelled() && !signals::was_ctrl_c() => return Err(Fault::Interrupted),
+        found => return found,
+    };
+    Ok(Verification { conclusion, games: 0 })
 }

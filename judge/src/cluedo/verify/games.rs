@@ -63,6 +63,10 @@ impl Board {
     }
 }
 
+pub fn total_games() -> u64 {
+    Board::of_cluedo().games()
+}
+
 /// Turns a game into the next one. The last game stays as it is.
 fn advance<const N: usize>(game: &mut Game<N>) {
     let order = |index: usize| game[index] as u8;
@@ -91,7 +95,7 @@ pub struct Batch {
 impl Batch {
     pub fn all(family: Family) -> Self {
         let count = match family {
-            Family::Longest => Board::of_cluedo().games(),
+            Family::Longest => total_games(),
             Family::Positions => positions::SCRIPTS.len() as u64,
         };
         Self { family, first: 0, stride: 1, count }

@@ -15,6 +15,6 @@ mod stream;
 mod sweep;
 mod verifier;
 
-pub use proof::total_games;
+pub use games::total_games;
 pub use result::{Conclusion, NoProof, Refutation, Verification};
-pub use verifier::{Budget, Verifier};
+pub use verifier::{UNLIMITED, Verifier};

@@ -11,10 +11,12 @@ const ENOUGH: Duration = Duration::from_millis(800);
 /// A process must run this many times as long as the shortest, for its start to be negligible.
 const LONG_RUN: u32 = 5;
 
+#[derive(Default)]
 pub struct Pace {
     limits: Option<Limits>,
     largest: u64,
-    size: u64,
+    /// The games to deal to the next process.
+    pub size: u64,
     shortest: Duration,
     timed_games: u64,
     timed: Duration,
@@ -23,18 +25,7 @@ pub struct Pace {
 impl Pace {
     pub fn new(limits: Option<Limits>, largest: u64) -> Self {
         let size = largest.min(CASES_PER_TEST as u64);
-        Self {
-            limits,
-            largest,
-            size,
-            shortest: Duration::MAX,
-            timed_games: 0,
-            timed: Duration::ZERO,
-        }
-    }
-
-    pub fn batch_size(&self) -> u64 {
-        self.size
+        Self { limits, largest, size, shortest: Duration::MAX, ..Self::default() }
     }
 
     /// `are_longest` says that the games are like those of the proof.
@@ -76,8 +67,8 @@ mod tests {
         ] {
             let mut pace = Pace::new(None, largest);
             while pace.games_per_second().is_none() {
-                let wall = Duration::from_secs_f64(start + pace.batch_size() as f64 / rate);
-                pace.record(pace.batch_size(), Usage { wall, ..Usage::default() }, true);
+                let wall = Duration::from_secs_f64(start + pace.size as f64 / rate);
+                pace.record(pace.size, Usage { wall, ..Usage::default() }, true);
             }
             let found = pace.games_per_second().unwrap();
             assert!((0.9..1.1).contains(&(found / expected)), "{found} for {expected}");

@@ -1,15 +1,14 @@
 //! The stages of a proof, from the quickest to the whole sweep.
 
-use std::ops::ControlFlow;
-
 use tokio_util::sync::CancellationToken;
 
-use super::games::{Batch, Board, Family};
+use super::games::{Batch, Family, total_games};
 use super::pace::Pace;
+use super::replay;
 use super::result::{Conclusion, NoProof, Refutation, Verification};
-use super::sweep::{Findings, OnInconsistency, sweep};
-use super::verifier::{Budget, DEFAULT_BUDGET, Verifier};
-use super::{replay, stream};
+use super::stream::BatchFailure;
+use super::sweep::{Findings, sweep};
+use super::verifier::{DEFAULT_BUDGET, UNLIMITED, Verifier};
 use crate::cluedo::game::Rng;
 use crate::cluedo::smallest_failing_test;
 use crate::fault::{Blame, Fault, Result};
@@ -22,19 +21,12 @@ const SAMPLE_STRIDE: u64 = 2311;
 /// A proof that would take this many default budgets clearly cannot end within one.
 const HOPELESS: u32 = 2;
 
-pub fn total_games() -> u64 {
-    Board::of_cluedo().games()
-}
-
 impl Verifier<'_> {
     /// Calls `progress` with the number of games that the sweep has covered.
-    pub fn verify(
-        self,
-        interrupt: &CancellationToken,
-        mut progress: impl FnMut(u64),
-    ) -> Result<Verification> {
-        let in_budget = interrupt.child_token();
-        if let Some(budget) = self.budget.limit() {
+    pub fn verify(self, progress: impl Fn(u64)) -> Result<Verification> {
+        let (in_budget, mut games) = (self.cancel.child_token(), 0);
+        let limit = self.budget.or(Some(DEFAULT_BUDGET)).filter(|&limit| limit != UNLIMITED);
+        if let Some(budget) = limit {
             let token = in_budget.clone();
             let timer = std::thread::Builder::new().spawn(move || {
                 std::thread::sleep(budget);
@@ -42,88 +34,69 @@ impl Verifier<'_> {
             });
             timer.or_internal("start a thread")?;
         }
-        let mut games = 0;
-        let covered = |count| {
-            games = count;
-            progress(count);
-        };
-        match self.decide(interrupt, &in_budget, covered) {
+        let conclusion = match self.decide(&in_budget, &mut games, progress) {
             Err(Fault::Interrupted) => {
-                let spent = self.budget.limit().filter(|_| !interrupt.is_cancelled());
-                Ok(Verification::undecided(
-                    games,
-                    spent.map_or(NoProof::Interrupted, NoProof::Budget),
-                ))
+                let spent = limit.filter(|_| !self.cancel.is_cancelled());
+                Conclusion::Undecided(spent.map_or(NoProof::Interrupted, NoProof::Budget))
             }
-            decided => decided,
-        }
+            decided => decided?,
+        };
+        Ok(Verification { conclusion, games })
     }
 
     /// A failure that was found within the budget is followed up outside it.
     fn decide(
         self,
-        interrupt: &CancellationToken,
         in_budget: &CancellationToken,
-        mut progress: impl FnMut(u64),
-    ) -> Result<Verification> {
-        let runtime = pool::runtime()?;
-        let (report, tally) =
-            self.assessment.in_parallel(self.program, self.pool, in_budget, |_| {})?;
+        games: &mut u64,
+        progress: impl Fn(u64),
+    ) -> Result<Conclusion> {
+        let (Self { program, cancel, .. }, runtime) = (self, pool::runtime()?);
+        let (report, tally) = self.assessment.in_parallel(program, self.pool, in_budget, |_| {})?;
         if report.verdict() != Verdict::Ac {
-            let test = runtime.block_on(smallest_failing_test(&tally, self.program, interrupt))?;
-            return Ok(Verification::refuted(0, Refutation { report, test }));
+            let test = runtime.block_on(smallest_failing_test(&tally, program, cancel))?;
+            return Ok(Conclusion::Refuted(Refutation { report, test }.into()));
         }
-        let follow_up = |games, (batch, failure): (Batch, stream::BatchFailure)| {
-            let reason = NoProof::Unconfirmed { cases: batch.count };
-            Ok(match runtime.block_on(replay::confirm(self, batch, failure, interrupt))? {
-                Some(refutation) => Verification::refuted(games, refutation),
-                None => Verification::undecided(games, reason),
+        let follow_up = |failure: &BatchFailure| {
+            Ok(match runtime.block_on(replay::confirm(self, failure))? {
+                Some(refutation) => Conclusion::Refuted(refutation.into()),
+                None => Conclusion::Undecided(NoProof::Unconfirmed { cases: failure.batch.count }),
             })
         };
 
         let (all, positions) = (Batch::all(Family::Longest), Batch::all(Family::Positions));
-        let sample = self.scattered(all);
+        let (sample, budgeted) = (self.scattered(all), Verifier { cancel: in_budget, ..self });
         let largest = if self.dialect().no_count { 1 } else { self.max_cases };
-        let pace = &mut Pace::new(self.program.spec.limits, largest);
-        let mut inconsistency = None;
+        let pace = Pace::new(program.spec.limits, largest);
+        let mut found = Findings { pace, inconsistency: None };
         // A program that asks on after the 0 cannot be checked with its replies sent ahead.
         for batch in [sample].into_iter().chain((!tally.asks_on).then_some(positions)) {
-            let go_on = |_, _: &Pace| ControlFlow::Continue(());
-            let found = sweep(self, batch, OnInconsistency::GoOn, pace, in_budget, go_on)?;
-            match found.broken {
-                Some(broken) => return follow_up(0, broken),
-                None if found.games < batch.count => return Err(Fault::Interrupted),
-                None => inconsistency = inconsistency.or(found.inconsistency),
+            if let Some(failure) = sweep(budgeted, batch, &mut found, |_, _| true)? {
+                return follow_up(&failure);
             }
         }
-        if let Some(inconsistency) = inconsistency {
-            return Ok(Verification::undecided(0, NoProof::Inconsistent(inconsistency)));
-        }
 
-        let mut too_slow = self.hopeless_rate(pace);
-        let watch = |games, pace: &Pace| {
-            progress(games);
-            too_slow = self.hopeless_rate(pace);
-            too_slow.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
+        let mut go_on = |passed, found: &Findings| {
+            // Once the same replies have drawn different theories, further games prove nothing.
+            if found.inconsistency.is_some() {
+                return false;
+            }
+            *games = passed;
+            progress(passed);
+            self.hopeless_rate(&found.pace).is_none()
         };
-        let swept = match self.hopeless_rate(pace) {
-            Some(_) => Findings::default(),
-            None => sweep(self, all, OnInconsistency::Stop, pace, in_budget, watch)?,
-        };
-        let reason = match (swept.broken, swept.inconsistency, too_slow) {
-            (Some(broken), ..) => return follow_up(swept.games, broken),
-            (_, Some(inconsistency), _) => NoProof::Inconsistent(inconsistency),
-            (.., None) if swept.games < all.count => return Err(Fault::Interrupted),
+        if go_on(0, &found)
+            && let Some(failure) = sweep(budgeted, all, &mut found, go_on)?
+        {
+            return follow_up(&failure).inspect(|_| *games += failure.suspects.start);
+        }
+        Ok(Conclusion::Undecided(match (found.inconsistency, self.hopeless_rate(&found.pace)) {
+            (Some(inconsistency), _) => NoProof::Inconsistent(inconsistency),
             _ if tally.asks_on => NoProof::AsksOn,
-            (.., Some(games_per_second)) if swept.games < all.count => NoProof::TooSlow {
-                scattered: sample.count,
-                games_per_second,
-                command: self.unlimited.to_owned(),
-                style: self.program.style,
-            },
-            _ => return Ok(Verification { conclusion: Conclusion::Proved, games: all.count }),
-        };
-        Ok(Verification::undecided(swept.games, reason))
+            _ if *games == all.count => return Ok(Conclusion::Proved),
+            (_, Some(rate)) => NoProof::too_slow(sample.count, rate, program.style, self.unlimited),
+            _ => return Err(Fault::Interrupted),
+        }))
     }
 
     fn scattered(self, all: Batch) -> Batch {
@@ -137,6 +110,6 @@ impl Verifier<'_> {
     fn hopeless_rate(self, pace: &Pace) -> Option<f64> {
         let rate = pace.games_per_second()? * self.pool.jobs as f64;
         let is_hopeless = total_games() as f64 / rate > (HOPELESS * DEFAULT_BUDGET).as_secs_f64();
-        (is_hopeless && matches!(self.budget, Budget::Default)).then_some(rate)
+        (is_hopeless && self.budget.is_none()).then_some(rate)
     }
 }

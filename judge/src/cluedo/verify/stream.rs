@@ -1,17 +1,17 @@
 //! Plays a batch in one process. Jack's replies are known beforehand, so they are sent ahead and
 //! the theories are checked as they stream back.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use cluedo_protocol::Reply;
 use tokio_util::bytes::BytesMut;
-use tokio_util::sync::CancellationToken;
 
-use super::checker::{BadTheory, Checker, Inconsistency, Trace};
+use super::Verifier;
+use super::checker::{Checker, Inconsistency, Trace};
 use super::games::{Batch, REFUTATIONS, Script};
-use crate::cluedo::game::Dialect;
 use crate::fault::Result;
-use crate::process::{Child, Spec, Usage};
+use crate::process::{Child, Usage};
 
 /// About as many games as fit in a pipe.
 const AHEAD: u64 = 1500;
@@ -30,34 +30,26 @@ pub struct Clean {
 }
 
 /// Where a batch went wrong. Its indices count from the start of the batch.
-#[derive(Debug, Clone, Copy)]
 pub struct BatchFailure {
-    /// The game that was being checked, and the replies that it had got.
-    pub index: u64,
+    pub batch: Batch,
+    /// The game that was being checked comes first. A crash loses buffered output, so it may have
+    /// come in any game that was sent.
+    pub suspects: Range<u64>,
+    /// The replies that the first suspect had got.
     pub replies: usize,
-    /// A crash loses buffered output, so it may have come in any game before this one.
-    pub suspect_until: u64,
 }
 
-pub async fn play(
-    spec: &Spec,
-    dialect: Dialect,
-    batch: Batch,
-    cancel: &CancellationToken,
-) -> Result<Result<Clean, BatchFailure>> {
+pub async fn play(verifier: Verifier<'_>, batch: Batch) -> Result<Result<Clean, BatchFailure>> {
+    let dialect = verifier.dialect();
     let (mut to_send, mut to_check) = (batch.scripts(), batch.scripts());
     let mut checker = Checker::new(dialect.prefix, to_check.next().expect("no batch is empty"));
     let (mut sent, mut checked, mut first) = (0, 0, checker.trace);
     let (mut said, mut heard) = (Vec::new(), BytesMut::new());
 
+    let blame = |game, replies| BatchFailure { batch, suspects: game..game + 1, replies };
     let mut check = |heard: &mut BytesMut, at_end, checked: &mut u64| {
         while *checked < batch.count {
-            let blame = |failure: BadTheory| BatchFailure {
-                index: *checked,
-                replies: failure.turn,
-                suspect_until: *checked + 1,
-            };
-            if !checker.hear(heard, at_end).map_err(blame)? {
+            if !checker.hear(heard, at_end).map_err(|bad| blame(*checked, bad.turn))? {
                 return Ok(());
             }
             if *checked == 0 {
@@ -68,14 +60,10 @@ pub async fn play(
         }
         let trailing = !heard.trim_ascii().is_empty();
         heard.clear();
-        if trailing {
-            Err(BatchFailure { index: *checked - 1, replies: REFUTATIONS, suspect_until: *checked })
-        } else {
-            Ok(())
-        }
+        if trailing { Err(blame(*checked - 1, REFUTATIONS)) } else { Ok(()) }
     };
 
-    let mut child = Child::spawn(spec, cancel).await?;
+    let mut child = Child::spawn(&verifier.program.spec, verifier.cancel).await?;
     if !dialect.no_count {
         child.send(format!("{}\n", batch.count).as_bytes());
     }
@@ -105,18 +93,11 @@ pub async fn play(
     let outcome = child.finish().await?;
     if outcome.is_clean() && check(&mut heard, true, &mut checked).is_ok() && checked == batch.count
     {
-        return Ok(Ok(Clean {
-            first,
-            last: checker.trace,
-            inconsistency: checker.inconsistency,
-            usage: outcome.usage,
-        }));
+        let Checker { trace: last, inconsistency, .. } = checker;
+        return Ok(Ok(Clean { first, last, inconsistency, usage: outcome.usage }));
     }
-    Ok(Err(BatchFailure {
-        index: checked.min(batch.count - 1),
-        replies: REFUTATIONS,
-        suspect_until: sent,
-    }))
+    let suspects = checked.min(batch.count - 1)..sent;
+    Ok(Err(BatchFailure { batch, suspects, replies: REFUTATIONS }))
 }
 
 fn encode(game: &Script, into: &mut Vec<u8>) {

@@ -12,65 +12,47 @@ use super::pace::Pace;
 use super::stream::{self, BatchFailure, Clean};
 use crate::fault::{Fault, Result};
 
-#[derive(Default)]
+/// What the sweeps so far have shown of the program.
 pub struct Findings {
-    /// Games from the start, with no gap, in which no theory was wasted.
-    pub games: u64,
+    pub pace: Pace,
     pub inconsistency: Option<Inconsistency>,
-    pub broken: Option<(Batch, BatchFailure)>,
 }
 
-/// Whether to look further once the same replies have drawn different theories.
-#[derive(Clone, Copy, PartialEq)]
-pub enum OnInconsistency {
-    GoOn,
-    Stop,
-}
-
-/// Stops at the first break, on cancellation, or when `progress` says so.
+/// Stops at the first failure, or when `go_on` says so. That is told how many games have passed,
+/// from the start and with no gap.
 pub fn sweep(
     verifier: Verifier,
     all: Batch,
-    on_inconsistency: OnInconsistency,
-    pace: &mut Pace,
-    cancel: &CancellationToken,
-    mut progress: impl FnMut(u64, &Pace) -> ControlFlow<()>,
-) -> Result<Findings> {
-    let (spec, dialect) = (&verifier.program.spec, verifier.dialect());
-    let size = AtomicU64::new(pace.batch_size());
-    let mut dealt = 0;
+    found: &mut Findings,
+    mut go_on: impl FnMut(u64, &Findings) -> bool,
+) -> Result<Option<BatchFailure>> {
+    let (size, mut dealt, mut passed) = (AtomicU64::new(found.pace.size), 0, 0);
     let batches = std::iter::from_fn(|| {
         let indices = dealt..all.count.min(dealt + size.load(Relaxed));
         dealt = indices.end;
         (!indices.is_empty()).then(|| all.part(indices))
     });
-    let mut findings = Findings::default();
     let mut latest: Option<Trace> = None;
+    // Only cancellation ends a sweep without a break.
+    let mut ending = Err(Fault::Interrupted);
     let take = |batch: Batch, played: Result<Result<Clean, BatchFailure>>| {
-        match played {
-            Ok(Ok(Clean { first, last, inconsistency, usage })) => {
-                let at_seam = latest.replace(last).and_then(|before| before.inconsistency(&first));
-                findings.inconsistency =
-                    findings.inconsistency.take().or(at_seam).or(inconsistency);
-                pace.record(batch.count, usage, batch.family == Family::Longest);
-                size.store(pace.batch_size(), Relaxed);
-                if findings.inconsistency.is_none() || on_inconsistency == OnInconsistency::GoOn {
-                    findings.games += batch.count;
-                    return Ok(progress(findings.games, pace));
-                }
+        let played = played?;
+        if let Ok(Clean { first, last, ref inconsistency, usage }) = played {
+            let at_seam = latest.replace(last).and_then(|before| before.inconsistency(&first));
+            found.inconsistency = found.inconsistency.take().or(at_seam).or(inconsistency.clone());
+            found.pace.record(batch.count, usage, batch.family == Family::Longest);
+            size.store(found.pace.size, Relaxed);
+            passed += batch.count;
+            if go_on(passed, found) && passed < all.count {
+                return Ok(ControlFlow::Continue(()));
             }
-            Ok(Err(failure)) => {
-                findings.games += failure.index;
-                findings.broken = Some((batch, failure));
-            }
-            Err(Fault::Interrupted) => {}
-            Err(fault) => return Err(fault),
         }
+        ending = Ok(played.err());
         Ok(ControlFlow::Break(()))
     };
     let play = async |batch: &Batch, cancel: &CancellationToken| {
-        stream::play(spec, dialect, *batch, cancel).await
+        stream::play(Verifier { cancel, ..verifier }, *batch).await
     };
-    verifier.pool.for_each(batches, cancel, play, take)?;
-    Ok(findings)
+    verifier.pool.for_each(batches, verifier.cancel, play, take)?;
+    ending
 }

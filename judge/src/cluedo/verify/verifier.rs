@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use tokio_util::sync::CancellationToken;
+
 use crate::cluedo::Options;
 use crate::cluedo::game::Dialect;
 use crate::engine::Assessment;
@@ -9,24 +11,7 @@ use crate::process::pool::Pool;
 use crate::program::Program;
 
 pub const DEFAULT_BUDGET: Duration = Duration::from_secs(30);
-
-#[derive(Clone, Copy)]
-pub enum Budget {
-    /// With this one, a proof that clearly cannot end in time is not attempted.
-    Default,
-    Given(Duration),
-    Unlimited,
-}
-
-impl Budget {
-    pub fn limit(self) -> Option<Duration> {
-        match self {
-            Self::Default => Some(DEFAULT_BUDGET),
-            Self::Given(limit) => Some(limit),
-            Self::Unlimited => None,
-        }
-    }
-}
+pub const UNLIMITED: Duration = Duration::MAX;
 
 #[derive(Clone, Copy)]
 pub struct Verifier<'a> {
@@ -35,7 +20,9 @@ pub struct Verifier<'a> {
     pub options: Options,
     pub program: &'a Program,
     pub pool: Pool,
-    pub budget: Budget,
+    pub cancel: &'a CancellationToken,
+    /// With `None`, the default, a proof that clearly cannot end in time is not attempted.
+    pub budget: Option<Duration>,
     /// The command that runs the proof without a budget.
     pub unlimited: &'a str,
     /// The most cases to deal to one process.
