@@ -1,8 +1,7 @@
 //! Chooses the one hint that a failed trial bears out.
 
-use super::game::Mistake;
 use super::trial::{Failed, Trial};
-use super::{dialect, stubs};
+use super::{dialect, game, stubs};
 use crate::fault::Result;
 use crate::flow::Cause;
 use crate::problem::Verdict;
@@ -85,9 +84,8 @@ fn mistake(failed: Failed, earlier: Option<&Trial>, has_quit: bool) -> Option<St
     let record = &failed.trial.record;
     let in_earlier = || {
         let record = &earlier?.record;
-        Mistake::recognise(record.first_over.as_ref()?, None, record.opening, false)
+        game::mistake(record.first_over.as_ref()?, None, record.opening, false)
     };
     let violation = record.violation.as_ref();
-    let found = Mistake::recognise(failed.case, violation, record.opening, has_quit);
-    Some(found.or_else(in_earlier)?.to_string())
+    game::mistake(failed.case, violation, record.opening, has_quit).or_else(in_earlier)
 }

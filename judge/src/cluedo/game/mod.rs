@@ -11,7 +11,7 @@ pub mod suite;
 mod test;
 pub mod test_file;
 
-pub use mistake::Mistake;
+pub use mistake::mistake;
 pub use notepad::{Notepad, named};
 pub use record::{CaseLog, Exchange, Record, Violation, Waste};
 pub use referee::{Dialect, MAX_BLANK_BYTES, Referee, Rules};
