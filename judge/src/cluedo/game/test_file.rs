@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::io::{BufReader, Read};
 
 use cluedo_protocol::{Part, RangeError, Reply, Theory};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{JackPolicy, Test};
 use crate::text::quote;
@@ -59,40 +60,9 @@ pub fn parse(text: &str) -> Result<Test, Error> {
 
 /// Holds one line at a time, so a wrong file is refused before much of it is in memory.
 pub fn read(file: impl Read) -> Result<Test, Error> {
-    let mut file = file.take(MAX_SIZE.0 + 1);
-    let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(&mut file);
-    let (mut parser, mut text, mut line, mut previous) = (Parser::default(), Vec::new(), 1, 0);
-    for byte in BufReader::new(decoded).bytes() {
-        let byte =
-            byte.map_err(|error| Error { line, cause: Cause::Unreadable(error.to_string()) })?;
-        match (std::mem::replace(&mut previous, byte), byte) {
-            (b'\r', b'\n') => {}
-            (_, b'\r' | b'\n') => {
-                parser
-                    .read(&String::from_utf8_lossy(&text), line)
-                    .map_err(|cause| Error { line, cause })?;
-                text.clear();
-                line += 1;
-            }
-            _ if text.len() == HEAD_BYTES
-                && is_too_many_numbers(&String::from_utf8_lossy(&text)) =>
-            {
-                return Err(Error { line, cause: Cause::NotACase(quote(&text)) });
-            }
-            _ => text.push(byte),
-        }
-    }
-    if file.limit() == 0 {
-        return Err(Error { line, cause: Cause::TooLarge });
-    }
-    parser.read(&String::from_utf8_lossy(&text), line).map_err(|cause| Error { line, cause })?;
-    match (parser.count, parser.test.len()) {
-        (_, 0) => Err(Error { line, cause: Cause::Empty }),
-        (Some((line, stated)), found) if stated != found => {
-            Err(Error { line, cause: Cause::WrongCount { stated, found } })
-        }
-        _ => Ok(parser.test),
-    }
+    let mut parser = Parser { line: 1, ..Parser::default() };
+    parser.read_file(file).map_err(|cause| Error { line: parser.line, cause })?;
+    Ok(parser.test)
 }
 
 /// The clean form, which is also the only form that the exported interactor reads.
@@ -115,6 +85,8 @@ pub fn print(test: &Test) -> String {
 #[derive(Default)]
 struct Parser {
     test: Test,
+    /// The line that an error would be about.
+    line: usize,
     settings: Vec<&'static str>,
     /// A setting that follows a case. It is ambiguous if more cases follow it.
     late_setting: Option<&'static str>,
@@ -125,7 +97,40 @@ struct Parser {
 }
 
 impl Parser {
-    fn read(&mut self, line: &str, number: usize) -> Result<(), Cause> {
+    fn read_file(&mut self, file: impl Read) -> Result<(), Cause> {
+        let mut file = file.take(MAX_SIZE.0 + 1);
+        let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(&mut file);
+        let (mut text, mut previous) = (Vec::new(), 0);
+        for byte in BufReader::new(decoded).bytes() {
+            let byte = byte.map_err(|error| Cause::Unreadable(error.to_string()))?;
+            match (std::mem::replace(&mut previous, byte), byte) {
+                (b'\r', b'\n') => {}
+                (_, b'\r' | b'\n') => {
+                    self.read_line(&String::from_utf8_lossy(&text))?;
+                    text.clear();
+                    self.line += 1;
+                }
+                _ if text.len() == HEAD_BYTES && is_too_many_numbers(&text) => {
+                    return Err(Cause::NotACase(quote(&text)));
+                }
+                _ => text.push(byte),
+            }
+        }
+        if file.limit() == 0 {
+            return Err(Cause::TooLarge);
+        }
+        self.read_line(&String::from_utf8_lossy(&text))?;
+        match (self.count, self.test.len()) {
+            (_, 0) => Err(Cause::Empty),
+            (Some((line, stated)), found) if stated != found => {
+                self.line = line;
+                Err(Cause::WrongCount { stated, found })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn read_line(&mut self, line: &str) -> Result<(), Cause> {
         if cells(line).next().is_some_and(|cell| SPREADSHEET_ERRORS.contains(&cell)) {
             return Err(Cause::NotACase(quote(line.as_bytes())));
         }
@@ -134,27 +139,22 @@ impl Parser {
             return Ok(());
         }
         if line.contains(char::is_alphabetic) {
-            return self.read_words(
-                line.char_indices().nth(HEAD_BYTES).map_or(line, |(end, _)| &line[..end]),
-            );
+            let end = line.char_indices().nth(HEAD_BYTES).map_or(line.len(), |(end, _)| end);
+            return self.read_words(&line[..end]);
         }
         let (secret, script) = line.split_once(':').unwrap_or((line, ""));
         let not_a_case = || Cause::NotACase(quote(line.as_bytes()));
         let secret = match *cells(secret).take(4).collect::<Vec<_>>() {
             ["*"] => None,
             [count] if self.test.len() == 0 && self.count.is_none() && script.is_empty() => {
-                self.count = Some((number, count.parse().map_err(|_| not_a_case())?));
+                self.count = Some((self.line, count.parse().map_err(|_| not_a_case())?));
                 return Ok(());
             }
             [a, b, c] => {
-                let [m, l, w] = self
-                    .columns
-                    .unwrap_or([0, 1, 2])
-                    .map(|column| whole_number([a, b, c][column]).ok_or_else(not_a_case));
-                Some(
-                    Theory::new(m?, l?, w?)
-                        .map_err(|error| Cause::OutOfRange(error, quote(line.as_bytes())))?,
-                )
+                let number = |column: usize| whole_number([a, b, c][column]).ok_or_else(not_a_case);
+                let [m, l, w] = self.columns.unwrap_or([0, 1, 2]).map(number);
+                let out_of_range = |error| Cause::OutOfRange(error, quote(line.as_bytes()));
+                Some(Theory::new(m?, l?, w?).map_err(out_of_range)?)
             }
             _ => return Err(not_a_case()),
         };
@@ -164,11 +164,9 @@ impl Parser {
         if self.test.len() == MAX_CASES {
             return Err(Cause::TooManyCases);
         }
-        let reply = |cell: &str| {
-            Reply::parse(cell.as_bytes())
-                .ok()
-                .flatten()
-                .ok_or_else(|| Cause::NotAReply(quote(cell.as_bytes())))
+        let reply = |cell: &str| match Reply::parse(cell.as_bytes()) {
+            Ok(Some(reply)) => Ok(reply),
+            _ => Err(Cause::NotAReply(quote(cell.as_bytes()))),
         };
         self.test.push(secret, cells(script).map(reply).collect::<Result<_, _>>()?);
         Ok(())
@@ -187,12 +185,12 @@ impl Parser {
                 return Err(Cause::UnknownSetting(quote(key.as_bytes())));
             }
         }
-        let numbers = words.iter().filter(|word| word.parse::<i64>().is_ok()).count();
+        let is_number = |word: &&str| word.parse::<i64>().is_ok();
+        let numbers = words.iter().copied().filter(is_number).count();
+        let leading = words.iter().copied().take_while(is_number).count();
         let prose = words.iter().filter(|word| word.contains(char::is_alphabetic)).count();
-        let like_a_case = (numbers >= 2 && prose <= numbers)
-            && (words.len() <= 4 || words[0].parse::<i64>().is_ok());
-        let starts_like_a_case = words[0] == "*"
-            || (numbers >= 3 && words[..3].iter().all(|word| word.parse::<i64>().is_ok()));
+        let like_a_case = numbers >= 2 && prose <= numbers && (words.len() <= 4 || leading > 0);
+        let starts_like_a_case = words[0] == "*" || leading >= 3;
         if self.test.len() > 0 || like_a_case || starts_like_a_case {
             return Err(Cause::NotACase(quote(line.as_bytes())));
         }
@@ -227,7 +225,8 @@ impl Parser {
     }
 }
 
-fn is_too_many_numbers(head: &str) -> bool {
+fn is_too_many_numbers(head: &[u8]) -> bool {
+    let head = String::from_utf8_lossy(head);
     let secret = head.split([':', '#']).next().unwrap_or_default();
     cells(secret).take(4).filter(|cell| whole_number(cell).is_some()).count() == 4
 }
