@@ -37,7 +37,7 @@ pub struct Record {
     /// How many cases took each number of theories.
     pub histogram: BTreeMap<u32, u64>,
     pub violation: Option<Violation>,
-    /// The case in which the test ended.
+    /// The case that is being played, or in which the test ended.
     pub last: CaseLog,
     /// The first case that went over the target.
     pub first_over: Option<CaseLog>,

@@ -35,27 +35,18 @@ pub struct Referee<'a> {
     test: &'a Test,
     rules: Rules,
     jack: Jack<'a>,
-    /// The case that `jack` plays. Once solved it stays here, since `+` lines may follow.
-    log: CaseLog,
+    /// Its `last` is the case that `jack` plays. That stays once solved, since `+` lines may follow.
+    record: Record,
     /// The cases before this index belong to processes that have started.
     dealt: usize,
-    /// Whether the latest line was about `log`, solved or not.
+    /// Whether the latest line was about the last case, solved or not.
     last_was_extra: bool,
-    record: Record,
 }
 
 impl<'a> Referee<'a> {
     pub fn new(test: &'a Test, rules: Rules) -> Self {
         let record = Record { cases: test.len(), ..Record::default() };
-        Self {
-            test,
-            rules,
-            jack: jack_for(test, 0),
-            log: CaseLog::default(),
-            dealt: 0,
-            last_was_extra: false,
-            record,
-        }
+        Self { test, rules, jack: jack_for(test, 0), record, dealt: 0, last_was_extra: false }
     }
 
     /// Deals the cases of the next process, and returns the count to send it, if any.
@@ -77,7 +68,7 @@ impl<'a> Referee<'a> {
 
     /// The case that the latest theory was about.
     pub fn case(&self) -> &CaseLog {
-        &self.log
+        &self.record.last
     }
 
     /// Judges one line that is not blank. After an `Err` the test is over.
@@ -99,7 +90,7 @@ impl<'a> Referee<'a> {
             self.open_next_case();
         }
         self.close_case();
-        Record { violation, last: self.log, ..self.record }
+        Record { violation, ..self.record }
     }
 
     /// Judges a request that needs no parsing.
@@ -112,40 +103,41 @@ impl<'a> Referee<'a> {
             Request::Extra(_) if self.case_is_solved() => self.record.has_extras = true,
             Request::Extra(_) => return Err(Violation::StrayExtra),
         }
-        let allowed = self.log.theories < self.rules.limit;
+        let allowed = self.record.last.theories < self.rules.limit;
         let reply = match request {
             Request::Ask(theory) if allowed => Some(self.jack.reply(theory)),
             _ => None,
         };
-        self.log.push(Exchange { request, reply });
+        self.record.last.push(Exchange { request, reply });
         self.record.solved += usize::from(reply == Some(Reply::Correct));
         if allowed { Ok(reply) } else { Err(Violation::TooMany { limit: self.rules.limit }) }
     }
 
     fn case_is_solved(&self) -> bool {
-        self.record.solved > self.log.index
+        self.record.solved > self.record.last.index
     }
 
     /// Does nothing while the current case is unsolved.
     fn open_next_case(&mut self) {
         if self.case_is_solved() {
             self.close_case();
-            let (index, previous_secret) = (self.log.index + 1, Some(self.log.secret));
-            self.log = CaseLog { index, previous_secret, ..CaseLog::default() };
+            let (index, previous_secret) =
+                (self.record.last.index + 1, Some(self.record.last.secret));
+            self.record.last = CaseLog { index, previous_secret, ..CaseLog::default() };
             self.jack = jack_for(self.test, index);
         }
     }
 
     fn close_case(&mut self) {
-        let theories = self.log.theories;
+        let theories = self.record.last.theories;
         let over = theories > self.rules.target;
-        self.log.secret = self.jack.secret();
+        self.record.last.secret = self.jack.secret();
         self.record.worst = self.record.worst.max(theories);
         if over || self.case_is_solved() {
             *self.record.histogram.entry(theories).or_default() += 1;
         }
         if over {
-            self.record.first_over.get_or_insert_with(|| self.log.clone());
+            self.record.first_over.get_or_insert_with(|| self.record.last.clone());
         }
     }
 }

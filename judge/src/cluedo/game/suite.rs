@@ -13,9 +13,11 @@ pub const TESTS: usize = 1 + 4 * TESTS_PER_GROUP;
 /// The tests and their names. `only` drops the other two fixed Jacks, and plays the sample too.
 pub fn built_in(seed: u64, only: Option<JackPolicy>) -> Vec<(String, Test)> {
     let mut rng = Rng::new(seed);
-    let mut tests =
-        vec![("sample".to_owned(), sample(only.unwrap_or(JackPolicy::First), rng.next()))];
-    for policy in [JackPolicy::First, JackPolicy::Last, JackPolicy::Random] {
+    // The task's own example.
+    let sample =
+        Test::new(only.unwrap_or(JackPolicy::First), rng.next(), [Theory::new(2, 3, 4).ok()]);
+    let mut tests = vec![("sample".to_owned(), sample)];
+    for policy in JackPolicy::ALL {
         let mut secrets: Vec<_> = Theory::all().map(Some).collect();
         rng.shuffle(&mut secrets);
         for (secrets, number) in secrets.chunks(secrets.len() / TESTS_PER_GROUP).zip(1..) {
@@ -26,17 +28,10 @@ pub fn built_in(seed: u64, only: Option<JackPolicy>) -> Vec<(String, Test)> {
         }
     }
     for number in 1..=TESTS_PER_GROUP {
-        tests.push((
-            format!("adaptive-{number}"),
-            Test::new(JackPolicy::Random, rng.next(), [None; CASES_PER_TEST]),
-        ));
+        let test = Test::new(JackPolicy::Random, rng.next(), [None; CASES_PER_TEST]);
+        tests.push((format!("adaptive-{number}"), test));
     }
     tests
-}
-
-/// The task's own example.
-fn sample(policy: JackPolicy, seed: u64) -> Test {
-    Test::new(policy, seed, [Theory::new(2, 3, 4).ok()])
 }
 
 #[cfg(test)]
