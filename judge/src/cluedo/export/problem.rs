@@ -120,7 +120,7 @@ pub fn problem(host: &Host, options: &Options) -> Result<Problem> {
     let tool = asset!("testing_tool.py").1.replace("LIMIT = 20", &format!("LIMIT = {strictest}"));
     let attachments =
         stubs::C_FILES.into_iter().chain(stubs::PASCAL_FILES).chain([("testing_tool.py", &*tool)]);
-    let interaction = statement::interaction(&tests[0].1);
+    let sample = statement::play(&tests[0].1);
     // Each choice of subtasks is a problem of its own.
     let variant: u8 = subtasks.iter().map(|subtask| subtask.id).sum();
     problem.publication = Some(Publication {
@@ -128,9 +128,9 @@ pub fn problem(host: &Host, options: &Options) -> Result<Problem> {
         uuid: format!("5c1aed02-0108-4f6b-9a36-0c1ed0a1010{variant}"),
         source: "International Olympiad in Informatics 2010".into(),
         tags: vec!["IOI 2010".into(), "interactive".into()],
-        statement: statement::new(subtasks, &interaction, languages),
+        statement: statement::new(subtasks, &sample, languages),
         samples,
-        interaction,
+        interaction: statement::lines(&sample, "<", ">"),
         attachments: attachments.map(|(name, text)| save(name, text)).collect::<Result<_>>()?,
         validator: save_program("validator.cpp", &format!("VALIDATOR {exit_if_valid}"))?,
         executable: None,

@@ -1,8 +1,6 @@
 //! Cluedo's statement, and the dialogue of its sample.
 
-use std::fmt::Write;
-
-use cluedo_protocol::Request;
+use cluedo_protocol::{Part, Reply, Request, Theory};
 
 use crate::cluedo::game::{Referee, Rules, Subtask, Test};
 use crate::problem::publication::Statement;
@@ -12,8 +10,10 @@ const STDIO: &str = include_str!("../../../assets/package/interaction-stdio.md")
 const FUNCTION: &str = include_str!("../../../assets/package/interaction-function.md");
 const PASCAL: &str = "\nIn Pascal, write the unit `cluedo`, which uses `graderlib`.";
 
+type Turn = (Theory, Reply);
+
 /// If the extensions of any `languages` are given, it asks for a `Solve` in one of them.
-pub fn new(subtasks: &[Subtask], interaction: &str, languages: &[&str]) -> Statement {
+pub fn new(subtasks: &[Subtask], sample: &[Turn], languages: &[&str]) -> Statement {
     let item = |Subtask { id, points, limit }: &Subtask| {
         format!("- Subtask {id} ({points} points): at most {limit} theories in each case.")
     };
@@ -21,17 +21,17 @@ pub fn new(subtasks: &[Subtask], interaction: &str, languages: &[&str]) -> State
         [only] => format!("You may state at most {} theories in each case.", only.limit),
         _ => subtasks.iter().map(item).collect::<Vec<_>>().join("\n"),
     };
-    let function = |names, pascal| {
-        (
-            FUNCTION.replace("{languages}", names).replace("{pascal}", pascal),
-            calls_example(interaction),
-        )
-    };
-    let (how, dialogue) = match languages {
-        [] => (STDIO.to_owned(), lines_example(interaction)),
+    let function =
+        |names, pascal| FUNCTION.replace("{languages}", names).replace("{pascal}", pascal);
+    let how = match languages {
+        [] => STDIO.to_owned(),
         ["cpp"] => function("C++", ""),
         ["c", "cpp"] => function("C or C++", ""),
         _ => function("C, C++ or Pascal", PASCAL),
+    };
+    let dialogue = match languages {
+        [] => "    Jack    Jill\n".to_owned() + &lines(sample, "    ", "            "),
+        _ => sample.iter().map(call).collect(),
     };
     Statement {
         body: BODY.replace("{interaction}", &how).replace("{scoring}", &scoring),
@@ -43,30 +43,23 @@ pub fn new(subtasks: &[Subtask], interaction: &str, languages: &[&str]) -> State
 }
 
 /// The referee's dialogue with a Jill who always states the first secret that still fits.
-pub fn interaction(test: &Test) -> String {
-    let mut referee = Referee::new(test, Rules::strict(Subtask::HARD.limit));
-    let mut lines = format!("<{}\n", referee.deal().unwrap_or_default());
+pub fn play(sample: &Test) -> Vec<Turn> {
+    let mut referee = Referee::new(sample, Rules::strict(Subtask::HARD.limit));
+    referee.deal();
     while !referee.is_satisfied() {
-        let request = Request::Ask(referee.case().notepad(usize::MAX).first_fit());
-        let reply = referee.answer(request).ok().flatten().expect("elimination stays within 20");
-        let _ = writeln!(lines, ">{request}\n<{reply}");
+        let theory = referee.case().notepad(usize::MAX).first_fit();
+        referee.answer(Request::Ask(theory)).expect("elimination stays within 20");
     }
-    lines
+    referee.case().stated().zip(referee.case().replies()).collect()
 }
 
-fn lines_example(interaction: &str) -> String {
-    let row = |line: &str| match line.split_at(1) {
-        ("<", reply) => format!("    {reply}\n"),
-        (_, theory) => format!("            {theory}\n"),
-    };
-    "    Jack    Jill\n".to_owned() + &interaction.lines().map(row).collect::<String>()
+/// The sample's one case as it goes over the wire, with a margin for each side's lines.
+pub fn lines(sample: &[Turn], jack: &str, jill: &str) -> String {
+    let turn = |&(theory, reply): &Turn| format!("{jill}{}\n{jack}{reply}\n", Request::Ask(theory));
+    format!("{jack}1\n{}", sample.iter().map(turn).collect::<String>())
 }
 
-fn calls_example(interaction: &str) -> String {
-    let lines: Vec<_> = interaction.lines().skip(1).collect();
-    let row = |pair: &[&str]| {
-        let arguments = pair[0].trim_start_matches(">? ").replace(' ', ", ");
-        format!("    Theory({arguments}) returns {}\n", &pair[1][1..])
-    };
-    lines.chunks_exact(2).map(row).collect()
+fn call((theory, reply): &Turn) -> String {
+    let [murderer, location, weapon] = Part::ALL.map(|part| theory.get(part));
+    format!("    Theory({murderer}, {location}, {weapon}) returns {reply}\n")
 }
