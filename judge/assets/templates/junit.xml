@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="cluedo">
-{%- for report in reports %}
+{%- for report in results.reports() %}
   {%- let cases = self::cases(report) %}
   <testsuite name="{{ report.label() }}" tests="{{ cases.len() }}" failures="{{ self::count(cases, "failure") }}" errors="{{ self::count(cases, "error") }}">
     <properties>
@@ -20,7 +20,7 @@
     {%- endfor %}
   </testsuite>
 {%- endfor %}
-{%- for file in unjudged %}
+{%- for file in results.unjudged() %}
   <testsuite name="{{ file.label() }}" tests="1" failures="0" errors="1">
     <testcase classname="{{ file.label() }}" name="build"><error type="unjudged" message="{{ file.reason }}"/></testcase>
   </testsuite>

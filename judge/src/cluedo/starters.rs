@@ -56,9 +56,7 @@ pub async fn play(
         Err(fault) => assessment.report_fault(fault)?,
     };
     let explanation = &report.explanation;
-    let logs = explanation.failure.iter().flat_map(|failure| &failure.logs).map(|log| &log.text);
-    let details: String =
-        explanation.diagnostics.iter().chain(logs).map(|text| format!("\n{text}")).collect();
+    let details: String = explanation.printed().map(|text| format!("\n{text}")).collect();
     require!(report.verdict() == Verdict::Ac, "{}{details}", explanation.message());
     Ok(true)
 }

@@ -10,8 +10,6 @@ mod setup;
 mod tally;
 
 pub use assessment::Assessment;
-pub use report::{
-    CheckedSolution, GroupResult, Histogram, Queries, Report, Score, Student, TestResult,
-};
+pub use report::{CheckedSolution, GroupResult, Queries, Report, Score, Student, TestResult};
 pub use setup::Engine;
 pub use tally::Tally;

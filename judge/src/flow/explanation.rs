@@ -83,6 +83,12 @@ impl Explanation {
         self.public.as_deref().unwrap_or(self)
     }
 
+    /// What the compiler and the programs printed.
+    pub fn printed(&self) -> impl Iterator<Item = &String> {
+        let logs = self.failure.iter().flat_map(|failure| &failure.logs);
+        self.diagnostics.iter().chain(logs.map(|log| &log.text))
+    }
+
     /// The headline and the detail as one sentence.
     pub fn message(&self) -> String {
         match &self.detail {

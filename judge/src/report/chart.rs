@@ -1,6 +1,6 @@
 //! The histogram of queries per case, as bars. No bar straddles the limit.
 
-use crate::engine::Histogram;
+use crate::engine::Queries;
 
 const MAX_BARS: u32 = 40;
 
@@ -13,7 +13,7 @@ pub struct Bar {
     pub percent: u64,
 }
 
-pub fn bars(histogram: &Histogram, limit: u32) -> Vec<Bar> {
+pub fn bars(&Queries { ref histogram, limit, .. }: &Queries) -> Vec<Bar> {
     let Some(&worst) = histogram.keys().last() else { return Vec::new() };
     let top = worst.max(limit.min(MAX_BARS));
     let mut bars = Vec::new();
@@ -22,19 +22,13 @@ pub fn bars(histogram: &Histogram, limit: u32) -> Vec<Bar> {
         let is_over = from > limit;
         let to =
             (from + top.div_ceil(MAX_BARS) - 1).min(if is_over { top } else { top.min(limit) });
-        bars.push(Bar {
-            from,
-            to,
-            cases: histogram.range(from..=to).map(|(_, cases)| cases).sum(),
-            is_over,
-            percent: 0,
-        });
+        let cases = histogram.range(from..=to).map(|(_, cases)| cases).sum();
+        bars.push(Bar { from, to, cases, is_over, percent: 0 });
         from = to + 1;
     }
     let tallest = bars.iter().map(|bar| bar.cases).max().unwrap_or(1);
-    bars.into_iter()
-        .map(|bar| Bar { percent: (100 * bar.cases).div_ceil(tallest), ..bar })
-        .collect()
+    bars.iter_mut().for_each(|bar| bar.percent = (100 * bar.cases).div_ceil(tallest));
+    bars
 }
 
 #[cfg(test)]
@@ -43,7 +37,8 @@ mod tests {
 
     #[test]
     fn every_case_is_counted_once_on_its_own_side_of_the_limit() {
-        let bars = bars(&(1..=360).map(|theories| (theories, 1)).collect(), 20);
+        let histogram = (1..=360).map(|theories| (theories, 1)).collect();
+        let bars = bars(&Queries { noun: "theory", worst: 360, limit: 20, histogram });
         let cases = |is_over| {
             bars.iter().filter(|bar| bar.is_over == is_over).map(|bar| bar.cases).sum::<u64>()
         };

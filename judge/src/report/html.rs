@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::chart;
+use super::chart::bars;
 use super::results::{Format, Results, mib};
-use crate::class::{LeftOut, Scoreboard};
-use crate::engine::{Queries, Report, Student};
+use crate::class::Scoreboard;
+use crate::engine::{Report, Student};
 use crate::output::{self, Kind};
 use crate::problem::{Coverage, Verdict};
 use crate::text;
@@ -47,7 +47,7 @@ pub const FEEDBACK: Kind = Kind {
 struct Page<'a> {
     title: String,
     ranked: Vec<(usize, &'a Report)>,
-    board: Option<&'a Scoreboard>,
+    results: Results<'a>,
 }
 
 /// It shows nobody else, and none of the coach's paths.
@@ -68,53 +68,40 @@ pub fn write_feedback(
 }
 
 fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
-    let board = results.board();
     let problem = results.reports().first().map(|report| format!("{} results", report.problem));
-    Page { title: problem.unwrap_or("Results".into()), ranked: results.ranked(), board }
+    Page { title: problem.unwrap_or("Results".into()), ranked: results.ranked(), results }
         .write_into(out)
 }
 
 impl Page<'_> {
     /// In a class's page, a submission with full marks has only its line on the scoreboard.
     fn has_section(&self, report: &Report) -> bool {
-        self.board.is_none() || report.verdict() != Verdict::Ac
+        self.results.board().is_none() || report.verdict() != Verdict::Ac
     }
 
     fn is_by_student(&self) -> bool {
-        self.board.is_some_and(|board| board.is_by_student)
+        self.results.board().is_some_and(|board| board.is_by_student)
     }
 
     /// A class's page says once that its scores are partial. A run's page says so beside its score.
     fn coverage(&self) -> Option<Coverage> {
-        self.board?.submissions.first()?.coverage
+        self.results.board()?.submissions.first()?.coverage
     }
 
     fn counts_queries(&self) -> bool {
         self.ranked.iter().any(|(_, report)| report.score.queries.is_some())
     }
-
-    fn unjudged(&self) -> &[LeftOut] {
-        self.board.map_or(&[], |board| &board.unjudged)
-    }
 }
 
 /// Each verdict that lost points, with how many got it. The commonest comes first.
 fn causes(board: &Scoreboard) -> Vec<(usize, Verdict)> {
-    let mut lost: Vec<_> = board
-        .submissions
-        .iter()
-        .map(Report::verdict)
-        .filter(|verdict| !matches!(verdict, Verdict::Ac | Verdict::Je))
-        .collect();
+    let mut lost: Vec<_> = board.submissions.iter().map(Report::verdict).collect();
+    lost.retain(|verdict| !matches!(verdict, Verdict::Ac | Verdict::Je));
     lost.sort_by_key(|verdict| verdict.meaning());
     let mut causes: Vec<_> =
         lost.chunk_by(PartialEq::eq).map(|same| (same.len(), same[0])).collect();
     causes.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
     causes
-}
-
-fn bars(queries: &Queries) -> Vec<chart::Bar> {
-    chart::bars(&queries.histogram, queries.limit)
 }
 
 /// The CSS class of a score.

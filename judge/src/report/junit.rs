@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::results::{Format, Results};
-use crate::class::LeftOut;
 use crate::engine::Report;
 use crate::output::{self, Kind};
 use crate::problem::Verdict;
@@ -23,8 +22,7 @@ const KIND: Kind = Kind {
 #[derive(Template)]
 #[template(path = "junit.xml")]
 struct Document<'a> {
-    reports: &'a [Report],
-    unjudged: &'a [LeftOut],
+    results: Results<'a>,
 }
 
 struct Case<'a> {
@@ -36,7 +34,7 @@ struct Case<'a> {
 }
 
 fn write(results: Results, out: &mut dyn Write) -> io::Result<()> {
-    Document { reports: results.reports(), unjudged: results.unjudged() }.write_into(out)
+    Document { results }.write_into(out)
 }
 
 impl Case<'_> {
@@ -53,23 +51,13 @@ impl Case<'_> {
 /// A program that did not build has one case, so that it cannot pass for a success.
 fn cases(report: &Report) -> Vec<Case<'_>> {
     let explanation = &report.explanation;
-    let logs = explanation.failure.iter().flat_map(|failure| &failure.logs).map(|log| &log.text);
-    let details = explanation
-        .hint
-        .iter()
-        .chain(&explanation.diagnostics)
-        .chain(logs)
+    let details = (explanation.hint.iter().chain(explanation.printed()))
         .chain(&explanation.warnings)
         .chain(&report.reproduce);
     let details = details.map(String::as_str).collect::<Vec<_>>().join("\n");
     if report.tests.is_empty() {
-        return vec![Case {
-            name: "build",
-            seconds: 0.0,
-            verdict: report.verdict(),
-            message: explanation.message(),
-            details,
-        }];
+        let (verdict, message) = (report.verdict(), explanation.message());
+        return vec![Case { name: "build", seconds: 0.0, verdict, message, details }];
     }
     let decisive = explanation.failure.as_ref().map(|failure| &failure.test);
     let cases = report.tests.iter().map(|test| Case {
