@@ -1,8 +1,6 @@
 //! A package's own solutions, for a terminal.
 
-use std::fmt::Write;
-
-use super::style::{BAD, BOLD, DIM, GOOD, WARN, pad, paint, width};
+use super::style::{BAD, BOLD, DIM, GOOD, WARN, pad, paint, shown_if, width};
 use crate::engine::CheckedSolution;
 use crate::text::count;
 
@@ -12,37 +10,24 @@ pub fn checked(solutions: &[CheckedSolution]) -> String {
     let mut text = paint(DIM, format!("{:column$}  verdict        score  expected\n", "solution"));
     let (mut agreeing, mut unbuilt) = (0, 0);
     for CheckedSolution { path, expected, judged } in solutions {
-        let (path, expected) = (pad(path, column), expected.as_deref().unwrap_or("nothing"));
-        let _ = match judged {
+        let result = match judged {
             Ok((report, agrees)) => {
                 agreeing += usize::from(*agrees);
+                let style = if *agrees { GOOD } else { BAD };
+                let verdict = paint(style, format!("{:7}", report.verdict()));
                 let score = format!("{}/{}", report.score.points, report.score.out_of);
-                let (style, note) = if *agrees {
-                    (GOOD, String::new())
-                } else {
-                    (BAD, format!(", but {}", report.explanation.message()))
-                };
-                writeln!(
-                    text,
-                    "{path}  {}  {score:>11}  {expected}{note}",
-                    paint(style, format!("{:7}", report.verdict()))
-                )
+                let expected = expected.as_deref().unwrap_or("nothing");
+                let but = shown_if(!agrees, format!(", but {}", report.explanation.message()));
+                format!("{verdict}  {score:>11}  {expected}{but}")
             }
             Err(reason) => {
                 unbuilt += 1;
-                writeln!(
-                    text,
-                    "{path}  {} {}",
-                    paint(WARN, "not built:"),
-                    reason.lines().next().unwrap_or_default()
-                )
+                format!("{WARN}not built:{WARN:#} {}", reason.lines().next().unwrap_or_default())
             }
         };
+        text += &format!("{}  {result}\n", pad(path, column));
     }
-    let left_out = if unbuilt > 0 { format!("; {unbuilt} not built") } else { String::new() };
-    let totals = format!(
-        "{agreeing} of {} as the package declares{left_out}",
-        count(solutions.len() - unbuilt, "solution")
-    );
-    format!("{text}\n{}", paint(BOLD, totals))
+    let built = count(solutions.len() - unbuilt, "solution");
+    let left_out = shown_if(unbuilt > 0, format!("; {unbuilt} not built"));
+    format!("{text}\n{BOLD}{agreeing} of {built} as the package declares{left_out}{BOLD:#}")
 }

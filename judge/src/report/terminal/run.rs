@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::explanation::explanation;
-use super::style::{BAD, DIM, GOOD, coverage, pad, paint, standing, verdict, width};
+use super::style::{BAD, DIM, GOOD, coverage, pad, paint, shown_if, standing, verdict, width};
 use crate::engine::{GroupResult, Queries, Report, TestResult};
 use crate::flag::Flag;
 use crate::problem::Verdict;
@@ -12,7 +12,7 @@ use crate::text::{count, plural};
 
 /// The heading for tests like this one.
 pub fn test_heading(test: &TestResult, width: usize) -> String {
-    let counts = if test.cases.is_some() { "  cases  worst" } else { "" };
+    let counts = shown_if(test.cases.is_some(), "  cases  worst");
     paint(DIM, format!("{:width$}  verdict{counts}       cpu     memory", "test"))
 }
 
@@ -49,12 +49,8 @@ fn groups(report: &Report) -> String {
             format!("{:20}  ", format!("at most {}", count(limit, queries.noun)))
         });
         let (name, verdict) = (pad(&group.name, width), verdict(group.verdict));
-        format!(
-            "{name}  {}{verdict}  {:>2}/{}\n",
-            limit.unwrap_or_default(),
-            group.points,
-            group.out_of
-        )
+        let limit = limit.unwrap_or_default();
+        format!("{name}  {limit}{verdict}  {:>2}/{}\n", group.points, group.out_of)
     };
     groups.iter().filter(|_| report.score_text().is_some()).map(line).collect()
 }
@@ -70,23 +66,14 @@ fn score_line(report: &Report) -> String {
 
 fn histogram(queries: &Queries) -> String {
     const BLOCKS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-    let bars = chart::bars(&queries.histogram, queries.limit);
+    let bars = chart::bars(queries);
     let Some(last) = bars.last() else { return String::new() };
-    let side = |is_over| -> String {
-        bars.iter()
-            .filter(|bar| bar.is_over == is_over)
-            .map(|bar| BLOCKS[(bar.percent * 8).div_ceil(100) as usize])
-            .collect()
+    let side = |is_over, style| {
+        let own = bars.iter().filter(|bar| bar.is_over == is_over);
+        let blocks = own.map(|bar| BLOCKS[(bar.percent * 8).div_ceil(100) as usize]);
+        paint(style, blocks.collect::<String>())
     };
-    let over = if last.is_over {
-        format!(" | {} {}", paint(BAD, side(true)), last.to)
-    } else {
-        String::new()
-    };
-    format!(
-        "{} per case  1 {} {}{over}\n",
-        plural(queries.noun),
-        paint(GOOD, side(false)),
-        last.to.min(queries.limit)
-    )
+    let within = format!("1 {} {}", side(false, GOOD), last.to.min(queries.limit));
+    let over = shown_if(last.is_over, format!(" | {} {}", side(true, BAD), last.to));
+    format!("{} per case  {within}{over}\n", plural(queries.noun))
 }

@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use super::style::{BAD, BOLD, DIM, column_width, coverage, pad, paint, shorten, standing};
+use super::style::{
+    BAD, BOLD, DIM, column_width, coverage, pad, paint, shorten, shown_if, standing,
+};
 use crate::class::Scoreboard;
 use crate::engine::Report;
 use crate::problem::Verdict;
@@ -15,11 +17,8 @@ pub fn scoreboard(board: &Scoreboard) -> String {
     let score = |report: &Report| report.score_text().unwrap_or("no mark".to_owned());
     let digits = board.submissions.iter().map(|report| score(report).len()).fold(7, usize::max);
     let who = if board.is_by_student { "student" } else { "submission" };
-    let worst = if board.submissions.iter().any(|report| report.score.queries.is_some()) {
-        "  worst"
-    } else {
-        ""
-    };
+    let has_queries = board.submissions.iter().any(|report| report.score.queries.is_some());
+    let worst = shown_if(has_queries, "  worst");
     let students = count(board.submissions.len() + board.unjudged.len(), "student");
     let opening = board.layout().map(|layout| format!("{students}, in the {layout} layout\n\n"));
     let mut text = opening.unwrap_or_default()
@@ -28,17 +27,9 @@ pub fn scoreboard(board: &Scoreboard) -> String {
     for (rank, report) in Results::Grade(board).ranked() {
         let score =
             paint(standing(report), format!("{:>digits$}  {:7}", score(report), report.verdict()));
-        let worst = report
-            .score
-            .queries
-            .as_ref()
-            .map(|queries| format!("  {:5}", queries.worst))
-            .unwrap_or_default();
-        let why = if report.verdict() == Verdict::Ac {
-            String::new()
-        } else {
-            format!("  {}", report.explanation.message())
-        };
+        let worst = report.score.queries.as_ref().map(|queries| format!("  {:5}", queries.worst));
+        let (worst, why) = (worst.unwrap_or_default(), report.explanation.message());
+        let why = shown_if(report.verdict() != Verdict::Ac, format!("  {why}"));
         // A long name loses its middle, since its end has a file's name or a student's id.
         let name = shorten(&report.label(), width, width / 2);
         let _ = writeln!(text, "{rank:4}  {}  {score}{worst}{why}", pad(&name, width));
@@ -53,26 +44,16 @@ pub fn scoreboard(board: &Scoreboard) -> String {
             text.extend(line.iter().map(|line| format!("        {DIM}{label} {line}{DIM:#}\n")));
         }
     }
-    for (label, files) in
-        [(paint(DIM, "skipped"), &board.skipped), (paint(BAD, "not judged"), &board.unjudged)]
-    {
-        text.extend(
-            files.iter().map(|file| format!("{label} {}: {}\n", file.label(), file.reason)),
-        );
-    }
-    format!("{text}\n{}", totals(board))
-}
-
-fn totals(board: &Scoreboard) -> String {
     let full = board.submissions.iter().filter(|report| report.verdict() == Verdict::Ac).count();
-    let mut text = format!(
-        "{} judged, {full} with full marks",
-        count(board.submissions.len(), if board.is_by_student { "student" } else { "submission" })
-    );
-    for (label, files) in [("skipped", &board.skipped), ("not judged", &board.unjudged)] {
-        if !files.is_empty() {
-            let _ = write!(text, "; {} {label}", files.len());
+    let mut totals =
+        format!("{} judged, {full} with full marks", count(board.submissions.len(), who));
+    let left_out = [(DIM, "skipped", &board.skipped), (BAD, "not judged", &board.unjudged)];
+    for (style, label, files) in left_out {
+        for file in files {
+            let _ = writeln!(text, "{} {}: {}", paint(style, label), file.label(), file.reason);
         }
+        totals += &shown_if(!files.is_empty(), format!("; {} {label}", files.len()));
     }
-    paint(BOLD, text) + &board.submissions.first().map(coverage).unwrap_or_default()
+    let coverage = board.submissions.first().map(coverage).unwrap_or_default();
+    format!("{text}\n{}{coverage}", paint(BOLD, totals))
 }

@@ -22,11 +22,13 @@ pub fn column_width(names: impl Iterator<Item = impl AsRef<str>>) -> usize {
     names.map(|name| width(name.as_ref())).max().unwrap_or_default().clamp(10, MAX_NAME_COLUMN)
 }
 
+/// A part of a line that is not always there.
+pub fn shown_if<T: Default>(is_shown: bool, text: T) -> T {
+    if is_shown { text } else { T::default() }
+}
+
 pub fn coverage(report: &Report) -> String {
-    report
-        .coverage
-        .map(|note| format!("  {}", paint(WARN, format!("({note})"))))
-        .unwrap_or_default()
+    report.coverage.map(|note| format!("  {WARN}({note}){WARN:#}")).unwrap_or_default()
 }
 
 pub fn verdict(verdict: Verdict) -> String {
