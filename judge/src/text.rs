@@ -6,6 +6,16 @@ use std::os::unix::ffi::OsStrExt;
 
 const QUOTED_BYTES: usize = 60;
 
+/// One of our own regular expressions. It is compiled once, when it is first used.
+macro_rules! regex {
+    ($pattern:expr) => {{
+        use {regex_lite::Regex, std::sync::LazyLock};
+        static ONE: LazyLock<Regex> = LazyLock::new(|| Regex::new($pattern).expect("it is valid"));
+        &*ONE
+    }};
+}
+pub(crate) use regex;
+
 /// One line. Invalid UTF-8 and whatever could steer a terminal or break XML are escaped.
 pub fn printable(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());

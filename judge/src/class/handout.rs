@@ -2,16 +2,10 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use crate::fault::{Blame, Fault, Result};
 use crate::program::{Bundle, File, Source, Submission, read_bytes};
 use crate::{archive, text};
-
-static COPY_NUMBER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r" ?\(\d+\)(\.\w+)$").expect("a valid pattern"));
 
 pub struct Handout {
     bundle: Bundle<'static>,
@@ -49,7 +43,7 @@ impl Handout {
         let mut has_namesake = false;
         for file in files {
             let name = text::file_name(&file.name);
-            let first_name = COPY_NUMBER.replace(&name, "$1");
+            let first_name = text::regex!(r" ?\(\d+\)(\.\w+)$").replace(&name, "$1");
             match completed[..self.bundle.files.len()]
                 .iter_mut()
                 .find(|it| it.name.ends_with(&*first_name))

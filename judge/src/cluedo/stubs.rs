@@ -2,8 +2,6 @@
 
 use std::ffi::OsString;
 
-use regex_lite::Regex;
-
 use crate::fault::{Result, require};
 use crate::program::tokens::{body, declares, lex, only_calls};
 use crate::program::{Interface, Source, StubKind, Stubs, Style, Symbols};
@@ -78,7 +76,7 @@ fn link_flags(symbols: &Symbols) -> Vec<&'static str> {
 }
 
 fn seems_a_unit(source: &Source) -> bool {
-    Regex::new(r"(?i)\bunit\s+\w+\s*;").expect("a valid pattern").is_match(&source.text())
+    crate::text::regex!(r"(?i)\bunit\s+\w+\s*;").is_match(&source.text())
 }
 
 /// A hint for a source in the function style, in a language that has no grader.

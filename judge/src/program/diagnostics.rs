@@ -1,10 +1,8 @@
 //! What a compiler printed, put in the user's terms.
 
-use regex_lite::Regex;
-
 use crate::fault::{CompileError, Fault, Result};
 use crate::process::{Ending, Exceeded, Exit, signal_name};
-use crate::text::{self, Alias};
+use crate::text::{self, Alias, regex};
 use crate::units::seconds;
 
 const UNRESOLVED: &str = "undefined reference to";
@@ -40,11 +38,9 @@ pub fn check(ending: &Ending, alias: &Alias) -> Result<String> {
 
 /// The line that says most, for a report that has room for only one.
 pub fn first_error(diagnostics: &str) -> Option<String> {
-    let patterns = [r"(?i)(^|: )(fatal |\w*)error[^:=(]*: |\) (Error|Fatal): ", r":\d+:", r"\S"];
-    let line = patterns.into_iter().find_map(|pattern| {
-        let pattern = Regex::new(pattern).expect("a valid pattern");
-        diagnostics.lines().find(|line| pattern.is_match(line))
-    });
+    let error = regex!(r"(?i)(^|: )(fatal |\w*)error[^:=(]*: |\) (Error|Fatal): ");
+    let first = |pattern: &regex_lite::Regex| diagnostics.lines().find(|it| pattern.is_match(it));
+    let line = [error, regex!(r":\d+:"), regex!(r"\S")].into_iter().find_map(first);
     // The compiler's own last word on a linker's failure is only that the linker failed.
     let unresolved = diagnostics.lines().find_map(|line| line.get(line.find(UNRESOLVED)?..));
     Some(unresolved.or(line)?.trim().chars().take(200).collect())

@@ -4,10 +4,9 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use regex_lite::Regex;
-
 use super::Language;
 use super::recipe::Recipe;
+use crate::text::regex;
 
 /// From this version on, GCC refuses C that earlier ones only warned of.
 const STRICT_C: u32 = 14;
@@ -55,11 +54,10 @@ pub fn starts_with_big_header(recipe: &Recipe) -> bool {
             None => is_system && !name.contains(['.', '/']),
         }
     };
-    let first_line = Regex::new(FIRST_LINE).expect("a valid pattern");
     let starts_so = |unit: &PathBuf| {
         let text = String::from_utf8_lossy(recipe.files.get(unit).copied().unwrap_or_default());
         let mut rest = &*text;
-        while let Some(line) = first_line.captures(rest) {
+        while let Some(line) = regex!(FIRST_LINE).captures(rest) {
             match line.get(2).map(|name| (name.as_str(), &line[1] == "<")) {
                 Some(("bits/stdc++.h", true)) => return true,
                 Some((name, is_system)) if !is_harmless(name, is_system) => break,

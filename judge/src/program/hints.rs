@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 
-use regex_lite::Regex;
-
 use super::{Program, Source, StubKind, imports, tokens};
 use crate::flag::Flag;
 use crate::process::{Contention, Exceeded, Exit};
-use crate::text;
+use crate::text::{self, regex};
 
 /// What a failed run left behind.
 pub struct Evidence<'a> {
@@ -57,7 +55,8 @@ pub fn exception(program: &Program, stderr: &[u8]) -> Option<String> {
 pub fn flush(program: &Program) -> String {
     let source = program.source.as_ref();
     let reads_ahead = |source: &&Source| {
-        source.language.is_c_family() && matches(r#"scanf\s*\(\s*"[^"]*(\\n| )""#, &source.text())
+        source.language.is_c_family()
+            && regex!(r#"scanf\s*\(\s*"[^"]*(\\n| )""#).is_match(&source.text())
     };
     let how = source.and_then(|source| source.language.flush.as_ref());
     format!(
@@ -92,7 +91,7 @@ pub(super) fn missing_companion(source: &Source, error: &str) -> Option<String> 
 fn denied_access(program: &Program, evidence: &Evidence, stderr: &str) -> Option<String> {
     let crash = evidence.crash.filter(|_| program.spec.sandbox.is_some())?;
     let calls_tmpfile = |source: &Source| always_runs(source, |call| call[0] == "tmpfile");
-    let what = if matches("(?i)permission denied|operation not permitted", stderr) {
+    let what = if regex!("(?i)permission denied|operation not permitted").is_match(stderr) {
         "something that the program tried"
     } else if matches!(crash, Exit::Signal(_)) && calls_tmpfile(program.source.as_ref()?) {
         "`tmpfile`, which returns null"
@@ -106,7 +105,7 @@ fn denied_access(program: &Program, evidence: &Evidence, stderr: &str) -> Option
 
 fn missing_data(program: &Program, evidence: &Evidence) -> Option<String> {
     let exception = program.uncaught_exception(evidence.stderr)?;
-    matches("FileNotFound|NoSuchFile|ENOENT", &exception).then(|| {
+    regex!("FileNotFound|NoSuchFile|ENOENT").is_match(&exception).then(|| {
         "the program opens a file that is not there; the dialogue is on stdin and stdout".to_owned()
     })
 }
@@ -145,9 +144,9 @@ fn void_main(source: &Source, evidence: &Evidence) -> Option<String> {
 }
 
 fn uses_crt(source: &Source) -> Option<String> {
-    let comments = Regex::new(r"(?s)\{.*?\}|\(\*.*?\*\)|//[^\n]*").expect("a valid pattern");
+    let comments = regex!(r"(?s)\{.*?\}|\(\*.*?\*\)|//[^\n]*");
     let is_used = source.language.stub_kind == Some(StubKind::Pascal)
-        && matches(r"(?i)\buses\b[^;]*\bcrt\b", &comments.replace_all(&source.text(), ""));
+        && regex!(r"(?i)\buses\b[^;]*\bcrt\b").is_match(&comments.replace_all(&source.text(), ""));
     is_used
         .then(|| "the unit `crt` talks to a terminal, and not to the judge: remove it".to_owned())
 }
@@ -160,8 +159,4 @@ fn missing_return(program: &Program, words: &str) -> Option<String> {
         "the compiler warned of a missing `return` at {}; a C++ program that gets there may do anything",
         warning.split(": ").next()?
     ))
-}
-
-fn matches(pattern: &str, text: &str) -> bool {
-    Regex::new(pattern).expect("a valid pattern").is_match(text)
 }

@@ -1,24 +1,19 @@
 //! Blackboard: `TITLE_USER_attempt_TIME_FILE`, and a receipt `TITLE_USER_attempt_TIME.txt`.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
-
-use super::label::{Label, Name, Reading, pattern};
-
-static ENTRY: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?s)^(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$"));
+use super::label::{Label, Name, Reading};
+use crate::text::regex;
 
 pub fn read(names: &[Name]) -> Reading {
+    let entry = regex!(r"(?s)^(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$");
     // A title and a user's name may both have underscores, but only the title is everyone's.
-    let stems = names.iter().filter_map(|name| Some(ENTRY.captures(&name.text)?.get(1)?.as_str()));
+    let stems = names.iter().filter_map(|name| Some(entry.captures(&name.text)?.get(1)?.as_str()));
     let titles = stems.map(|stem| stem.split_inclusive('_').collect::<Vec<_>>());
     let title = titles.map(|words| words[..words.len() - 1].to_vec()).reduce(|shared, words| {
         shared.into_iter().zip(words).take_while(|(a, b)| a == b).map(|(word, _)| word).collect()
     });
     let title = title.unwrap_or_default().concat();
     Reading::of(names, |name| {
-        let found = ENTRY.captures(&name.text)?;
+        let found = entry.captures(&name.text)?;
         let user = &found[1][title.len()..];
         Some(Label {
             key: found[1].into(),

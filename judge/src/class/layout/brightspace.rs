@@ -1,26 +1,21 @@
 //! Brightspace: `ID-ASSIGNMENT - NAME - Oct 5, 2026 202 PM`, as a folder or before ` - FILE`.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
-
-use super::label::{Label, Name, Reading, pattern};
+use super::label::{Label, Name, Reading};
+use crate::text::regex;
 
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
-static IDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\d+)-\d+$"));
+const IDS: &str = r"^(\d+)-\d+$";
 /// A year, and a time of day after it, in any language.
-static ANY_TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b20\d\d\b.* \d"));
-static ENGLISH_TIME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(\d+ )?([a-z]+)\.?( \d+)?,? (\d{4}),? (\d\d?)[:_]?(\d\d) ?(am|pm)?$")
-});
+const ANY_TIME: &str = r"\b20\d\d\b.* \d";
+const ENGLISH_TIME: &str = r"^(\d+ )?([a-z]+)\.?( \d+)?,? (\d{4}),? (\d\d?)[:_]?(\d\d) ?(am|pm)?$";
 
 pub fn read(names: &[Name]) -> Reading {
     Reading::of(names, |name| {
         let parts: Vec<_> = name.text.split(" - ").collect();
-        let ids = IDS.captures(parts[0])?;
-        let at = (2..parts.len()).find(|&at| ANY_TIME.is_match(parts[at]))?;
+        let ids = regex!(IDS).captures(parts[0])?;
+        let at = (2..parts.len()).find(|&at| regex!(ANY_TIME).is_match(parts[at]))?;
         Some(Label {
             attempt: parts[at].into(),
             time: time(&parts[at].to_lowercase()).unwrap_or_default(),
@@ -30,7 +25,7 @@ pub fn read(names: &[Name]) -> Reading {
 }
 
 fn time(text: &str) -> Option<Vec<u32>> {
-    let found = ENGLISH_TIME.captures(text)?;
+    let found = regex!(ENGLISH_TIME).captures(text)?;
     let number = |group| found.get(group)?.as_str().trim().parse::<u32>().ok();
     let month = MONTHS.iter().position(|month| found[2].starts_with(month))? as u32;
     let hour = match found.get(7).map(|half| half.as_str()) {

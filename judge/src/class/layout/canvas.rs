@@ -2,25 +2,15 @@
 //! the id of late work. Anonymous work has `anon_ID` and no name. See `lib/content_zipper.rb`.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use super::label::{Fit, Label, Name, Reading};
+use crate::text::regex;
 
-use super::label::{Fit, Label, Name, Reading, pattern};
-
-static UPLOAD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?s)^(.*?)_((?i)late_)?(\d+)_(\d+)_((?:(\d+)_)?(.+))$"));
-static TYPED: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?s)^(.*?)_((?i)late_)?(\d+)_((?:text|link)\.html)$"));
-static ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?s)^(LATE_)?anon_([[:alnum:]]{5})_(?:\d+_(.+)|((?:text|link)\.html))$")
-});
+const UPLOAD: &str = r"(?s)^(.*?)_((?i)late_)?(\d+)_(\d+)_((?:(\d+)_)?(.+))$";
+const TYPED: &str = r"(?s)^(.*?)_((?i)late_)?(\d+)_((?:text|link)\.html)$";
+const ANONYMOUS: &str = r"(?s)^(LATE_)?anon_([[:alnum:]]{5})_(?:\d+_(.+)|((?:text|link)\.html))$";
 /// Canvas adds a count or a UUID to a name that the student has used before.
-static USED_BEFORE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?:-\d{1,2})?-(?:[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})(\.[^.]*)?$|-\d{1,2}(\.[^.]*)?$",
-    )
-});
+const USED_BEFORE: &str = r"(?:-\d{1,2})?-(?:[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})(\.[^.]*)?$|-\d{1,2}(\.[^.]*)?$";
 
 /// An assignment or a group has a number below this, and hardly any account does.
 const FIRST_ACCOUNT: f64 = 100.0;
@@ -42,20 +32,20 @@ pub fn read(names: &[Name]) -> Reading {
 /// In `team_1_106_9006_a.py`, either the name ends with a number or the file's begins with one.
 fn ways_to_read(name: &Name) -> Vec<Upload> {
     let upload = |student: &str, is_late, id: &str, number: &str, file: &str| {
-        let first_name =
-            USED_BEFORE.is_match(file).then(|| USED_BEFORE.replace(file, "$1$2").into());
+        let added = regex!(USED_BEFORE);
+        let first_name = added.is_match(file).then(|| added.replace(file, "$1$2").into());
         let label = Label { is_late, first_name, ..Label::new(student, id, file) };
         Upload { label, number: number.into() }
     };
     if name.is_folder {
         return Vec::new();
     }
-    if let Some(found) = ANONYMOUS.captures(&name.text) {
+    if let Some(found) = regex!(ANONYMOUS).captures(&name.text) {
         let file = found.get(3).or(found.get(4)).map_or("", |file| file.as_str());
         return vec![upload("anon", found.get(1).is_some(), &found[2], "", file)];
     }
     let mut ways = Vec::new();
-    if let Some(found) = UPLOAD.captures(&name.text) {
+    if let Some(found) = regex!(UPLOAD).captures(&name.text) {
         let is_late = found.get(2).is_some();
         ways.push(upload(&found[1], is_late, &found[3], &found[4], &found[5]));
         if is_late {
@@ -67,7 +57,7 @@ fn ways_to_read(name: &Name) -> Vec<Upload> {
             return ways;
         }
     }
-    let typed = TYPED.captures(&name.text);
+    let typed = regex!(TYPED).captures(&name.text);
     ways.extend(
         typed.map(|found| upload(&found[1], found.get(2).is_some(), &found[3], "", &found[4])),
     );

@@ -1,7 +1,5 @@
 //! What every layout is given, and what it answers.
 
-use regex_lite::Regex;
-
 /// An entry of a download, at the depth of its students.
 pub struct Name {
     pub text: String,
@@ -62,10 +60,6 @@ impl Reading {
     pub fn of(names: &[Name], label: impl Fn(&Name) -> Option<Label>) -> Self {
         Self { labels: names.iter().map(label).collect(), fit: Fit::Yes }
     }
-}
-
-pub fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the patterns are ours")
 }
 
 /// A folder's name ends in a slash.

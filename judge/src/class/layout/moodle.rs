@@ -1,18 +1,14 @@
 //! Moodle: `NAME_ID_assignsubmission_PLUGIN`, as a folder or before each file's name. Those who are
 //! in no group of a group assignment have no id. See `mod/assign/classes/downloader.php`.
 
-use std::sync::LazyLock;
+use super::label::{Label, Name, Reading};
+use crate::text::regex;
 
-use regex_lite::Regex;
-
-use super::label::{Label, Name, Reading, pattern};
-
-static ENTRY: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?s)^((.+?)(?:_(\d+))?_assignsubmission_)[a-z]+_?(.*)$"));
+const ENTRY: &str = r"(?s)^((.+?)(?:_(\d+))?_assignsubmission_)[a-z]+_?(.*)$";
 
 pub fn read(names: &[Name]) -> Reading {
     Reading::of(names, |Name { text, is_folder, .. }| {
-        let found = ENTRY.captures(text)?;
+        let found = regex!(ENTRY).captures(text)?;
         let page = if *is_folder {
             format!("{text}/feedback.html")
         } else {
