@@ -1,10 +1,10 @@
 //! Reads the stubs that a problem has for the language of one solution.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::fault::{Fault, Result, require};
 use crate::problem::Problem;
-use crate::program::{Part, Source, Stubs, Style, imports, read_bytes};
+use crate::program::{Part, Source, Stubs, Style, imports, is_named_main, read_bytes};
 use crate::text;
 
 /// `style` is the user's choice, if there is one.
@@ -32,7 +32,7 @@ pub fn stubs(problem: &Problem, source: &Source, style: Option<Style>) -> Result
     for (name, path) in &set.files {
         let is_source = language.claims_file(name);
         if is_source {
-            let is_entry = is_called_main(name) && !language.is_c_family();
+            let is_entry = is_named_main(name) && !language.is_c_family();
             stubs.entry = stubs.entry.or(is_entry.then(|| PathBuf::from(name)));
             stubs.compiled.push(name.clone());
             stubs.style = Style::Function;
@@ -52,9 +52,4 @@ pub fn stubs(problem: &Problem, source: &Source, style: Option<Style>) -> Result
         language.name
     );
     Ok(stubs)
-}
-
-fn is_called_main(file: &Path) -> bool {
-    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    stem.trim_matches('_').eq_ignore_ascii_case("main")
 }

@@ -44,6 +44,12 @@ pub fn without_txt(name: &Path) -> &Path {
     text.map_or(name, |text| Path::new(&text[..text.len() - ".txt".len()]))
 }
 
+/// Such as `Main.java` or `__main__.py`.
+pub fn is_named_main(file: &Path) -> bool {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    stem.trim_matches('_').eq_ignore_ascii_case("main")
+}
+
 /// Gives a source LF line ends and no byte-order mark, and turns it into UTF-8 if its language
 /// needs that. A header has no language, and keeps its encoding.
 pub fn prepare(bytes: &[u8], language: Option<&Language>) -> Vec<u8> {

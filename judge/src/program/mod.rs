@@ -36,7 +36,7 @@ mod toolchain;
 
 pub use builder::Builder;
 pub use bundle::{Bundle, File, is_passed_over};
-pub use contents::{read_bytes, without_txt};
+pub use contents::{is_named_main, read_bytes, without_txt};
 pub use exception::Exception;
 pub use language::{Language, Languages, StubKind};
 pub use runnable::Program;

@@ -87,7 +87,7 @@ impl Parts {
     }
 
     pub fn is_named_main(&self, at: usize) -> bool {
-        self.stem(at).trim_matches('_').eq_ignore_ascii_case("main")
+        contents::is_named_main(without_txt(&self.own[at].name))
     }
 
     /// Whether a compiler's messages name this file.
@@ -100,16 +100,13 @@ impl Parts {
 
     /// Whether it is named like a test of the solution, or like a stand-in for the judge.
     pub fn is_aid(&self, at: usize) -> bool {
-        let (stem, lower) = (self.stem(at), self.stem(at).to_lowercase());
-        let is_aid =
-            files::parent(&self.own[at].name).iter().any(|it| it == "test" || it == "tests")
-                || AIDS.split(' ').any(|aid| aid == lower)
-                || lower.starts_with("test_")
-                || ["_test", ".test", "Test", "Tests"].iter().any(|end| stem.ends_with(end));
+        let name = &self.own[at].name;
+        let stem = without_txt(name).file_stem().unwrap_or_default().to_string_lossy();
+        let lower = stem.to_lowercase();
+        let is_aid = files::parent(name).iter().any(|it| it == "test" || it == "tests")
+            || AIDS.split(' ').any(|aid| aid == lower)
+            || lower.starts_with("test_")
+            || ["_test", ".test", "Test", "Tests"].iter().any(|end| stem.ends_with(end));
         is_aid && self.is_solution
-    }
-
-    fn stem(&self, at: usize) -> String {
-        without_txt(&self.own[at].name).file_stem().unwrap_or_default().to_string_lossy().into()
     }
 }
