@@ -144,7 +144,7 @@ impl Grading<'_> {
                 continue;
             };
             let stubs = |source: &_| Assessment::new(self.engine, self.builder, "").stubs(source);
-            for (rank, source) in self.builder.programs(parts, &stubs, cancel).await? {
+            for (rank, source) in self.builder.job(cancel).programs(parts, &stubs).await? {
                 let entry = parts.own.iter().find(|part| part.name == source.place);
                 let file = entry.map_or(file.clone(), |part| part.saved_as.clone());
                 found.push((rank, file, Submission::Source(source.into())));

@@ -70,7 +70,7 @@ pub fn main(arguments: Arguments) -> Result<Status> {
         console.say(format!("  {gap}; `grade` needs --sandbox off"));
     }
     let ending = pool::runtime()?.block_on(async {
-        Child::run(&builder.command("true".as_ref(), &[], cancel).await?.spec, cancel).await
+        Child::run(&builder.job(cancel).command("true".as_ref(), &[]).await?.spec, cancel).await
     });
     let ending = ending.or_setup("no program can be run")?;
     require!(
@@ -91,7 +91,8 @@ async fn examine(
         return Ok(("missing", WARN, fault.to_string()));
     }
     let tried = async {
-        let tools: Vec<_> = builder.tools(language, cancel).await?.iter().map(text::name).collect();
+        let tools: Vec<_> =
+            builder.job(cancel).tools(language).await?.iter().map(text::name).collect();
         Ok((tools.join(", "), starters::play(builder, language, cancel).await?))
     };
     Ok(match tried.await {

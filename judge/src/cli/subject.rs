@@ -44,7 +44,7 @@ impl Subject {
                     let submission = assessment.engine.reader(&builder.settings).read(path)?;
                     assessment.build(&submission, cancel).await
                 }
-                None => builder.command(&self.command[0], &self.command[1..], cancel).await,
+                None => builder.job(cancel).command(&self.command[0], &self.command[1..]).await,
             }
         })
     }

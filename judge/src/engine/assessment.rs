@@ -59,7 +59,7 @@ impl<'a> Assessment<'a> {
         submission: &Submission,
         cancel: &CancellationToken,
     ) -> Result<Program> {
-        self.builder.build(submission, &|source| self.stubs(source), cancel).await
+        self.builder.job(cancel).build(submission, &|source| self.stubs(source)).await
     }
 
     /// Calls `announce` with each result, in the tests' order.
@@ -194,7 +194,7 @@ impl<'a> Assessment<'a> {
             .first()
             .is_some_and(|first| matches!(first.verdict, Verdict::Re | Verdict::Pe | Verdict::Wa))
         {
-            self.builder.check_runtime(program, cancel).await?;
+            self.builder.job(cancel).check_runtime(program).await?;
         }
         if let Some(scorer) = &self.engine.scorer {
             let scoring = &self.engine.problem.scoring;

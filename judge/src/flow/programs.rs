@@ -47,7 +47,7 @@ impl ProgramBuilder {
         let testlib = self.testlib.as_ref().map(|path| Part::read(path, TESTLIB)).transpose()?;
         match &mut submission {
             Submission::Source(source) => {
-                let mut added = self.builder.beside(source, cancel).await?;
+                let mut added = self.builder.job(cancel).beside(source).await?;
                 let lacks_it = source.language.is_c_family()
                     && !added.iter().any(|file| file.name.ends_with(TESTLIB));
                 added.extend(testlib.filter(|_| lacks_it));
@@ -72,7 +72,7 @@ impl ProgramBuilder {
     ) -> Result<Program> {
         let built = async {
             if crate::program::is_scripted(path) {
-                return self.builder.scripted(path, cancel).await;
+                return self.builder.job(cancel).scripted(path).await;
             }
             let mut submission = self.read(path, cancel).await?;
             problem.constants.apply_to(&mut submission);
@@ -80,7 +80,7 @@ impl ProgramBuilder {
                 Role::MainSolution => super::stubs(problem, source, None),
                 _ => Ok(Stubs::default()),
             };
-            self.builder.build(&submission, &stubs, cancel).await
+            self.builder.job(cancel).build(&submission, &stubs).await
         };
         let mut program = built.await.map_err(|fault| match fault {
             Fault::Solution(error) if error.diagnostics.as_deref().is_some_and(lacks_testlib) => {

@@ -3,9 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use tokio_util::sync::CancellationToken;
-
-use super::builder::{Builder, Job, attempt, first_that_builds};
+use super::builder::{Job, attempt, first_that_builds};
 use super::cache::Entry;
 use super::installed::{self, Tool};
 use super::recipe::Recipe;
@@ -21,19 +19,17 @@ use crate::text;
 /// since a failed assertion in the library names only the library's own line.
 const ASAN: &str = "detect_leaks=0:quarantine_size_mb=16:print_legend=0:handle_abort=1";
 
-impl Builder {
-    /// Call before a program is blamed for failing at the start: its runtime may be broken.
-    pub async fn check_runtime(&self, program: &Program, cancel: &CancellationToken) -> Result<()> {
-        let Some(source) = &program.source else { return Ok(()) };
-        self.job(cancel).check_toolchain(source).await
-    }
-}
-
 impl Job<'_> {
+    /// Call before a program is blamed for failing at the start: its runtime may be broken.
+    pub async fn check_runtime(&self, program: &Program) -> Result<()> {
+        let Some(source) = &program.source else { return Ok(()) };
+        self.check_toolchain(source).await
+    }
+
     /// Builds a source. If that fails, it is read in its second language, as a `.C` file has one,
     /// or without the sources that it may not need, so that a stray draft cannot sink it.
     #[tracing::instrument(skip_all, fields(language = %source.language.name))]
-    pub async fn build(&self, source: &Source, stubs: StubsFor<'_>) -> Result<Program> {
+    pub async fn build_source(&self, source: &Source, stubs: StubsFor<'_>) -> Result<Program> {
         let path = source.path.as_ref().filter(|_| self.settings.language.is_none());
         let second = path.and_then(|path| self.settings.languages.second_choice(path));
         let second = second.map(|it| Source { language: it.clone(), ..source.clone() });

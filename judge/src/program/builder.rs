@@ -48,7 +48,7 @@ impl Builder {
         Self { settings, ..Self::default() }
     }
 
-    pub(super) fn job<'a>(&'a self, cancel: &'a CancellationToken) -> Job<'a> {
+    pub fn job<'a>(&'a self, cancel: &'a CancellationToken) -> Job<'a> {
         let Self { settings, cache, known } = self;
         Job { settings, cache, cancel, reuses_builds: !settings.rebuilds, known }
     }

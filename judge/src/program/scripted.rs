@@ -5,14 +5,14 @@ use std::fs::{self, File, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use tokio_util::sync::CancellationToken;
 use walkdir::WalkDir;
 
+use super::builder::Job;
 use super::cache::Entry;
 use super::compile::COMPILER_LIMITS;
 use super::installed::Tool;
 use super::key::Key;
-use super::{Builder, Bundle, Program, contents, diagnostics};
+use super::{Bundle, Program, contents, diagnostics};
 use crate::fault::{Blame, Result, require};
 use crate::process::Spec;
 use crate::units::Bytes;
@@ -27,10 +27,10 @@ pub fn is_scripted(path: &Path) -> bool {
         || (contents::is_binary(path) && !contents::is_executable(path))
 }
 
-impl Builder {
+impl Job<'_> {
     /// Runs `build`, if there is one, in a copy of the folder. The program is then `run`.
-    pub async fn scripted(&self, path: &Path, cancel: &CancellationToken) -> Result<Program> {
-        let (job, files) = (self.job(cancel), read_all(path)?);
+    pub async fn scripted(&self, path: &Path) -> Result<Program> {
+        let files = read_all(path)?;
         let key = Key::of(("scripted", &files, self.settings.sandbox));
         let script = text::name(path.join("build"));
         let build = async |entry: &mut Entry| {
@@ -38,19 +38,19 @@ impl Builder {
             let (program, limits) = (entry.files().join("build"), Some(COMPILER_LIMITS));
             if program.is_file() {
                 set_run_bits(entry)?;
-                let mut sandbox = job.policy([]);
+                let mut sandbox = self.policy([]);
                 // The script's `chmod +x` must not fail. Every file gets the run bit from us.
                 sandbox.iter_mut().for_each(|policy| policy.pretends_chmod = true);
                 let spec = Spec { program: program.into(), limits, sandbox, ..Spec::default() };
-                let ending = job.run_in(entry, spec).await?;
+                let ending = self.run_in(entry, spec).await?;
                 require!(ending.is_clean(), "{script} failed:\n{}", diagnostics::output(&ending));
             }
             require!(entry.files().join("run").is_file(), "{script} left no file `run`");
             set_run_bits(entry)
         };
-        let entry = job.cache.get(Some(key), build).await?;
+        let entry = self.cache.get(Some(key), build).await?;
         let tool = Tool { path: entry.files().join("run"), readable: vec![entry.files()] };
-        Ok(Program { spec: job.spec(tool), built: Some(entry), ..Program::default() })
+        Ok(Program { spec: self.spec(tool), built: Some(entry), ..Program::default() })
     }
 }
 

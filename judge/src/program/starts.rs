@@ -2,9 +2,7 @@
 
 use std::path::PathBuf;
 
-use tokio_util::sync::CancellationToken;
-
-use super::builder::{Builder, attempt};
+use super::builder::{Job, attempt};
 use super::installed::Tool;
 use super::language::Toolchain;
 use super::parts::Parts;
@@ -19,25 +17,19 @@ use crate::text;
 /// Each source may cost a build.
 const MAX_SOURCES: usize = 200;
 
-impl Builder {
+impl Job<'_> {
     /// Builds a submission of any kind. Several sources must hold one program that stands out.
-    pub async fn build(
-        &self,
-        submission: &Submission,
-        stubs: StubsFor<'_>,
-        cancel: &CancellationToken,
-    ) -> Result<Program> {
-        let job = self.job(cancel);
+    pub async fn build(&self, submission: &Submission, stubs: StubsFor<'_>) -> Result<Program> {
         match submission {
             Submission::Executable(path) => {
                 self.settings.refuse_build_options("an executable")?;
-                let spec = Spec { is_submitted: true, ..job.spec(Tool::alone(path.clone())) };
+                let spec = Spec { is_submitted: true, ..self.spec(Tool::alone(path.clone())) };
                 Ok(Program { spec, ..Program::default() })
             }
-            Submission::Source(source) => job.build(source, stubs).await,
+            Submission::Source(source) => self.build_source(source, stubs).await,
             Submission::Several(parts) => {
-                let found = self.programs(parts, stubs, cancel).await?;
-                job.build(only_program(&found, parts)?, stubs).await
+                let found = self.programs(parts, stubs).await?;
+                self.build_source(only_program(&found, parts)?, stubs).await
             }
         }
     }
@@ -47,9 +39,8 @@ impl Builder {
         &self,
         parts: &Parts,
         stubs: StubsFor<'_>,
-        cancel: &CancellationToken,
     ) -> Result<Vec<(Rank, Source)>> {
-        let (search, own) = (Search { job: self.job(cancel), parts, stubs }, &parts.own);
+        let (search, own) = (Search { job: *self, parts, stubs }, &parts.own);
         let (aids, mut sources): (Vec<_>, Vec<_>) =
             (0..own.len()).filter(|&at| own[at].is_source()).partition(|&at| parts.is_aid(at));
         // A shell script beside other sources is there to build or start them.
@@ -92,7 +83,7 @@ impl Builder {
     }
 
     /// The files beside a source that it may include, import or open.
-    pub async fn beside(&self, source: &Source, cancel: &CancellationToken) -> Result<Vec<Part>> {
+    pub async fn beside(&self, source: &Source) -> Result<Vec<Part>> {
         let read = |path: PathBuf| Part::read(&path, path.file_name().unwrap_or_default());
         // A file that cannot be read may not be needed. If it is, the build names it.
         let paths = source.path.iter().flat_map(|path| imports::beside(path));
@@ -101,7 +92,7 @@ impl Builder {
         if !found.is_empty() && source.language.toolchain == Some(Toolchain::Python) {
             let others = found.iter().map(|file| (&*file.name, &*file.bytes));
             let files = others.chain([(&*source.place, &*source.bytes)]).collect();
-            let mut imports = self.job(cancel).imports(&source.language, files).await?;
+            let mut imports = self.imports(&source.language, files).await?;
             let mut reached = vec![found.len()];
             while let Some(next) = imports.iter().position(|(by, _)| reached.contains(by)) {
                 reached.push(imports.swap_remove(next).1);

@@ -4,9 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tokio_util::sync::CancellationToken;
-
-use super::builder::{Builder, Job};
+use super::builder::Job;
 use super::cache::Entry;
 use super::installed::{self, Tool};
 use super::key::{Key, Stamp};
@@ -27,46 +25,35 @@ const QUESTION_LIMITS: Limits = Limits {
     scratch: Bytes(0),
 };
 
-impl Builder {
+impl Job<'_> {
     /// The program that the user typed after `--`.
-    pub async fn command(
-        &self,
-        program: &OsStr,
-        args: &[OsString],
-        cancel: &CancellationToken,
-    ) -> Result<Program> {
-        let (job, languages) = (self.job(cancel), &self.settings.languages);
+    pub async fn command(&self, program: &OsStr, args: &[OsString]) -> Result<Program> {
+        let languages = &self.settings.languages;
         self.settings.refuse_build_options("a command")?;
         let mut tool = Tool::alone(installed::find_command(program)?);
         if self.settings.sandbox.is_some() {
             // `python3 solution.py` should work, so the interpreter and its script can be read.
             if let Some(language) = languages.for_interpreter(&tool.path) {
-                tool = job.locate(&tool.path, language).await?;
+                tool = self.locate(&tool.path, language).await?;
             }
             let script = args.iter().find(|arg| !arg.as_encoded_bytes().starts_with(b"-"));
             let is_script = |it: &PathBuf| it.is_file() && languages.for_file(it).is_some();
             tool.readable.extend(script.map(PathBuf::from).filter(is_script));
         }
-        let spec = Spec { args: args.to_vec(), folder: Folder::Current, ..job.spec(tool) };
+        let spec = Spec { args: args.to_vec(), folder: Folder::Current, ..self.spec(tool) };
         Ok(Program { spec, ..Program::default() })
     }
 
     /// Where this language's tools are.
-    pub async fn tools(
-        &self,
-        language: &Language,
-        cancel: &CancellationToken,
-    ) -> Result<Vec<PathBuf>> {
+    pub async fn tools(&self, language: &Language) -> Result<Vec<PathBuf>> {
         let mut tools = Vec::new();
         for word in language.tool_names() {
-            tools.push(self.job(cancel).tool(word, language).await?.path);
+            tools.push(self.tool(word, language).await?.path);
         }
         tools.dedup();
         Ok(tools)
     }
-}
 
-impl Job<'_> {
     /// The tool that one of the language's commands starts with.
     pub async fn tool(&self, word: &str, language: &Language) -> Result<Tool> {
         let found = installed::find_tool(word, language)?;
