@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::builder::{Job, attempt, first_that_builds};
-use super::cache::Entry;
 use super::installed::{self, Tool};
 use super::recipe::Recipe;
 use super::stubs::StubsFor;
@@ -95,14 +94,6 @@ impl Job<'_> {
         require!(works, "{broken}: an empty program fails\n{}", diagnostics::output(&ending));
         self.known().working.insert(key);
         Ok(())
-    }
-
-    /// Builds a recipe, one source at a time if it asks for that.
-    pub async fn make(&self, recipe: &Recipe<'_>) -> Result<Entry> {
-        match recipe.links_apart {
-            true => self.cached(recipe, async |_, entry| self.link(recipe, entry).await).await,
-            false => self.compile(recipe).await,
-        }
     }
 
     async fn build_once(&self, source: &Source, stubs: &Stubs) -> Result<Program> {

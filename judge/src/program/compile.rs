@@ -26,45 +26,39 @@ pub const COMPILER_LIMITS: Limits = Limits {
 };
 
 impl Job<'_> {
-    /// Builds the recipe with one run of its compiler.
-    pub async fn compile(&self, recipe: &Recipe<'_>) -> Result<Entry> {
-        let compile = async |compiler: &Spec, entry: &mut Entry| {
-            let ending = self.run_fastest(recipe, compiler, entry).await?;
-            entry.notes.output = diagnostics::check(&ending, &recipe.alias)?;
-            let headers = inputs::take_headers(&entry.files());
-            let names = headers.iter().flatten().filter_map(|header| header.file_name());
-            entry.notes.headers = names.map(|name| name.to_string_lossy().into()).collect();
-            let listed = headers.map(|it| inputs::outside(&entry.files(), it, &compiler.args));
-            // Outside the sandbox it could have read anything, so only a full list will do.
-            entry.inputs = match compiler.sandbox {
-                Some(_) => Some(listed.unwrap_or_default()),
-                None => listed.filter(|_| !inputs::may_read_unlisted(recipe, &compiler.args)),
-            };
-            Ok(())
-        };
-        self.cached(recipe, compile).await
-    }
-
-    /// Finds the recipe's build in the cache, or else lets `make` build it among its files.
-    pub async fn cached(
-        &self,
-        recipe: &Recipe<'_>,
-        make: impl AsyncFnOnce(&Spec, &mut Entry) -> Result<()>,
-    ) -> Result<Entry> {
+    /// Finds the recipe's build in the cache, or else builds it among its files.
+    pub async fn make(&self, recipe: &Recipe<'_>) -> Result<Entry> {
         let compiler = self.compiler(recipe).await?;
-        let key = self.key(recipe, compiler.as_ref());
         let build = async |entry: &mut Entry| {
             entry.write(&recipe.files)?;
-            if let Some(compiler) = &compiler {
-                make(compiler, entry).await?;
+            match &compiler {
+                Some(_) if recipe.links_apart => self.link(recipe, entry).await?,
+                Some(compiler) => self.compile(recipe, compiler, entry).await?,
+                None => {}
             }
             tidy(&entry.files(), &recipe.output).or_setup("cannot finish the build")
         };
-        let entry = self.cache.get(key, build).await?;
+        let entry = self.cache.get(self.key(recipe, compiler.as_ref()), build).await?;
         if !entry.is_new {
             tracing::debug!("using the cached build in {}", text::name(entry.files()));
         }
         Ok(entry)
+    }
+
+    /// Builds the recipe with one run of its compiler.
+    async fn compile(&self, recipe: &Recipe<'_>, compiler: &Spec, entry: &mut Entry) -> Result<()> {
+        let ending = self.run_fastest(recipe, compiler, entry).await?;
+        entry.notes.output = diagnostics::check(&ending, &recipe.alias)?;
+        let headers = inputs::take_headers(&entry.files());
+        let names = headers.iter().flatten().filter_map(|header| header.file_name());
+        entry.notes.headers = names.map(|name| name.to_string_lossy().into()).collect();
+        let listed = headers.map(|it| inputs::outside(&entry.files(), it, &compiler.args));
+        // Outside the sandbox it could have read anything, so only a full list will do.
+        entry.inputs = match compiler.sandbox {
+            Some(_) => Some(listed.unwrap_or_default()),
+            None => listed.filter(|_| !inputs::may_read_unlisted(recipe, &compiler.args)),
+        };
+        Ok(())
     }
 
     /// The command that builds the recipe, or `None` for a language that has no build step.

@@ -79,13 +79,13 @@ impl Job<'_> {
         unit: &Path,
         flags: &[&str],
     ) -> Result<Object> {
-        let mut recipe = Recipe { units: vec![unit.into()], ..recipe.clone() };
+        let mut recipe = Recipe { units: vec![unit.into()], links_apart: false, ..recipe.clone() };
         recipe.flags.retain(|flag| {
             !files::has_extension(flag.as_ref(), &LINKED) || !Path::new(flag).is_file()
         });
         // An object for link-time optimisation would have no symbols to read.
         recipe.flags.extend(flags.iter().chain(&["-fno-lto", "-c"]).map(OsString::from));
-        let entry = self.compile(&recipe).await?;
+        let entry = self.make(&recipe).await?;
         let unreadable = &format!(
             "{} does not work on this machine: its compiler made no object",
             recipe.language.name

@@ -231,7 +231,7 @@ impl Job<'_> {
         let words = [&*language.build[0]].into_iter().chain(question).chain(["{program}", SOURCES]);
         let asker = Language { build: words.map(String::from).collect(), ..language.clone() };
         let recipe = Recipe::of_files(&asker, files);
-        let answer = match self.compile(&recipe).await {
+        let answer = match self.make(&recipe).await {
             // Whichever file is run will show what is wrong with the interpreter.
             Err(Fault::Solution(_) | Fault::Setup(_)) => return Ok(Vec::new()),
             entry => fs::read_to_string(entry?.files().join(&recipe.output)),
