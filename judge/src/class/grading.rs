@@ -9,23 +9,22 @@ use tracing::Instrument;
 
 use super::item::Item;
 use super::{Entrant, Handout, IN_A_TEST, Scoreboard, Work, as_subfolder};
-use crate::engine::{Assessment, Engine, Report, Student};
+use crate::engine::{Assessment, Report, Student};
 use crate::fault::{Fault, Result, refuse};
 use crate::flow::Explanation;
 use crate::problem::Verdict;
 use crate::process::pool::Pool;
-use crate::program::{Builder, Bundle, Rank, Submission};
+use crate::program::{Bundle, Rank, Submission};
 use crate::text;
 
 const ONLY_HANDOUT: &str = "the only program is an unchanged copy of the handout";
 
+#[derive(Clone, Copy)]
 pub struct Grading<'a> {
-    pub engine: &'a Engine,
-    pub builder: &'a Builder,
+    /// How each program is assessed. It gets its own name, and its own folder of transcripts.
+    pub each: Assessment<'a>,
     pub handout: &'a Handout,
-    pub pool: Pool,
-    pub keep_going: bool,
-    pub transcripts: Option<&'a Path>,
+    pub cancel: &'a CancellationToken,
 }
 
 impl Grading<'_> {
@@ -34,17 +33,18 @@ impl Grading<'_> {
         &self,
         entrants: &[Entrant],
         board: &mut Scoreboard,
-        cancel: &CancellationToken,
+        pool: Pool,
         mut finish: impl FnMut(Option<(&Path, &mut Report)>),
     ) -> Result<()> {
         let mut reached = 0;
-        let judge = async |entrant: &&Entrant, cancel: &CancellationToken| match &entrant.work {
-            Work::File(path, _) => self.judge_file(path, &entrant.name, cancel).await,
-            Work::Student(student, items) => {
-                self.judge_student(student, items, cancel).await.map(Ok)
+        let judge = async |entrant: &&Entrant, cancel: &CancellationToken| {
+            let worker = Grading { cancel, ..*self };
+            match &entrant.work {
+                Work::File(path, _) => worker.judge_file(path, &entrant.name).await,
+                Work::Student(student, items) => worker.judge_student(student, items).await.map(Ok),
             }
         };
-        self.pool.for_each(entrants.iter(), cancel, judge, |entrant, mut judged| {
+        pool.for_each(entrants.iter(), self.cancel, judge, |entrant, mut judged| {
             reached += 1;
             let report = judged.as_mut().ok().and_then(|judged| judged.as_mut().ok());
             finish(report.and_then(|report| Some((entrant.runnable(report)?, report))));
@@ -55,21 +55,15 @@ impl Grading<'_> {
             }
             Ok(ControlFlow::Continue(()))
         })?;
-        board
-            .unjudged
-            .extend(entrants[reached..].iter().map(|entrant| entrant.left_out(Fault::Interrupted)));
+        let unreached = entrants[reached..].iter();
+        board.unjudged.extend(unreached.map(|entrant| entrant.left_out(Fault::Interrupted)));
         Ok(())
     }
 
     /// The inner `Err` says why the file is no submission.
-    async fn judge_file(
-        &self,
-        path: &Path,
-        name: &Path,
-        cancel: &CancellationToken,
-    ) -> Result<Result<Report, String>> {
-        let read = self.engine.reader(&self.builder.settings).read_file(path);
-        let mut submission = match read {
+    async fn judge_file(&self, path: &Path, name: &Path) -> Result<Result<Report, String>> {
+        let Assessment { engine, builder, .. } = self.each;
+        let mut submission = match engine.reader(&builder.settings).read_file(path) {
             Ok(Err(reason)) => return Ok(Err(reason)),
             Ok(Ok(submission)) if self.handout.is_all_of(&submission) => {
                 return Ok(Err("an unchanged copy of the handout".into()));
@@ -80,21 +74,16 @@ impl Grading<'_> {
         if let Ok(Submission::Source(source)) = &mut submission {
             source.name = text::name(name);
         }
-        self.judge(submission, name, cancel).await.map(Ok)
+        self.judge(submission, name).await.map(Ok)
     }
 
     /// The best of the student's programs. There is no mark while one that could not be judged might be better.
-    async fn judge_student(
-        &self,
-        student: &Student,
-        items: &[Item],
-        cancel: &CancellationToken,
-    ) -> Result<Report> {
-        let mut bundle = Bundle::new(&self.engine.own_files);
+    async fn judge_student(&self, student: &Student, items: &[Item]) -> Result<Report> {
+        let mut bundle = Bundle::new(&self.each.engine.own_files);
         items.iter().try_for_each(|item| item.add_to(&mut bundle))?;
-        let mut found = self.programs(&bundle, cancel).await?;
+        let mut found = self.programs(&bundle).await?;
         if self.handout.complete(&mut bundle) {
-            let completed = self.programs(&bundle, cancel).await?.into_iter();
+            let completed = self.programs(&bundle).await?.into_iter();
             found.extend(completed.filter(|it| self.handout.share_of(&it.2).is_some()));
         }
         found.retain(|(.., submission)| !self.handout.is_all_of(submission));
@@ -111,8 +100,7 @@ impl Grading<'_> {
             let is_aid = rank == Rank::Aid && has_solution;
             let programs = counted + usize::from(!is_counted(rank, &submission));
             let path = items.iter().find_map(|item| item.path_of(&file)).unwrap_or(file.clone());
-            let Some(judged) = self.judge_own_work(submission, &path, cancel).await.transpose()
-            else {
+            let Some(judged) = self.judge_own_work(submission, &path).await.transpose() else {
                 continue;
             };
             let student = Some(Student { programs, file: text::name(&file), ..student.clone() });
@@ -131,20 +119,16 @@ impl Grading<'_> {
     }
 
     /// Each with the student's own name for its file, the likeliest first.
-    async fn programs(
-        &self,
-        bundle: &Bundle<'_>,
-        cancel: &CancellationToken,
-    ) -> Result<Vec<(Rank, PathBuf, Submission)>> {
-        let reader = self.engine.reader(&self.builder.settings);
-        let mut found = Vec::new();
+    async fn programs(&self, bundle: &Bundle<'_>) -> Result<Vec<(Rank, PathBuf, Submission)>> {
+        let Assessment { engine, builder, .. } = self.each;
+        let (reader, mut found) = (engine.reader(&builder.settings), Vec::new());
         for (file, submission) in reader.read_bundle(bundle, Path::new(""))? {
             let Submission::Several(parts) = &submission else {
                 found.push((Rank::HasMain, file, submission));
                 continue;
             };
-            let stubs = |source: &_| Assessment::new(self.engine, self.builder, "").stubs(source);
-            for (rank, source) in self.builder.job(cancel).programs(parts, &stubs).await? {
+            let stubs = |source: &_| self.each.stubs(source);
+            for (rank, source) in builder.job(self.cancel).programs(parts, &stubs).await? {
                 let entry = parts.own.iter().find(|part| part.name == source.place);
                 let file = entry.map_or(file.clone(), |part| part.saved_as.clone());
                 found.push((rank, file, Submission::Source(source.into())));
@@ -155,28 +139,18 @@ impl Grading<'_> {
 
     /// `None` if the handout earns as many points by itself. One of its files may well be the main
     /// program that calls the student's module.
-    async fn judge_own_work(
-        &self,
-        submission: Submission,
-        path: &Path,
-        cancel: &CancellationToken,
-    ) -> Result<Option<Report>> {
+    async fn judge_own_work(&self, submission: Submission, path: &Path) -> Result<Option<Report>> {
         let share = self.handout.share_of(&submission);
-        let report = self.judge(Ok(submission), path, cancel).await?;
+        let report = self.judge(Ok(submission), path).await?;
         let Some(share) = share.filter(|_| points(&report) > 0.0) else { return Ok(Some(report)) };
-        let unrecorded = Grading { transcripts: None, ..*self };
-        let alone = unrecorded.assess(Ok(&Submission::Source(share.into())), path, cancel).await?;
+        let alone = self.assess(Ok(&Submission::Source(share.into())), path, None).await?;
         Ok((points(&alone) < points(&report)).then_some(report))
     }
 
     /// Marks nobody for a module that this machine lacks, unless a hint knows a better cause.
-    async fn judge(
-        &self,
-        submission: Result<Submission>,
-        path: &Path,
-        cancel: &CancellationToken,
-    ) -> Result<Report> {
-        let report = self.assess(submission.as_ref(), path, cancel).await?;
+    async fn judge(&self, submission: Result<Submission>, path: &Path) -> Result<Report> {
+        let transcripts = self.each.transcripts.map(|folder| folder.join(as_subfolder(path)));
+        let report = self.assess(submission.as_ref(), path, transcripts.as_deref()).await?;
         // A name that was made up while it ran could carry a test to the student's page.
         let is_in_source = |module: &&str| {
             let Ok(Submission::Source(source)) = &submission else { return false };
@@ -184,7 +158,7 @@ impl Grading<'_> {
             files.any(|bytes| String::from_utf8_lossy(bytes).contains(module))
         };
         let Explanation { detail, diagnostics, hint, .. } = &report.explanation;
-        let languages = self.builder.settings.languages.all();
+        let languages = self.each.builder.settings.languages.all();
         let language = languages.iter().find(|it| Some(&it.name) == report.language.as_ref());
         let mut errors = diagnostics.iter().chain(detail).filter(|_| hint.is_none());
         match errors.find_map(|error| language?.module_missed_in(error)).filter(is_in_source) {
@@ -201,16 +175,10 @@ impl Grading<'_> {
         &self,
         submission: Result<&Submission, &Fault>,
         path: &Path,
-        cancel: &CancellationToken,
+        transcripts: Option<&Path>,
     ) -> Result<Report> {
-        let transcripts = self.transcripts.map(|folder| folder.join(as_subfolder(path)));
-        let Self { engine, builder, keep_going, .. } = *self;
-        let name = &text::name(path);
-        let assessment = Assessment {
-            keep_going,
-            transcripts: transcripts.as_deref(),
-            ..Assessment::new(engine, builder, name)
-        };
+        let (name, cancel) = (&text::name(path), self.cancel);
+        let assessment = Assessment { name, transcripts, ..self.each };
         let judging = async {
             let program = assessment.build(submission.map_err(Fault::clone)?, cancel).await?;
             Ok(assessment.in_sequence(&program, cancel).await.map_err(|it| it.about(IN_A_TEST))?.0)

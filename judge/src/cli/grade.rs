@@ -14,7 +14,7 @@ use super::spelling::{Choice, one_of};
 use super::subject::Subject;
 use super::{Status, feedback};
 use crate::class::{self, Entrant, Grading, Handout, Layout, Scoreboard, Search};
-use crate::engine::Report;
+use crate::engine::{Assessment, Report};
 use crate::fault::{Fault, Result, refuse, require};
 use crate::output::{self, Claims};
 use crate::problem::Verdict;
@@ -110,15 +110,13 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
         }
         console.progress.inc(1);
     };
-    let grading = Grading {
-        engine: &engine,
-        builder: &builder,
-        handout,
-        pool: judging.options.pool(judging.verbosity.verbose),
+    let each = Assessment {
         keep_going: judging.selection.keep_going,
         transcripts: judging.reports.transcript.as_deref(),
+        ..Assessment::new(&engine, &builder, "")
     };
-    grading.grade(entrants, &mut board, cancel, finish)?;
+    let pool = judging.options.pool(judging.verbosity.verbose);
+    Grading { each, handout, cancel }.grade(entrants, &mut board, pool, finish)?;
 
     let (is_cut_short, results) = (cancel.is_cancelled(), Results::Grade(&board));
     let written = if is_cut_short {
