@@ -5,23 +5,25 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
+use cafebabe::attributes::AttributeData;
+use cafebabe::{ClassAccessFlags, MethodAccessFlags, ParseOptions};
 use walkdir::WalkDir;
 
 const MAX_CLASS: u64 = 16 << 20;
-const PUBLIC: u16 = 0x1;
-const STATIC: u16 = 0x8;
+/// The kinds of a `main`: it takes the command's words, or nothing.
+const WITH_WORDS: &str = "([Ljava/lang/String;)V";
+const WITHOUT_WORDS: &str = "()V";
 
-#[derive(Default)]
+/// A class that has a `main`.
 struct Class {
     /// Its name with its package, as `java` wants it.
     name: String,
     source: String,
     is_public: bool,
     has_static_main: bool,
-    has_main: bool,
 }
 
-/// A class that has a `main`. Of several, one that comes from the file `source` is preferred.
+/// Of several classes, one that comes from the file `source` is preferred.
 pub fn main_class(folder: &Path, source: &Path) -> Option<String> {
     let order = |class: &Class| {
         let is_namesake = class.name.rsplit('.').next().map(AsRef::as_ref) == source.file_stem();
@@ -60,7 +62,7 @@ fn with_main(folder: &Path) -> Vec<Class> {
         }
     }
     // `java` would take a name that starts with one of these for an option.
-    classes.retain(|class| class.has_main && !class.name.starts_with(['-', '@']));
+    classes.retain(|class| !class.name.starts_with(['-', '@']));
     classes
 }
 
@@ -78,66 +80,23 @@ fn in_jar(path: &Path) -> Option<Vec<Class>> {
     Some((0..count).filter_map(class).collect())
 }
 
-/// Chapter 4 of the Java Virtual Machine Specification has the format.
+/// `None` unless the class has a `main`.
 fn parse(bytes: &[u8]) -> Option<Class> {
-    let mut file = Reader(bytes.strip_prefix(b"\xca\xfe\xba\xbe")?.get(4..)?);
-    let (count, mut constants) = (file.number()?, vec![&[][..]]);
-    while constants.len() < count.into() {
-        let tag = file.take(1)?[0];
-        let length = match tag {
-            1 => file.number()?.into(),
-            7 | 8 | 16 | 19 | 20 => 2,
-            15 => 3,
-            5 | 6 => 8,
-            _ => 4,
-        };
-        constants.push(file.take(length)?);
-        // A long or a double takes two places.
-        constants.extend(matches!(tag, 5 | 6).then_some(&[][..]));
-    }
-    let constant = |index: u16| constants.get(usize::from(index)).copied();
-    let text = |index: &[u8]| {
-        Some(String::from_utf8_lossy(constant(Reader(index).number()?)?).into_owned())
+    let mut options = ParseOptions::default();
+    let file = cafebabe::parse_class_with_options(bytes, options.parse_bytecode(false)).ok()?;
+    let main = |kind: &str| {
+        file.methods.iter().find(|it| it.name == "main" && it.descriptor.to_string() == kind)
     };
-
-    let [access, this, _parent, interfaces] =
-        [file.number()?, file.number()?, file.number()?, file.number()?];
-    file.take(2 * usize::from(interfaces))?;
-    let name = text(constant(this)?)?.replace('/', ".");
-    let mut class = Class { name, is_public: access & PUBLIC != 0, ..Class::default() };
-    for _fields_then_methods in 0..2 {
-        for _ in 0..file.number()? {
-            let (access, name, kind) =
-                (file.number()?, constant(file.number()?)?, constant(file.number()?)?);
-            file.attributes()?;
-            let takes_words = kind == b"([Ljava/lang/String;)V";
-            class.has_main |= name == b"main" && (takes_words || kind == b"()V");
-            class.has_static_main |= name == b"main" && takes_words && access & STATIC != 0;
-        }
-    }
-    let source =
-        file.attributes()?.into_iter().find(|&(name, _)| constant(name) == Some(b"SourceFile"));
-    Some(Class { source: source.and_then(|(_, index)| text(index)).unwrap_or_default(), ..class })
-}
-
-struct Reader<'a>(&'a [u8]);
-
-impl<'a> Reader<'a> {
-    fn take(&mut self, length: usize) -> Option<&'a [u8]> {
-        self.0.split_off(..length)
-    }
-
-    fn number(&mut self) -> Option<u16> {
-        self.take(2)?.try_into().ok().map(u16::from_be_bytes)
-    }
-
-    /// Each one's name, as the index of a constant, and its contents.
-    fn attributes(&mut self) -> Option<Vec<(u16, &'a [u8])>> {
-        let attribute = |file: &mut Self| {
-            let (name, length) =
-                (file.number()?, u32::from_be_bytes(file.take(4)?.try_into().ok()?));
-            Some((name, file.take(length as usize)?))
-        };
-        (0..self.number()?).map(|_| attribute(self)).collect()
-    }
+    main(WITH_WORDS).or(main(WITHOUT_WORDS))?;
+    let source = file.attributes.iter().find_map(|attribute| match &attribute.data {
+        AttributeData::SourceFile(name) => Some(name.to_string()),
+        _ => None,
+    });
+    Some(Class {
+        name: file.this_class.replace('/', "."),
+        source: source.unwrap_or_default(),
+        is_public: file.access_flags.contains(ClassAccessFlags::PUBLIC),
+        has_static_main: main(WITH_WORDS)
+            .is_some_and(|main| main.access_flags.contains(MethodAccessFlags::STATIC)),
+    })
 }
