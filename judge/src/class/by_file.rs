@@ -1,8 +1,9 @@
 //! A class in which each file is a submission.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::{Entrant, LeftOut, Work, layout};
 use crate::fault::{Blame, Result};
@@ -33,10 +34,8 @@ pub fn list_files(
                 skipped.push(LeftOut::new(&name, "a file of the problem"));
             } else if entry.path_is_symlink() {
                 // It could lead to another student's work, or to any file of the coach's.
-                skipped.push(LeftOut::new(
-                    &name,
-                    "a symbolic link; name it on the command line to have it judged",
-                ));
+                let reason = "a symbolic link; name it on the command line to have it judged";
+                skipped.push(LeftOut::new(&name, reason));
             } else {
                 found.push(Entrant { name, work: Work::File(entry.into_path(), unpacked.clone()) });
             }
@@ -48,11 +47,10 @@ pub fn list_files(
             Flag::By
         );
     }
-    let mut seen = HashSet::new();
-    found.retain(|Entrant { name, .. }| {
-        seen.insert((files::resolve(files::parent(name)), name.file_name().map(ToOwned::to_owned)))
-    });
-    Ok(found)
+    let place = |Entrant { name, .. }: &Entrant| {
+        (files::resolve(files::parent(name)), name.file_name().map(ToOwned::to_owned))
+    };
+    Ok(found.into_iter().unique_by(place).collect())
 }
 
 /// Whether the file is named as a course system names one, or lies in a repository of its own.

@@ -2,7 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
+use std::iter::once;
 use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::depth::{self, Search};
 use super::item::Item;
@@ -26,7 +30,7 @@ pub fn list_students(
     search: &Search,
     board: &mut Scoreboard,
 ) -> Result<Vec<Entrant>> {
-    let (mut works, mut places) = (Vec::<Handed>::new(), HashMap::new());
+    let mut works = IndexMap::<_, (Handed, bool)>::new();
     for (path, entries) in downloads(paths, search, &mut board.skipped)? {
         let (layout, students) = students(entries, search, &mut board.skipped)
             .map_err(|fault| fault.about(text::name(path)))?;
@@ -36,30 +40,27 @@ pub fn list_students(
         let is_alone = students.len() == 1;
         for work in students {
             let key = (layout, work[0].1.key.clone());
-            let (place, was_alone) = *places.entry(key).or_insert((works.len(), is_alone));
-            if place == works.len() {
-                works.push(work);
-            } else {
-                // With `class/*`, each student's folder is a download, and their files are namesakes.
-                let item = &work[0].0;
-                require!(
-                    layout != Layout::Plain
-                        || item.is_container()
-                        || !(was_alone || depth::is_main(&item.path)),
-                    "{} and {} may be two students' work; if each path is a student, name the \
-                     folder that holds them, and if each path holds students, add {} 1",
-                    text::name(&works[place][0].0.path),
-                    text::name(&item.path),
-                    Flag::Depth
-                );
-                let reason = format!("replaced by {}", text::name(&work[0].0.path));
-                let earlier = std::mem::replace(&mut works[place], work);
-                board.skipped.push(LeftOut::new(&earlier[0].0.path, reason));
-            }
+            let Some((earlier, was_alone)) = works.get_mut(&key) else {
+                works.insert(key, (work, is_alone));
+                continue;
+            };
+            // With `class/*`, each student's folder is a download, and their files are namesakes.
+            let (old, new) = (&earlier[0].0, &work[0].0);
+            let (old_name, new_name) = (text::name(&old.path), text::name(&new.path));
+            require!(
+                layout != Layout::Plain
+                    || new.is_container()
+                    || !(*was_alone || depth::is_main(&new.path)),
+                "{old_name} and {new_name} may be two students' work; if each path is a student, \
+                 name the folder that holds them, and if each path holds students, add {} 1",
+                Flag::Depth
+            );
+            board.skipped.push(LeftOut::new(&old.path, format!("replaced by {new_name}")));
+            *earlier = work;
         }
     }
     let mut pages = HashSet::new();
-    let entrant = |work: Handed| {
+    let entrant = |(work, _): (Handed, _)| {
         let (first, label) = &work[0];
         let student = Student {
             name: text::name(&label.student),
@@ -70,7 +71,7 @@ pub fn list_students(
         };
         Entrant { name: first.path.clone(), work: Work::Student(student, restore_names(work)) }
     };
-    Ok(works.into_iter().map(entrant).collect())
+    Ok(works.into_values().map(entrant).collect())
 }
 
 /// Each download's entries. Those that were named one by one, as by `class/*`, are one download.
@@ -80,9 +81,9 @@ fn downloads<'a>(
     skipped: &mut Vec<LeftOut>,
 ) -> Result<Vec<(&'a Path, Vec<Item>)>> {
     let mut found = Vec::<(&Path, Vec<Item>)>::new();
-    let (mut places, mut seen) = (HashMap::new(), HashSet::new());
+    let mut places = HashMap::new();
     let has_files = paths.iter().any(|path| !Item::on_disk(path.clone()).is_container());
-    for path in paths.iter().filter(|path| seen.insert(files::resolve(path))) {
+    for path in paths.iter().unique_by(|path| files::resolve(path)) {
         path.metadata().or_setup(text::name(path))?;
         let item = Item::on_disk(path.clone());
         if item.is_container() && !(item.is_named() && (item.is_folder || has_files)) {
@@ -119,9 +120,8 @@ fn students(
     if layout == Layout::Plain && search.layout.is_none() {
         doubt_loose_modules(&mut entries);
     }
-    let mut namesakes = HashMap::<_, usize>::new();
-    names.iter().for_each(|name| *namesakes.entry(&name.text).or_default() += 1);
-    let (mut works, mut places) = (Vec::<Handed>::new(), HashMap::new());
+    let namesakes = names.iter().map(|name| &name.text).counts();
+    let mut works = IndexMap::<_, Handed>::new();
     for ((mut item, label), name) in entries.into_iter().zip(labels).zip(&names) {
         let label = match label {
             Some(label) => label,
@@ -135,14 +135,10 @@ fn students(
                 by_hand(&item, namesakes[&name.text] > 1)
             }
         };
-        let place = *places.entry(label.key.clone()).or_insert(works.len());
-        if place == works.len() {
-            works.push(Vec::new());
-        }
-        works[place].push((item, label));
+        works.entry(label.key.clone()).or_default().push((item, label));
     }
-    works.iter_mut().for_each(|work| keep_last_attempt(work, skipped));
-    Ok((layout, works))
+    works.values_mut().for_each(|work| keep_last_attempt(work, skipped));
+    Ok((layout, works.into_values().collect()))
 }
 
 /// `bo.zip` is the same student as `bo`.
@@ -186,10 +182,9 @@ fn doubt_loose_modules(entries: &mut [Item]) {
 }
 
 fn keep_last_attempt(work: &mut Handed, skipped: &mut Vec<LeftOut>) {
-    let (first, label) = &work[0];
-    let is_unordered = work.iter().any(|(_, other)| other.attempt != label.attempt)
+    let is_unordered = !work.iter().map(|(_, label)| &label.attempt).all_equal()
         && work.iter().any(|(_, label)| label.time.is_empty());
-    if is_unordered || work.iter().any(|(item, _)| item.path.parent() != first.path.parent()) {
+    if is_unordered || !work.iter().map(|(item, _)| item.path.parent()).all_equal() {
         let doubt = "the names do not say which attempt is the last; remove the earlier ones";
         work[0].0.doubt = Some(doubt.into());
         return;
@@ -226,16 +221,10 @@ fn unique_page(wanted: &str, taken: &mut HashSet<String>) -> PathBuf {
     while stem.len() > MAX_PAGE_NAME_BYTES {
         stem.pop();
     }
-    let numbered = (1..).map(|n| {
-        Path::new(folder).join(if n == 1 {
-            format!("{stem}.html")
-        } else {
-            format!("{stem}-{n}.html")
-        })
-    });
-    numbered
-        .into_iter()
-        .filter(|page| !page.to_string_lossy().to_lowercase().ends_with(".partial.html"))
-        .find(|page| taken.insert(page.to_string_lossy().to_lowercase()))
-        .unwrap_or_default()
+    let names = once(format!("{stem}.html")).chain((2..).map(|n| format!("{stem}-{n}.html")));
+    let is_free = |page: &PathBuf| {
+        let page = page.to_string_lossy().to_lowercase();
+        !page.ends_with(".partial.html") && taken.insert(page)
+    };
+    names.map(|name| Path::new(folder).join(name)).find(is_free).unwrap_or_default()
 }

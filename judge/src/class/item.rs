@@ -1,12 +1,12 @@
 //! A file or a folder of a download, on disk or in a zip. Nothing is unpacked until its student's
 //! turn, so one student's zip cannot spoil another's mark.
 
-use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::layout::{self, Name};
@@ -18,7 +18,7 @@ use crate::{files, text};
 /// What file managers leave beside the students' work, besides names that start with a dot.
 const LITTER: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Item {
     /// Its path as the coach would type it.
     pub path: PathBuf,
@@ -33,7 +33,7 @@ pub struct Item {
 
 impl Item {
     pub fn on_disk(path: PathBuf) -> Self {
-        Self { is_folder: path.is_dir(), path, name: PathBuf::new(), doubt: None, packed: None }
+        Self { is_folder: path.is_dir(), path, ..Self::default() }
     }
 
     pub fn add_to(&self, bundle: &mut Bundle) -> Result<()> {
@@ -131,20 +131,16 @@ impl Item {
     }
 
     fn in_zip(&self, zip: &Arc<Zip>, entries: &[Entry]) -> Vec<Self> {
-        let mut tops = BTreeMap::<OsString, Vec<Entry>>::new();
-        for mut entry in entries.iter().cloned() {
-            let Some(top) = entry.name.iter().next().map(OsString::from) else { continue };
+        let split = |mut entry: Entry| {
+            let top = self.path.join(entry.name.iter().next()?);
             entry.name = entry.name.iter().skip(1).collect();
-            tops.entry(top).or_default().push(entry);
-        }
-        let item = |(top, entries): (OsString, Vec<Entry>)| Self {
-            path: self.path.join(top),
-            is_folder: entries.iter().any(|entry| entry.is_folder || entry.name != Path::new("")),
-            name: PathBuf::new(),
-            doubt: None,
-            packed: Some((zip.clone(), entries.into())),
+            Some((top, entry))
         };
-        tops.into_iter().map(item).collect()
+        let item = |(path, entries): (PathBuf, Vec<Entry>)| {
+            let is_folder = entries.iter().any(|it| it.is_folder || it.name != Path::new(""));
+            Self { path, is_folder, packed: Some((zip.clone(), entries.into())), ..Self::default() }
+        };
+        entries.iter().cloned().filter_map(split).into_group_map().into_iter().map(item).collect()
     }
 
     fn is_litter(&self) -> bool {

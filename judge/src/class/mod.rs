@@ -14,6 +14,7 @@ pub mod sheet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use tempfile::TempDir;
 
 pub use by_file::list_files;
@@ -64,8 +65,7 @@ enum Work {
 impl Scoreboard {
     /// Such as `moodle`, or `moodle, plain` for two downloads that differ.
     pub fn layout(&self) -> Option<String> {
-        let names: Vec<_> = self.layouts.iter().map(|layout| layout.name()).collect();
-        (!names.is_empty()).then(|| names.join(", "))
+        (!self.layouts.is_empty()).then(|| self.layouts.iter().map(|it| it.name()).join(", "))
     }
 }
 

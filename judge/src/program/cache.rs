@@ -12,6 +12,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
 use etcetera::BaseStrategy;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -230,11 +231,9 @@ fn sweep(root: &Path, room: Bytes) {
         let age = entry.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
         Some((age, entry.file_name()))
     };
-    let mut entries: Vec<_> =
-        fs::read_dir(root).into_iter().flatten().flatten().filter_map(aged).collect();
-    entries.sort();
     let mut total = 0;
-    for (age, name) in entries {
+    for (age, name) in fs::read_dir(root).into_iter().flatten().flatten().filter_map(aged).sorted()
+    {
         let is_draft = name.as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes());
         total += size(&root.join(&name));
         if if is_draft { age > DRAFT_LIFE } else { age > ENTRY_LIFE || total > room.0 } {

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::contents::{is_binary, read_bytes};
 use super::{Languages, Part, Source};
 use crate::fault::{Blame, Result};
@@ -63,10 +65,8 @@ pub fn data_beside(source: &Source, languages: &Languages) -> Result<Vec<Part>> 
 /// The other files in a file's folder, in the order of their names.
 fn neighbours(own: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(files::parent(own)).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries.map(|entry| own.with_file_name(entry.file_name())).collect();
-    paths.retain(|path| path != own && path.is_file());
-    paths.sort();
-    paths
+    let paths = entries.map(|entry| own.with_file_name(entry.file_name()));
+    paths.filter(|path| path != own && path.is_file()).sorted().collect()
 }
 
 pub fn has_word(text: &str, word: &str) -> bool {

@@ -6,6 +6,7 @@ use std::fs;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::key::Stamp;
@@ -52,10 +53,7 @@ pub fn take_headers(folder: &Path) -> Option<Vec<PathBuf>> {
 pub fn outside(folder: &Path, headers: Vec<PathBuf>, args: &[OsString]) -> Vec<PathBuf> {
     let named = headers.into_iter().chain(args.iter().map(PathBuf::from));
     let outside = named.filter(|path| path.is_absolute() || path.starts_with(".."));
-    let mut files: Vec<_> = outside.map(|path| folder.join(path)).collect();
-    files.sort();
-    files.dedup();
-    files
+    outside.map(|path| folder.join(path)).sorted().dedup().collect()
 }
 
 /// Whether the assembler or the linker may have read a file that the list of headers does not show.

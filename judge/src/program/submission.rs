@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::contents::{self, ELF, is_binary, read_bytes, start_of, without_txt};
 use super::parts::Parts;
-use super::{Bundle, Part, Settings, Source, imports};
+use super::{Bundle, File, Part, Settings, Source, imports};
 use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
 use crate::{archive, files, text};
@@ -48,11 +50,10 @@ impl Reader<'_> {
         let mut bundle = Bundle::new(self.excluded);
         let found = bundle.add(path, Path::new("")).and_then(|()| self.read_bundle(&bundle, path));
         let mut found = found.map_err(|fault| fault.about(&name))?;
-        let rivals: Vec<_> = found.iter().map(|(file, _)| text::name(file)).collect();
+        let rivals = found.iter().map(|(file, _)| text::name(file)).join(", ");
         require!(
-            rivals.len() == 1,
-            "{name} holds several programs: {}. Name the one to judge",
-            rivals.join(", ")
+            found.len() == 1,
+            "{name} holds several programs: {rivals}. Name the one to judge"
         );
         Ok(found.swap_remove(0).1)
     }
@@ -107,15 +108,12 @@ impl Reader<'_> {
             .filter_map(|file| Some((file.name.clone(), executable(&file.path)?)))
             .collect();
         require!(!bundle.files.is_empty(), "the folder holds no files");
-        let described = bundle
-            .files
-            .iter()
-            .take(3)
-            .map(|file| format!("{} is {}", text::name(&file.name), self.describe(&file.name)));
+        let describe =
+            |file: &File| format!("{} is {}", text::name(&file.name), self.describe(&file.name));
         require!(
             !found.is_empty(),
             "nothing here is a source in a known language: {}",
-            described.collect::<Vec<_>>().join("; ")
+            bundle.files.iter().take(3).map(describe).join("; ")
         );
         Ok(found)
     }

@@ -3,6 +3,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::label::{Fit, Label, Name, Reading};
 use crate::text::regex;
 
@@ -70,10 +72,8 @@ fn settle(all: &[Vec<Upload>]) -> Vec<Option<Upload>> {
     let known: HashSet<_> = clear.iter().map(|upload| &upload.label.key).collect();
     let usual_id = median(clear.iter().map(|upload| &upload.label.id));
     let usual_number = median(clear.iter().map(|upload| &upload.number));
-    let mut uses = HashMap::<_, usize>::new();
-    for upload in all.iter().filter_map(|ways| ways.first()) {
-        *uses.entry((&upload.label.key, &upload.number)).or_default() += 1;
-    }
+    let firsts = all.iter().filter_map(|ways| ways.first());
+    let uses = firsts.map(|upload| (&upload.label.key, &upload.number)).counts();
     let oddness = |upload: &Upload| -> f64 {
         let pairs = [(&upload.label.id, usual_id), (&upload.number, usual_number)];
         let ratio = |(own, usual): (&String, Option<f64>)| Some((size(own)? / usual?).ln().abs());
@@ -126,8 +126,7 @@ fn size(digits: &str) -> Option<f64> {
 }
 
 fn median<'a>(numbers: impl Iterator<Item = &'a String>) -> Option<f64> {
-    let mut sizes: Vec<_> = numbers.filter_map(|digits| size(digits)).collect();
-    sizes.sort_by(f64::total_cmp);
+    let sizes = numbers.filter_map(|digits| size(digits)).sorted_by(f64::total_cmp).collect_vec();
     sizes.get(sizes.len() / 2).copied()
 }
 

@@ -1,5 +1,7 @@
 //! What every layout is given, and what it answers.
 
+use itertools::Itertools;
+
 /// An entry of a download, at the depth of its students.
 pub struct Name {
     pub text: String,
@@ -59,6 +61,14 @@ impl Label {
 impl Reading {
     pub fn of(names: &[Name], label: impl Fn(&Name) -> Option<Label>) -> Self {
         Self { labels: names.iter().map(label).collect(), fit: Fit::Yes }
+    }
+
+    pub fn named(&self) -> usize {
+        self.labels.iter().flatten().count()
+    }
+
+    pub fn students(&self) -> usize {
+        self.labels.iter().flatten().unique_by(|label| &label.key).count()
     }
 }
 

@@ -7,8 +7,6 @@ mod canvas;
 mod label;
 mod moodle;
 
-use std::collections::HashSet;
-
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
 use crate::text;
@@ -102,16 +100,6 @@ pub fn choose(names: &[Name], wanted: Option<Layout>) -> Result<(Layout, Vec<Opt
 /// Whether some system could have given this name.
 pub fn is_named(name: &Name) -> bool {
     likeliest(std::slice::from_ref(name)).is_some()
-}
-
-impl Reading {
-    fn named(&self) -> usize {
-        self.labels.iter().flatten().count()
-    }
-
-    pub fn students(&self) -> usize {
-        self.labels.iter().flatten().map(|label| &label.key).collect::<HashSet<_>>().len()
-    }
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! What a course system's sheet says, in terms that are the same for all of them.
 
+use itertools::Itertools;
+
 use super::table::{self, Row, Table};
 use crate::class::Layout;
 use crate::fault::{Result, refuse, require};
@@ -52,9 +54,7 @@ impl Person {
 
 /// Such as `"Lab 1 (12)", "Lab 2 (13)"`.
 pub fn headings(table: &Table, columns: impl IntoIterator<Item = usize>) -> String {
-    let quoted =
-        columns.into_iter().map(|column| text::quote(table.header.cell(column).as_bytes()));
-    quoted.collect::<Vec<_>>().join(", ")
+    columns.into_iter().map(|column| text::quote(table.header.cell(column).as_bytes())).join(", ")
 }
 
 pub fn refuse_id<T>(row: &Row, column: usize) -> Result<T> {
