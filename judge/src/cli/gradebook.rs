@@ -102,7 +102,7 @@ impl Gradebook<'_> {
             tracing::warn!("no mark for {line}");
         }
         self.coverage.inspect(|part| tracing::warn!("the sheet's marks are for {part}"));
-        self.sheet.warning().inspect(|warning| tracing::warn!("{warning}"));
+        self.sheet.warning.inspect(|warning| tracing::warn!("{warning}"));
         Ok(())
     }
 

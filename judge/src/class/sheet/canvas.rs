@@ -3,7 +3,7 @@
 
 use encoding_rs::UTF_8;
 
-use super::form::{self, Form, Person};
+use super::form::{self, Person, Sheet};
 use super::table::{Row, Table};
 use crate::class::Layout;
 use crate::fault::{Result, refuse};
@@ -21,18 +21,18 @@ fn name_columns(table: &Table) -> impl Iterator<Item = usize> {
     ["Student", "LastName", "FirstName"].into_iter().filter_map(|name| table.header.find(name))
 }
 
-pub fn read(table: &Table, ids: usize, wanted: Option<&str>) -> Result<Form> {
+pub fn read(table: Table, ids: usize, wanted: Option<&str>) -> Result<Sheet> {
     let Some(points) = table.rows.iter().position(|row| row.find("Points Possible").is_some())
     else {
         refuse!("it has no row of Points Possible; export the gradebook again");
     };
-    let column = assignment(table, wanted)?;
+    let column = assignment(&table, wanted)?;
     let person = |(index, row): (usize, &Row)| {
         let id = row.cell(ids);
         if id.parse::<u64>().is_err() {
             return form::refuse_id(row, ids);
         }
-        let names: Vec<_> = name_columns(table).map(|at| row.cell(at)).collect();
+        let names: Vec<_> = name_columns(&table).map(|at| row.cell(at)).collect();
         let is_closed = match &*row.cell(column).to_uppercase() {
             "EX" => Some("excused"),
             "N/A" => Some("not assigned, or still anonymous"),
@@ -43,20 +43,16 @@ pub fn read(table: &Table, ids: usize, wanted: Option<&str>) -> Result<Form> {
     };
     // The row that says how marks are posted has neither a name nor an id.
     let is_person = |&(index, row): &(usize, &Row)| {
-        index != points && name_columns(table).chain([ids]).any(|at| !row.cell(at).is_empty())
+        index != points && name_columns(&table).chain([ids]).any(|at| !row.cell(at).is_empty())
     };
     let people =
         table.rows.iter().enumerate().filter(is_person).map(person).collect::<Result<_>>()?;
     let is_readable = table.encoding == UTF_8
         && table.delimiter != b'\t'
         && table.header.number == 1
-        && name_columns(table).next() == Some(0);
-    Ok(Form {
-        system: Layout::Canvas,
-        column,
-        people,
-        warning: (!is_readable).then_some(UNREADABLE),
-    })
+        && name_columns(&table).next() == Some(0);
+    let warning = (!is_readable).then_some(UNREADABLE);
+    Ok(Sheet { table, system: Layout::Canvas, ids, column, people, warning })
 }
 
 /// It is named by its heading or its title, or else by its id.

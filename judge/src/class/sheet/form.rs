@@ -7,8 +7,11 @@ use crate::class::Layout;
 use crate::fault::{Result, refuse, require};
 use crate::text;
 
-pub struct Form {
+pub struct Sheet {
+    pub table: Table,
     pub system: Layout,
+    /// The column of ids.
+    pub ids: usize,
     /// Where the marks go.
     pub column: usize,
     pub people: Vec<Person>,

@@ -15,15 +15,9 @@ use crate::engine::Student;
 use crate::fault::{Result, refuse, require};
 use crate::text;
 use crate::units::Points;
-use form::{Form, Person};
+use form::Person;
+pub use form::Sheet;
 use table::Table;
-
-pub struct Sheet {
-    table: Table,
-    form: Form,
-    /// For a mark whose maximum is a whole number.
-    decimal_sign: char,
-}
 
 /// Points and their maximum, or why there are none.
 pub type Mark = Result<(Points, Points), &'static str>;
@@ -39,20 +33,21 @@ impl Sheet {
     /// `column` names the one that takes the marks.
     pub fn read(file: &[u8], column: Option<&str>) -> Result<Self> {
         let (table, column) = (Table::read(file)?, column.map(str::trim));
-        let form = match (canvas::ids(&table), moodle::ids(&table)) {
-            (Some(ids), _) => canvas::read(&table, ids, column)?,
-            (_, Some(ids)) => moodle::read(&table, ids, column)?,
+        let sheet = match (canvas::ids(&table), moodle::ids(&table)) {
+            (Some(ids), _) => canvas::read(table, ids, column)?,
+            (_, Some(ids)) => moodle::read(table, ids, column)?,
             _ => refuse!("it is neither Moodle's grading worksheet nor Canvas's gradebook export"),
         };
-        require!(!form.people.is_empty(), "it lists no students");
+        let Self { table, people, column, .. } = &sheet;
+        require!(!people.is_empty(), "it lists no students");
         let mut seen = HashMap::new();
-        for person in &form.people {
+        for person in people {
             let row = &table.rows[person.row];
             if let Some(first) = seen.insert(&person.id, row.number) {
                 refuse!("rows {first} and {} are both for the id {}", row.number, person.id);
             }
             require!(
-                row.width() > form.column && row.filled().all(|at| at < table.header.width()),
+                row.width() > *column && row.filled().all(|at| at < table.header.width()),
                 "row {} has {}, and the headings have {}",
                 row.number,
                 text::count(row.width(), "cell"),
@@ -60,34 +55,34 @@ impl Sheet {
             );
             person.maximum()?;
         }
-        let has_comma = table.delimiter != b','
-            && (table.rows.iter().flat_map(|row| row.filled().map(|at| row.cell(at))))
-                .any(|cell| cell.contains(',') && table::number(cell).is_some());
-        // Both systems read a point in every language.
-        Ok(Self { decimal_sign: if has_comma { ',' } else { '.' }, table, form })
+        Ok(sheet)
     }
 
     /// Refuses a sheet that is not for this class.
     pub fn check(&self, layouts: &[Layout], students: &[&Student]) -> Result<()> {
-        let own = self.form.system;
+        let own = self.system;
         if let Some(other) = layouts.iter().find(|layout| ![own, Layout::Plain].contains(layout)) {
             refuse!(
                 "it is {own:?}'s, and the download is {other:?}'s, whose ids mean other people"
             );
         }
-        roll::call(&self.table, &self.form, students).map(drop)
+        roll::call(self, students).map(drop)
     }
 
     pub fn fill(&self, marks: &[(&Student, Mark)]) -> Result<Filled> {
         let students: Vec<_> = marks.iter().map(|(student, _)| *student).collect();
-        let works = roll::call(&self.table, &self.form, &students)?;
+        let works = roll::call(self, &students)?;
         let (mut cells, mut left_out) = (Vec::new(), Vec::new());
-        let mut is_listed = vec![false; students.len()];
-        for (person, work) in self.form.people.iter().zip(works) {
+        let (mut is_listed, sign) = (vec![false; students.len()], self.table.decimal_sign());
+        for (person, work) in self.people.iter().zip(works) {
             work.inspect(|&work| is_listed[work] = true);
             let mark = work.map_or(Err("not in the download"), |work| marks[work].1);
-            match self.cell(person, mark, person.maximum()?) {
-                Ok(cell) => cells.push((person.row, cell)),
+            match self.scale(person, mark, person.maximum()?) {
+                Ok(cell) => {
+                    // A maximum that is a whole number shows no sign of its own.
+                    let sign = table::decimal_sign(&person.maximum).unwrap_or(sign);
+                    cells.push((person.row, cell.replace('.', &sign.to_string())));
+                }
                 Err(why) => left_out.push(format!("{}: {why}", person.label())),
             }
         }
@@ -97,35 +92,30 @@ impl Sheet {
                 if stranger.id.is_empty() { "their work has no id" } else { "not in the sheet" };
             left_out.push(format!("{}: {why}", stranger.label()));
         }
-        let bytes = self.table.with(self.form.column, &cells);
+        let bytes = self.table.with(self.column, &cells);
         Ok(Filled { bytes, count: cells.len(), left_out })
     }
 
-    fn cell(&self, person: &Person, mark: Mark, maximum: f64) -> Result<String, &'static str> {
+    fn scale(&self, person: &Person, mark: Mark, maximum: f64) -> Result<String, &'static str> {
         let (points, out_of) = person.is_closed.map_or(mark, Err)?;
         if out_of.0 <= 0.0 || !out_of.0.is_finite() {
             return Err("the score has no maximum to scale it by");
         }
         let share = points.rounded() / out_of.rounded();
-        if self.form.system == Layout::Moodle && !(0.0..=1.0).contains(&share) {
+        if self.system == Layout::Moodle && !(0.0..=1.0).contains(&share) {
             return Err("Moodle takes no mark below 0 or above the maximum");
         }
-        let sign = table::decimal_sign(&person.maximum).unwrap_or(self.decimal_sign);
         let hundredths = Points(share * maximum * 100.0).rounded().round() + 0.0;
-        Ok(format!("{:.2}", hundredths / 100.0).replace('.', &sign.to_string()))
+        Ok(format!("{:.2}", hundredths / 100.0))
     }
 
     /// Whether the file is this sheet, with any marks.
     pub fn is_source_of(&self, file: &[u8]) -> bool {
-        Table::read(file).is_ok_and(|other| self.table.is_same_but_for(self.form.column, &other))
+        Table::read(file).is_ok_and(|other| self.table.is_same_but_for(self.column, &other))
     }
 
     /// The heading of the marks' column, in quotes.
     pub fn heading(&self) -> String {
-        form::headings(&self.table, [self.form.column])
-    }
-
-    pub fn warning(&self) -> Option<&'static str> {
-        self.form.warning
+        form::headings(&self.table, [self.column])
     }
 }

@@ -1,7 +1,7 @@
 //! Moodle's offline grading worksheet. Its words follow the site's language, but its columns keep
 //! their order: identifier, name, status, group, grade, maximum, whether the grade can be changed.
 
-use super::form::{self, Form, Person};
+use super::form::{self, Person, Sheet};
 use super::table::{self, Row, Table};
 use crate::class::Layout;
 use crate::fault::{Result, refuse, require};
@@ -23,9 +23,9 @@ pub fn identifier(cell: &str) -> Option<(&str, &str)> {
     (!word.is_empty() && !id.is_empty()).then_some((word.trim_end(), id))
 }
 
-pub fn read(table: &Table, ids: usize, wanted: Option<&str>) -> Result<Form> {
+pub fn read(table: Table, ids: usize, wanted: Option<&str>) -> Result<Sheet> {
     let header = &table.header;
-    let column = grades(table, ids, wanted)?;
+    let column = grades(&table, ids, wanted)?;
     let maxima = header.find("Maximum grade").unwrap_or(column + 1);
     let is_english = header.find("Identifier").is_some() && header.find("Grade").is_some();
     require!(
@@ -57,7 +57,7 @@ pub fn read(table: &Table, ids: usize, wanted: Option<&str>) -> Result<Form> {
     let people: Vec<_> = table.rows.iter().enumerate().map(person).collect::<Result<_>>()?;
     let has_comma = people.iter().any(|each| table::decimal_sign(&each.maximum) == Some(','));
     let warning = (is_english && has_comma).then_some(FOREIGN_COMMA);
-    Ok(Form { system: Layout::Moodle, column, people, warning })
+    Ok(Sheet { table, system: Layout::Moodle, ids, column, people, warning })
 }
 
 /// In another language, it is the one column of numbers or blanks that comes before a number that

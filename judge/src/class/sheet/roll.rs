@@ -4,16 +4,16 @@ use std::collections::{HashMap, HashSet};
 
 use encoding_rs::WINDOWS_1252;
 
-use super::form::{Form, Person};
+use super::form::{Person, Sheet};
 use super::moodle;
-use super::table::Table;
 use crate::class::Layout;
 use crate::engine::Student;
 use crate::fault::{Result, refuse, require};
 
 /// For each person, the place of their work among `students`.
-pub fn call(table: &Table, form: &Form, students: &[&Student]) -> Result<Vec<Option<usize>>> {
-    let groups = group_column(table, form, students);
+pub fn call(sheet: &Sheet, students: &[&Student]) -> Result<Vec<Option<usize>>> {
+    let Sheet { table, system, people, .. } = sheet;
+    let groups = group_column(sheet, students).filter(|_| *system == Layout::Moodle);
     let mut by_key = HashMap::new();
     for (index, student) in students.iter().enumerate() {
         let key = if groups.is_some() { as_file_name(&student.name) } else { student.id.clone() };
@@ -27,21 +27,20 @@ pub fn call(table: &Table, form: &Form, students: &[&Student]) -> Result<Vec<Opt
         Some(column) => by_key.get(&as_file_name(table.rows[person.row].cell(column))).copied(),
         None => by_key.get(&person.id).copied(),
     };
-    let works: Vec<_> = form.people.iter().map(work).collect();
+    let works: Vec<_> = people.iter().map(work).collect();
     require!(
         !by_key.is_empty(),
-        "the download gives no ids to match it by; grade the zip as {:?} made it",
-        form.system
+        "the download gives no ids to match it by; grade the zip as {system:?} made it"
     );
     let pairs: Vec<_> =
-        form.people.iter().zip(&works).filter_map(|(a, b)| Some((a, students[(*b)?]))).collect();
+        people.iter().zip(&works).filter_map(|(a, b)| Some((a, students[(*b)?]))).collect();
     require!(
         !pairs.is_empty(),
         "none of the download's ids is in it, so it is for another assignment or course, or the download is anonymous"
     );
     // Moodle numbers its groups and its participants apart, so that ids can agree by chance.
-    if form.system == Layout::Moodle && groups.is_none() {
-        let differ: Vec<_> = pairs.iter().filter(|(a, b)| !is_named(table, a, b)).collect();
+    if *system == Layout::Moodle && groups.is_none() {
+        let differ: Vec<_> = pairs.iter().filter(|(a, b)| !is_named(sheet, a, b)).collect();
         if let Some((person, student)) = differ.first().filter(|_| differ.len() * 2 > pairs.len()) {
             let (here, there) = (person.label(), student.label());
             refuse!("it is for another assignment: it has {here} where the download has {there}");
@@ -52,10 +51,10 @@ pub fn call(table: &Table, form: &Form, students: &[&Student]) -> Result<Vec<Opt
 
 /// Moodle names a team's work after the group, with the group's id, which the sheet does not have.
 /// The sheet has each member's group, between the status and the grade.
-fn group_column(table: &Table, form: &Form, students: &[&Student]) -> Option<usize> {
-    let ids = moodle::ids(table).filter(|_| form.system == Layout::Moodle)?;
+fn group_column(sheet: &Sheet, students: &[&Student]) -> Option<usize> {
+    let Sheet { table, ids, .. } = sheet;
     let names: HashSet<_> = students.iter().map(|each| as_file_name(&each.name)).collect();
-    (ids + 2..form.column).rfind(|&column| {
+    (ids + 2..sheet.column).rfind(|&column| {
         let found = table.rows.iter().map(|row| as_file_name(row.cell(column)));
         let found: HashSet<_> = found.filter(|name| names.contains(name)).collect();
         // One student's name may be like their login, but not the names of most.
@@ -73,12 +72,10 @@ fn as_file_name(name: &str) -> String {
 
 /// Whether the two names can be one person's. Accents do not count, since a code page or a zip may
 /// have spoilt them.
-fn is_named(table: &Table, person: &Person, student: &Student) -> bool {
+fn is_named(Sheet { table, ids, .. }: &Sheet, person: &Person, student: &Student) -> bool {
     // An anonymous download calls everyone by the word of their identifier.
-    let word = moodle::ids(table)
-        .and_then(|ids| moodle::identifier(table.rows[person.row].cell(ids)))
-        .map(|(word, _)| word.replace('/', ""));
-    if word.is_some_and(|word| student.name.ends_with(&word)) {
+    let identifier = moodle::identifier(table.rows[person.row].cell(*ids));
+    if identifier.is_some_and(|(word, _)| student.name.ends_with(&word.replace('/', ""))) {
         return true;
     }
     let Some(listed) = &person.name else { return table.header.find("Group").is_none() };

@@ -97,6 +97,13 @@ impl Table {
         String::from_utf8_lossy(&bytes).encode_utf16().flat_map(unit).collect()
     }
 
+    /// Both systems read a point in every language, so that is the sign unless a cell shows a comma.
+    pub fn decimal_sign(&self) -> char {
+        let mut cells = self.rows.iter().flat_map(|row| &row.cells);
+        let has_comma = cells.any(|(cell, _)| cell.contains(',') && number(cell).is_some());
+        if has_comma && self.delimiter != b',' { ',' } else { '.' }
+    }
+
     /// Whether no cell differs outside this column.
     pub fn is_same_but_for(&self, column: usize, other: &Self) -> bool {
         let rest = |row: &Row| -> Vec<_> {
