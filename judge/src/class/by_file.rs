@@ -55,10 +55,7 @@ pub fn list_files(
 
 /// Whether the file is named as a course system names one, or lies in a repository of its own.
 fn is_of_a_student(folder: &Path, file: &Path) -> bool {
-    let is_named = |place: &Path| {
-        let text = place.file_name().unwrap_or_default().to_string_lossy().into();
-        layout::is_named(&layout::Name { text, is_folder: place != file, may_be_work: true })
-    };
+    let is_named = |place| layout::is_named(layout::Name::of(place, place != file));
     let mut places = file.ancestors().filter(|place| place.file_name().is_some());
     places.any(|place| is_named(place) || folder.join(place).join(".git").exists())
 }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::depth::{self, Search};
 use super::item::Item;
-use super::layout::{self, Label, Layout};
+use super::layout::{self, Label, Layout, Name};
 use super::{Entrant, LeftOut, Scoreboard, Work};
 use crate::engine::Student;
 use crate::fault::{Blame, Result, require};
@@ -115,7 +115,9 @@ fn students(
     search: &Search,
     skipped: &mut Vec<LeftOut>,
 ) -> Result<(Layout, Vec<Handed>)> {
-    let names = search.names(&entries);
+    let may_be_work = |item: &Item| item.is_folder || item.has_program(search.languages);
+    let name = |item| Name { may_be_work: may_be_work(item), ..item.listed() };
+    let names: Vec<_> = entries.iter().map(name).collect();
     let (layout, labels) = layout::choose(&names, search.layout)?;
     if layout == Layout::Plain && search.layout.is_none() {
         doubt_loose_modules(&mut entries);

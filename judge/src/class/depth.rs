@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::LeftOut;
 use super::item::Item;
-use super::layout::{self, Layout, Name};
-use crate::fault::{Fault, Result};
+use super::layout::{self, Layout};
+use crate::fault::{Fault, Result, require};
 use crate::flag::Flag;
 use crate::program::Languages;
 use crate::{files, text};
@@ -41,7 +41,7 @@ impl Search<'_> {
             for item in std::mem::take(&mut level) {
                 match open(&item) {
                     Some(inner) => level.extend(self.sift(inner, skipped)),
-                    None if self.has_program(&item) => level.push(item),
+                    None if item.has_program(self.languages) => level.push(item),
                     None => skipped.push(LeftOut::new(&item.path, "above the students' folders")),
                 }
             }
@@ -74,14 +74,6 @@ impl Search<'_> {
         items
     }
 
-    pub fn names(&self, items: &[Item]) -> Vec<Name> {
-        items.iter().map(|item| item.listed(item.is_folder || self.has_program(item))).collect()
-    }
-
-    fn has_program(&self, item: &Item) -> bool {
-        item.has_program(self.languages)
-    }
-
     /// Looks into lone folders and zips, if a class is in there.
     fn unwrap(&self, root: &Item, top: Vec<Item>, skipped: &mut Vec<LeftOut>) -> Result<Vec<Item>> {
         let (mut levels, mut passed) = (vec![top], Vec::new());
@@ -89,20 +81,18 @@ impl Search<'_> {
             && let Some(lone) = lone(level)
         {
             let Some(inner) = open(lone) else {
-                if lone.is_packed() && !lone.is_named() {
-                    return Err(Fault::setup(format!(
-                        "{} may be a student's work or a whole class; add {} {} for a student, or \
-                         unpack the outer zip",
-                        text::name(lone.own_name()),
-                        Flag::Depth,
-                        levels.len()
-                    )));
-                }
+                require!(
+                    !lone.is_packed() || lone.is_named(),
+                    "{} may be a student's work or a whole class; add {} {} for a student, or \
+                     unpack the outer zip",
+                    text::name(lone.own_name()),
+                    Flag::Depth,
+                    levels.len()
+                );
                 break;
             };
             // A download's own zip may be named like a student's, by a date.
-            let reading = layout::likeliest(&self.names(&inner));
-            if lone.is_named() && reading.is_none_or(|(_, reading)| reading.students() < 2) {
+            if lone.is_named() && as_download(&inner).is_none() {
                 break;
             }
             let notes = level.iter().filter(|item| item.path != lone.path);
@@ -156,41 +146,36 @@ impl Search<'_> {
 
     /// The folders and zips that hold programs, and the files that are programs.
     fn programs<'a>(&self, items: &'a [Item]) -> (Vec<&'a Item>, Vec<&'a Item>) {
-        items.iter().filter(|item| self.has_program(item)).partition(|item| item.is_container())
+        items.iter().filter(|it| it.has_program(self.languages)).partition(|it| it.is_container())
     }
 
     /// Why an entry that no system has named may not be one student.
     pub fn doubt_about(&self, item: &Item) -> Option<String> {
-        self.download_within(item).or_else(|| self.students_within(item))
-    }
-
-    /// A folder such as `late`, among the students' own.
-    fn students_within(&self, item: &Item) -> Option<String> {
-        let inner = open(item).filter(|_| self.depth.is_none())?;
+        let (inner, depth) = (open(item)?, Flag::Depth);
+        if let Some((layout, students)) = as_download(&inner) {
+            return Some(format!(
+                "it holds the work of {students} students, from {}; give it as a path of its own, \
+                 or say with {depth} N how many folders down the students are",
+                layout.name()
+            ));
+        }
+        // It may be a folder such as `late`, among the students' own.
         let (mut folders, loose) = self.programs(&inner);
         folders.retain(|folder| !is_part(folder) && !is_version(folder));
-        (loose.is_empty() && folders.len() > 1).then(|| {
+        (self.depth.is_none() && loose.is_empty() && folders.len() > 1).then(|| {
             format!(
                 "it holds only folders of programs, which may be several students'; move it out and \
-                 give it as a path of its own, or add {} N if it is one student's",
-                Flag::Depth
+                 give it as a path of its own, or add {depth} N if it is one student's"
             )
         })
     }
+}
 
-    fn download_within(&self, item: &Item) -> Option<String> {
-        let names: Vec<_> = open(item)?.iter().map(|item| item.listed(true)).collect();
-        let (layout, reading) = layout::likeliest(&names)?;
-        let students = reading.students();
-        (students > 1).then(|| {
-            format!(
-                "it holds the work of {students} students, from {}; give it as a path of its own, \
-                 or say with {} N how many folders down the students are",
-                layout.name(),
-                Flag::Depth
-            )
-        })
-    }
+/// The layout and the number of students, if a system has named the items for several.
+fn as_download(items: &[Item]) -> Option<(Layout, usize)> {
+    let names: Vec<_> = items.iter().map(Item::listed).collect();
+    let (layout, reading) = layout::likeliest(&names)?;
+    Some((layout, reading.students())).filter(|&(_, students)| students > 1)
 }
 
 /// What cannot be opened is left for its student's turn, which will say why.

@@ -66,14 +66,13 @@ impl Item {
         self.path.file_name().unwrap_or_default()
     }
 
-    pub fn listed(&self, may_be_work: bool) -> Name {
-        let text = self.own_name().to_string_lossy().into();
-        Name { text, is_folder: self.is_folder, may_be_work }
+    pub fn listed(&self) -> Name {
+        Name::of(&self.path, self.is_folder)
     }
 
     /// Whether a course system could have named it.
     pub fn is_named(&self) -> bool {
-        layout::is_named(&self.listed(true))
+        layout::is_named(self.listed())
     }
 
     pub fn is_packed(&self) -> bool {

@@ -1,5 +1,7 @@
 //! What every layout is given, and what it answers.
 
+use std::path::Path;
+
 use itertools::Itertools;
 
 /// An entry of a download, at the depth of its students.
@@ -45,6 +47,13 @@ pub enum Fit {
     No,
 }
 
+impl Name {
+    pub fn of(path: &Path, is_folder: bool) -> Self {
+        let text = path.file_name().unwrap_or_default().to_string_lossy().into();
+        Self { text, is_folder, may_be_work: true }
+    }
+}
+
 impl Label {
     pub fn new(student: &str, id: &str, file: &str) -> Self {
         Self {
@@ -75,12 +84,7 @@ impl Reading {
 /// A folder's name ends in a slash.
 #[cfg(test)]
 pub fn names(listing: &[&str]) -> Vec<Name> {
-    let name = |text: &&str| Name {
-        text: text.trim_end_matches('/').into(),
-        is_folder: text.ends_with('/'),
-        may_be_work: true,
-    };
-    listing.iter().map(name).collect()
+    listing.iter().map(|text| Name::of(text.as_ref(), text.ends_with('/'))).collect()
 }
 
 /// Reads the names as one listing. Each comes with `student|id|file`, or with nothing.

@@ -98,8 +98,8 @@ pub fn choose(names: &[Name], wanted: Option<Layout>) -> Result<(Layout, Vec<Opt
 }
 
 /// Whether some system could have given this name.
-pub fn is_named(name: &Name) -> bool {
-    likeliest(std::slice::from_ref(name)).is_some()
+pub fn is_named(name: Name) -> bool {
+    likeliest(&[name]).is_some()
 }
 
 #[cfg(test)]
