@@ -27,7 +27,7 @@ mod program {
 use cluedo::game::{JackPolicy, Referee, Rules, Test, test_file};
 use cluedo::lines::LineDecoder;
 use cluedo_protocol::{Prefix, Request};
-use program::{language::Languages, template::Values, tokens};
+use program::{language::Languages, template::fill, tokens};
 use tokio_util::bytes::BytesMut;
 
 /// The size of reads changes nothing, and a line that parses prints back as one that parses alike.
@@ -74,8 +74,8 @@ pub fn source_scanner(bytes: &[u8]) {
 pub fn language_table(bytes: &[u8]) {
     let Ok(languages) = Languages::parse(&String::from_utf8_lossy(bytes)) else { return };
     for language in languages.all() {
-        let values = Values(vec![("dir", ".".into())]);
-        let words: Vec<_> = language.run.iter().map(|word| values.fill(word)).collect();
+        let values = [("dir", ".".into())];
+        let words: Vec<_> = language.run.iter().map(|word| fill(word, &values)).collect();
         assert!(!words.is_empty() && !language.name.contains(char::is_control));
         assert!(languages.named(&language.id).is_ok());
         languages.for_interpreter(words[0].as_ref());

@@ -39,12 +39,10 @@ const GROWTH_BETWEEN_SWEEPS: Bytes = Bytes::mib(64);
 
 /// Opened on first use, so that judging an executable touches no folder.
 #[derive(Default)]
-pub struct Cache(OnceLock<Result<Root>>);
-
-struct Root {
-    path: PathBuf,
-    /// This stands in for the cache if the user's own folder cannot be used.
-    _temporary: Option<TempDir>,
+pub struct Cache {
+    root: OnceLock<Result<PathBuf>>,
+    /// This stands in for the root if the user's own folder cannot be used.
+    temporary: OnceLock<TempDir>,
 }
 
 /// The files of one build. Unless it is stored, they go when it is dropped.
@@ -109,14 +107,8 @@ impl Entry {
         let _ = lock.set_modified(SystemTime::now());
         let paths = stamps.into_iter().map(|(path, _)| PathBuf::from(path));
         let inputs = Some(paths.filter(|path| path.is_absolute()).collect());
-        is_as_stored.then_some(Self {
-            folder,
-            notes,
-            inputs,
-            is_new: false,
-            draft: None,
-            _lock: lock,
-        })
+        let entry = Self { folder, notes, inputs, is_new: false, draft: None, _lock: lock };
+        is_as_stored.then_some(entry)
     }
 
     fn draft(root: &Path) -> io::Result<Self> {
@@ -169,23 +161,16 @@ impl Cache {
         Ok(entry)
     }
 
-    /// Fails if a build could have failed for want of space.
-    pub fn check_disk(&self) -> Result<()> {
-        machine::check_disk(self.root()?).map_err(|fault| fault.about("the build cache"))
-    }
-
-    fn root(&self) -> Result<&Path> {
-        let open = || {
-            lasting_root().map(|path| Root { path, _temporary: None }).or_else(|fault| {
-                tracing::warn!(
-                    "builds will not be cached: {fault}; set XDG_CACHE_HOME to another folder"
-                );
-                let folder = TempDir::with_prefix("cluedo-")
-                    .or_setup("cannot make a folder to build in; check TMPDIR")?;
-                Ok(Root { path: usable(folder.path())?, _temporary: Some(folder) })
-            })
+    pub fn root(&self) -> Result<&Path> {
+        let stand_in = |fault| {
+            tracing::warn!(
+                "builds will not be cached: {fault}; set XDG_CACHE_HOME to another folder"
+            );
+            let folder = TempDir::with_prefix("cluedo-")
+                .or_setup("cannot make a folder to build in; check TMPDIR")?;
+            usable(self.temporary.get_or_init(|| folder).path())
         };
-        self.0.get_or_init(open).as_ref().map(|root| &*root.path).map_err(Clone::clone)
+        self.root.get_or_init(|| lasting_root().or_else(stand_in)).as_deref().map_err(Clone::clone)
     }
 }
 

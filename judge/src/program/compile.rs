@@ -118,7 +118,8 @@ impl Job<'_> {
         let ending = self.run_in(entry, compiler.clone()).await?;
         if !ending.is_clean() {
             machine::check_after(&ending, compiler.limits)?;
-            self.cache.check_disk()?;
+            // The build could have failed for want of space.
+            machine::check_disk(self.cache.root()?).map_err(|it| it.about("the build cache"))?;
             // A shell ends with 126 or 127 when it could not run a command.
             let is_broken =
                 matches!(ending.exit, Some(Exit::Code(126 | 127) | Exit::Signal(libc::SIGKILL)));

@@ -122,19 +122,13 @@ impl Languages {
 
     /// By id, name or extension, in any letter case.
     pub fn named(&self, name: &str) -> Result<&Language> {
-        let by_id = self.0.iter().find(|language| language.id.eq_ignore_ascii_case(name));
-        let by_name = || {
-            self.0
-                .iter()
-                .find(|language| language.name.eq_ignore_ascii_case(name) || language.claims(name))
-        };
-        by_id.or_else(by_name).ok_or_else(|| {
+        let by_id = self.0.iter().find(|it| it.id.eq_ignore_ascii_case(name));
+        let by_name =
+            self.0.iter().find(|it| it.name.eq_ignore_ascii_case(name) || it.claims(name));
+        by_id.or(by_name).ok_or_else(|| {
             let ids: Vec<_> = self.0.iter().map(|language| language.id.as_str()).collect();
-            Fault::Setup(format!(
-                "unknown language {}; the languages are {}",
-                text::quote(name.as_bytes()),
-                ids.join(", ")
-            ))
+            let name = text::quote(name.as_bytes());
+            Fault::Setup(format!("unknown language {name}; the languages are {}", ids.join(", ")))
         })
     }
 

@@ -42,7 +42,7 @@ impl Job<'_> {
         mut command: Spec,
         folder: &Path,
     ) -> Result<Option<(Spec, Entry)>> {
-        let (language, is_go) = (recipe.language, recipe.language.toolchain == Some(Toolchain::Go));
+        let language = recipe.language;
         let is_harmless =
             |arg: &OsString| HARMLESS_FLAGS.iter().any(|it| arg.to_string_lossy().starts_with(it));
         let fits = self.settings.build_args.iter().all(is_harmless);
@@ -53,23 +53,22 @@ impl Job<'_> {
                 header.flags = self.settings.flags(language);
                 let maker = self.compiler(&header).await?.expect("GCC is a compiler");
                 // It takes as long as two builds, so it is made only when a second build wants it.
-                self.prebuild(maker, &[(HEADER, HEADER_TEXT)], true).await?
+                let made = self.prebuild(maker, &[(HEADER, HEADER_TEXT)], true).await?;
+                let Some(made) = made else { return Ok(None) };
+                let header = made.files().join(HEADER).into();
+                command.args.splice(..0, ["-fpch-deps".into(), "-include".into(), header]);
+                made
             }
             Some(Toolchain::Go) => {
-                let args = GO_BUILD.map(OsString::from).into();
-                self.prebuild(Spec { args, ..command.clone() }, &[], false).await?
+                let maker = Spec { args: GO_BUILD.map(OsString::from).into(), ..command.clone() };
+                let Some(made) = self.prebuild(maker, &[], false).await? else { return Ok(None) };
+                link_all(&made.files().join(GO_CACHE), &folder.join(GO_CACHE))
+                    .or_setup("cannot write in the build cache")?;
+                command.env.push(("GOCACHE".into(), folder.join(GO_CACHE).into()));
+                made
             }
-            _ => None,
+            _ => return Ok(None),
         };
-        let Some(prebuilt) = prebuilt else { return Ok(None) };
-        if is_go {
-            link_all(&prebuilt.files().join(GO_CACHE), &folder.join(GO_CACHE))
-                .or_setup("cannot write in the build cache")?;
-            command.env.push(("GOCACHE".into(), folder.join(GO_CACHE).into()));
-        } else {
-            let header = prebuilt.files().join(HEADER).into();
-            command.args.splice(..0, ["-fpch-deps".into(), "-include".into(), header]);
-        }
         command.sandbox.iter_mut().for_each(|it| it.readable.push(prebuilt.files().into()));
         Ok(Some((command, prebuilt)))
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use super::language::SOURCES;
-use super::template::Values;
+use super::template::fill;
 use super::{Language, Settings, Source, Stubs, tokens};
 use crate::process::{Limits, Spec};
 use crate::text::{self, Alias};
@@ -106,21 +106,22 @@ impl<'a> Recipe<'a> {
         if self.language.names_classes() {
             units.sort();
         }
-        let fill =
-            |word: &String| if word == SOURCES { units.clone() } else { vec![values.fill(word)] };
-        let env = self.language.env.iter().map(|(name, value)| (name.clone(), values.fill(value)));
-        let args = words.iter().flat_map(fill).collect();
+        let expand =
+            |word: &String| if word == SOURCES { units.clone() } else { vec![fill(word, &values)] };
+        let env =
+            self.language.env.iter().map(|(name, value)| (name.clone(), fill(value, &values)));
+        let args = words.iter().flat_map(expand).collect();
         Spec { args, env: env.collect(), limits, ..Spec::default() }
     }
 
-    fn values(&self, folder: &Path, limits: Option<Limits>) -> Values {
+    fn values(&self, folder: &Path, limits: Option<Limits>) -> Vec<(&'static str, OsString)> {
         // The JVM refuses a stack over 1 GiB. Without limits, the system's usual 8 MiB applies.
         let stack = limits.map_or(Bytes::mib(7), |limits| limits.memory.min(Bytes::mib(1024)));
         let memory =
             limits.map_or(Bytes::mib(4096), |limits| limits.memory.min(Bytes::mib(1 << 16)));
         let heap = memory.0.saturating_sub(RUNTIME_OVERHEAD.0).max(LEAST_HEAP.0);
         let stem = self.units[0].file_stem().unwrap_or_default();
-        Values(vec![
+        vec![
             ("dir", folder.into()),
             ("source", folder.join(&self.units[0]).into()),
             ("program", folder.join(&self.output).into()),
@@ -128,7 +129,7 @@ impl<'a> Recipe<'a> {
             ("main_class", self.main_class.as_ref().map_or(stem.into(), OsString::from)),
             ("stack_kib", stack.as_kib().to_string().into()),
             ("heap_mib", (heap >> 20).to_string().into()),
-        ])
+        ]
     }
 }
 
@@ -142,7 +143,7 @@ pub fn name_of_copy(language: &Language, name: &Path, bytes: &[u8]) -> PathBuf {
                 return name.with_extension(Path::new(template).extension().unwrap_or_default());
             }
             let public = public.unwrap_or(ANY_CLASS).into();
-            name.with_file_name(Values(vec![("public_class", public)]).fill(template))
+            name.with_file_name(fill(template, &[("public_class", public)]))
         }
         // A C++ compiler takes `.c` too.
         (None, Some(usual))

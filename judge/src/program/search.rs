@@ -13,7 +13,7 @@ use super::modules::{self, Module};
 use super::parts::Parts;
 use super::recipe::Recipe;
 use super::stubs::StubsFor;
-use super::{Language, Program, Source, class_file};
+use super::{Language, Program, Source, Stubs, class_file};
 use crate::fault::{Blame, Fault, Result};
 
 pub const MAX_PROGRAMS: usize = 20;
@@ -69,8 +69,10 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    pub fn source(&self, entry: usize, with: &[usize]) -> Result<Source> {
-        self.parts.program(entry, with, &[], &self.job.settings.languages)
+    /// The program that starts at `entry`, and what the problem adds to it.
+    pub fn source(&self, entry: usize, with: &[usize]) -> Result<(Source, Stubs)> {
+        let source = self.parts.program(entry, with, &[], &self.job.settings.languages)?;
+        (self.stubs)(&source).map(|stubs| (source, stubs))
     }
 
     /// Where the interpreter cannot tell what is imported, every script may be the program.
@@ -89,8 +91,7 @@ impl Search<'_> {
 
     /// The cache keeps no failed build, so it keeps the whole result of this search instead.
     pub async fn by_compiler(&self, kin: &[usize]) -> Result<Vec<Start>> {
-        let (job, source) = (self.job, self.source(kin[0], kin)?);
-        let stubs = (self.stubs)(&source)?;
+        let (job, (source, stubs)) = (self.job, self.source(kin[0], kin)?);
         let recipe = Recipe::new(&source, &stubs, job.settings);
         let key = job.key(&recipe, job.compiler(&recipe).await?.as_ref());
         let files: Vec<_> = self.parts.own.iter().map(|it| (&it.name, &it.bytes)).collect();
@@ -113,8 +114,7 @@ impl Search<'_> {
     async fn by_symbols(&self, kin: &[usize]) -> Result<Vec<Start>> {
         let (mut ranks, mut objects) = (Vec::new(), Vec::new());
         for &entry in kin {
-            let source = self.source(entry, kin)?;
-            let stubs = (self.stubs)(&source)?;
+            let (source, stubs) = self.source(entry, kin)?;
             let recipe = Recipe::new(&source, &stubs, self.job.settings);
             let object = attempt(self.job.object(&recipe, &recipe.own).await)?.ok();
             let rank = match object.as_ref().map(|object| &object.symbols) {
@@ -171,8 +171,7 @@ impl Search<'_> {
             if failed.contains(&with) {
                 return Ok(Err(String::new()));
             }
-            let source = self.source(entry, &with)?;
-            let stubs = (self.stubs)(&source)?;
+            let (source, stubs) = self.source(entry, &with)?;
             let built = attempt(self.job.build_reading(&source, &stubs).await)?;
             // If a stub renames the entry, the same files may still build from another one.
             failed.extend((built.is_err() && stubs.solution_name.is_none()).then(|| with.clone()));

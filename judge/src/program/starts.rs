@@ -145,7 +145,7 @@ impl Search<'_> {
         };
         let programs: Vec<_> = starts.extract_if(.., is_meant).collect();
         if programs.is_empty() {
-            let stub_has_main = !(self.stubs)(&self.source(kin[0], &[])?)?.compiled.is_empty();
+            let stub_has_main = !self.source(kin[0], &[])?.1.compiled.is_empty();
             let likeliest =
                 starts.iter().min_by_key(|it| (it.rank == Rank::NoMain) != stub_has_main);
             let (rank, entry) = likeliest.map_or((Rank::NoMain, kin[0]), |it| (it.rank, it.entry));
@@ -165,8 +165,7 @@ impl Search<'_> {
         if start.rank != Rank::NoMain {
             return Ok(false);
         }
-        let source = self.source(start.entry, &start.with)?;
-        let stubs = (self.stubs)(&source)?;
+        let (source, stubs) = self.source(start.entry, &start.with)?;
         Ok(match attempt(self.job.build_reading(&source, &stubs).await)? {
             Ok(_) => source.language.names_classes() && stubs.compiled.is_empty(),
             Err(error) => diagnostics::lacks(&error.diagnostics.unwrap_or_default(), "main"),

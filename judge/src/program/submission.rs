@@ -123,17 +123,11 @@ impl Reader<'_> {
     fn extras(&self, folder: &Path) -> Result<Vec<Part>> {
         let mut bundle = Bundle::new(self.excluded);
         for path in &self.settings.extras {
-            let (real, root) =
-                (path.canonicalize().or_setup(text::name(path))?, files::resolve(folder));
-            let is_named_otherwise = path.is_symlink() || !real.starts_with(&root);
-            let name = if is_named_otherwise {
-                path.file_name().map(Path::new)
-            } else {
-                real.strip_prefix(&root).ok()
-            };
-            bundle
-                .add(path, name.unwrap_or(Path::new("")))
-                .map_err(|fault| fault.about(text::name(path)))?;
+            let real = path.canonicalize().or_setup(text::name(path))?;
+            let below =
+                real.strip_prefix(files::resolve(folder)).ok().filter(|_| !path.is_symlink());
+            let name = below.unwrap_or(Path::new(path.file_name().unwrap_or_default()));
+            bundle.add(path, name).map_err(|fault| fault.about(text::name(path)))?;
         }
         let parts = Part::read_all(&bundle, self.settings, true)?;
         for file in bundle.files.iter().filter(|file| self.settings.extras.contains(&file.path)) {

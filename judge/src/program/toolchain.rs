@@ -123,20 +123,17 @@ impl Job<'_> {
         if gcc::is_system(tool) || !contents::is_binary(tool) {
             return Ok(Vec::new());
         }
-        let paths = |entry: &Entry| -> Vec<PathBuf> {
-            let path = |line: &str| Some(line[line.find('/')?..].rsplit_once(" (")?.0.into());
-            entry.notes.output.lines().filter_map(path).collect()
-        };
+        let path = |line: &str| Some(line[line.find('/')?..].rsplit_once(" (")?.0.into());
         let ask = async |entry: &mut Entry| {
             // With this variable the loader lists them and stops. A static tool runs, and may fail.
             match self.ask(tool, &["-h"], &["LD_TRACE_LOADED_OBJECTS"]).await {
                 Err(Fault::Setup(_)) => {}
-                list => entry.notes.output = list?,
+                list => entry.inputs = Some(list?.lines().filter_map(path).collect()),
             }
-            entry.inputs = Some(paths(entry));
             Ok(())
         };
-        Ok(paths(&self.cache.get(Some(Key::about(tool, "libraries")), ask).await?))
+        let entry = self.cache.get(Some(Key::about(tool, "libraries")), ask).await?;
+        Ok(entry.inputs.unwrap_or_default())
     }
 
     /// What a tool prints for one option. That holds for as long as its file is unchanged.
