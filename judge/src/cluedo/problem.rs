@@ -10,7 +10,7 @@ use super::trial::Failed;
 use super::{explain, shrink, stubs, trial};
 use crate::engine::{Engine, Tally};
 use crate::fault::Result;
-use crate::flow::{Cases, Explanation, Flow, Task, Transcript, Trial};
+use crate::flow::{Cases, Explanation, Flow, Play, Task, Transcript, Trial};
 use crate::problem::additions::Additions;
 use crate::problem::group::{Group, Member};
 use crate::problem::{Coverage, Input, Outcome, Problem, Test, Verdict};
@@ -85,13 +85,8 @@ impl Options {
 }
 
 impl Flow for Cluedo {
-    fn play<'a>(
-        &'a self,
-        solution: &'a Program,
-        test: &'a Test,
-        transcript: &'a mut Transcript,
-        cancel: &'a CancellationToken,
-    ) -> Task<'a, Trial> {
+    fn play<'a>(&'a self, play: Play<'a>, transcript: &'a mut Transcript) -> Task<'a, Trial> {
+        let Play { solution, test, cancel } = play;
         let Input::Held(number) = test.input else { unreachable!("`engine` made the tests") };
         Box::pin(async move {
             let (test, rules) = (self.tests[number].clone(), self.options.rules(solution));
@@ -109,13 +104,8 @@ impl Flow for Cluedo {
         })
     }
 
-    fn explain<'a>(
-        &'a self,
-        solution: &'a Program,
-        test: &'a Test,
-        failures: &'a [&'a Trial],
-        cancel: &'a CancellationToken,
-    ) -> Task<'a, Explanation> {
+    fn explain<'a>(&'a self, play: Play<'a>, failures: &'a [&'a Trial]) -> Task<'a, Explanation> {
+        let Play { solution, test, cancel } = play;
         Box::pin(async move {
             let trial = failures[failures.len() - 1];
             let mut played = failures.iter().filter_map(|trial| trial.evidence::<trial::Trial>());

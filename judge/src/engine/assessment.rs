@@ -11,7 +11,7 @@ use tracing::Instrument;
 
 use super::{Engine, Report, Score, Tally, TestResult};
 use crate::fault::{Blame, CompileError, Fault, Result};
-use crate::flow::{Explanation, Spool, Spooled, Transcript, Trial};
+use crate::flow::{Explanation, Play, Spool, Spooled, Transcript, Trial};
 use crate::problem::{Test, Verdict};
 use crate::process::pool::{self, Pool};
 use crate::program::{Builder, Program, Source, Stubs, Submission};
@@ -142,7 +142,7 @@ impl<'a> Assessment<'a> {
 
     async fn play(
         &self,
-        program: &Program,
+        solution: &Program,
         test: usize,
         spool: &Spool,
         cancel: &CancellationToken,
@@ -155,7 +155,7 @@ impl<'a> Assessment<'a> {
                 .or_setup(format!("cannot write in {}", text::name(folder)))?,
             None => Transcript::default(),
         };
-        let playing = self.engine.flow.play(program, test, &mut transcript, cancel);
+        let playing = self.engine.flow.play(Play { solution, test, cancel }, &mut transcript);
         let trial = playing.instrument(tracing::info_span!("test", %name)).await?;
         test.worth.points(trial.outcome).map_err(|fault| fault.about(format!("test {name}")))?;
         Ok((
@@ -228,7 +228,11 @@ impl<'a> Assessment<'a> {
             }
             let failures: Vec<_> =
                 tally.failures.range(..=number).map(|(_, trial)| trial).collect();
-            return self.engine.flow.explain(program, test, &failures, cancel).await;
+            return self
+                .engine
+                .flow
+                .explain(Play { solution: program, test, cancel }, &failures)
+                .await;
         }
         let played = text::count(tally.outcomes.iter().flatten().count(), "test");
         let headline = match &score.queries {

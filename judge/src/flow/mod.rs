@@ -12,5 +12,5 @@ mod verdict;
 pub use explanation::{Candidate, Case, Dialogue, Explanation, Failure, Log, Panel, Row};
 pub use stubs::stubs;
 pub use transcript::{Side, Spool, Spooled, Transcript};
-pub use trial::{Cases, Flow, Task, Trial};
+pub use trial::{Cases, Flow, Play, Task, Trial};
 pub use verdict::{Cause, Finding, Moment, Ruling, decide};

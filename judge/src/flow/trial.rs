@@ -16,24 +16,20 @@ use crate::program::Program;
 /// What an `async fn` returns, boxed so that the flow can be chosen at run time.
 pub type Task<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + 'a>>;
 
+/// One solution on one test.
+#[derive(Clone, Copy)]
+pub struct Play<'a> {
+    pub solution: &'a Program,
+    pub test: &'a Test,
+    pub cancel: &'a CancellationToken,
+}
+
 pub trait Flow: Sync {
-    fn play<'a>(
-        &'a self,
-        solution: &'a Program,
-        test: &'a Test,
-        transcript: &'a mut Transcript,
-        cancel: &'a CancellationToken,
-    ) -> Task<'a, Trial>;
+    fn play<'a>(&'a self, play: Play<'a>, transcript: &'a mut Transcript) -> Task<'a, Trial>;
 
     /// Says why a trial lost points, and may play it again to find out. The engine asks this only
     /// of the trial that decided the verdict, which is the last of `failures`.
-    fn explain<'a>(
-        &'a self,
-        solution: &'a Program,
-        test: &'a Test,
-        failures: &'a [&'a Trial],
-        cancel: &'a CancellationToken,
-    ) -> Task<'a, Explanation>;
+    fn explain<'a>(&'a self, play: Play<'a>, failures: &'a [&'a Trial]) -> Task<'a, Explanation>;
 }
 
 /// One test as it was played.

@@ -20,7 +20,7 @@ use tracing::instrument::WithSubscriber;
 
 use super::convention::TESTLIB_OUTPUT;
 use super::programs::ProgramBuilder;
-use super::{Cause, Explanation, Finding, Flow, Moment, Ruling, Task, Transcript, Trial};
+use super::{Cause, Explanation, Finding, Flow, Moment, Play, Ruling, Task, Transcript, Trial};
 use crate::archive;
 use crate::fault::{Blame, Fault, Result, require};
 use crate::problem::{Convention, Problem, Test, Verdict};
@@ -108,18 +108,12 @@ impl Interactive {
         self.stand_ins.require_rejection(&self.jury, cancel).await
     }
 
-    async fn play_once(
-        &self,
-        solution: &Program,
-        test: &Test,
-        records: bool,
-        transcript: &mut Transcript,
-        cancel: &CancellationToken,
-    ) -> Result<Game> {
+    async fn play_once(&self, play: Play<'_>, records: bool, to: &mut Transcript) -> Result<Game> {
+        let Play { solution, test, cancel } = play;
         let mut round = Round::new(&self.jury, test, cancel)?;
         round.records = records;
         let spec = Spec { names_pipes: self.passes_fifos, ..solution.spec.clone() };
-        let mut game = round.play(&spec, transcript).await?;
+        let mut game = round.play(&spec, to).await?;
         // A plain interactor has no way to say that the test or its own arguments are at fault.
         let is_unclear = self.jury.convention == Convention::Plain
             && game.moment == Moment::BeforeEnd
@@ -144,17 +138,12 @@ impl Interactive {
 }
 
 impl Flow for Interactive {
-    fn play<'a>(
-        &'a self,
-        solution: &'a Program,
-        test: &'a Test,
-        transcript: &'a mut Transcript,
-        cancel: &'a CancellationToken,
-    ) -> Task<'a, Trial> {
+    fn play<'a>(&'a self, play: Play<'a>, transcript: &'a mut Transcript) -> Task<'a, Trial> {
         Box::pin(async move {
-            let records =
-                self.records.load(Relaxed) || solution.spec.is_watched || transcript.is_saved();
-            let game = self.play_once(solution, test, records, transcript, cancel).await?;
+            let records = self.records.load(Relaxed)
+                || play.solution.spec.is_watched
+                || transcript.is_saved();
+            let game = self.play_once(play, records, transcript).await?;
             let writes = game.recording.as_ref().map_or(0, |recording| recording.writes);
             if game.cause.is_none() && writes > LONG_DIALOGUE {
                 self.records.store(false, Relaxed);
@@ -163,7 +152,7 @@ impl Flow for Interactive {
             Ok(Trial {
                 outcome,
                 usage: game.solution.usage,
-                message: (test.worth.verdict(outcome) != Verdict::Ac)
+                message: (play.test.worth.verdict(outcome) != Verdict::Ac)
                     .then(|| explain::message(&game)),
                 cases: None,
                 evidence: Some(Box::new(game)),
@@ -173,16 +162,11 @@ impl Flow for Interactive {
 
     /// Every word of the explanation comes from one run that really had this outcome, even if the
     /// interactor draws its secret anew each time.
-    fn explain<'a>(
-        &'a self,
-        solution: &'a Program,
-        test: &'a Test,
-        failures: &'a [&'a Trial],
-        cancel: &'a CancellationToken,
-    ) -> Task<'a, Explanation> {
+    fn explain<'a>(&'a self, play: Play<'a>, failures: &'a [&'a Trial]) -> Task<'a, Explanation> {
         Box::pin(async move {
             let trial = failures[failures.len() - 1];
-            let explain = |game: &Game| explain::explain(&self.jury, solution, test, game);
+            let explain =
+                |game: &Game| explain::explain(&self.jury, play.solution, play.test, game);
             // An interactor that hung would only hang again.
             let is_final = |game: &&Game| {
                 let is_slow = game.interactor.usage.wall > REPLAY_TIME;
@@ -194,14 +178,14 @@ impl Flow for Interactive {
             let started = Instant::now();
             while started.elapsed() < REPLAY_TIME {
                 let mut unsaved = Transcript::default();
-                let replay = self.play_once(solution, test, true, &mut unsaved, cancel);
+                let replay = self.play_once(play, true, &mut unsaved);
                 let game = replay.with_subscriber(tracing::Dispatch::none()).await?;
                 if game.outcome() == trial.outcome {
                     return Ok(explain(&game));
                 }
             }
             let detail = "it did not fail so when played again, so there is no dialogue to show";
-            let known = trial.evidence().map_or_else(|| trial.bare_explanation(test), explain);
+            let known = trial.evidence().map_or_else(|| trial.bare_explanation(play.test), explain);
             Ok(Explanation { detail: Some(detail.into()), ..known })
         })
     }
