@@ -24,7 +24,6 @@ pub struct Grading<'a> {
     /// How each program is assessed. It gets its own name, and its own folder of transcripts.
     pub each: Assessment<'a>,
     pub handout: &'a Handout,
-    pub cancel: &'a CancellationToken,
 }
 
 impl Grading<'_> {
@@ -38,13 +37,13 @@ impl Grading<'_> {
     ) -> Result<()> {
         let mut reached = 0;
         let judge = async |entrant: &&Entrant, cancel: &CancellationToken| {
-            let worker = Grading { cancel, ..*self };
+            let worker = Grading { each: self.each.under(cancel), ..*self };
             match &entrant.work {
                 Work::File(path, _) => worker.judge_file(path, &entrant.name).await,
                 Work::Student(student, items) => worker.judge_student(student, items).await.map(Ok),
             }
         };
-        pool.for_each(entrants.iter(), self.cancel, judge, |entrant, mut judged| {
+        pool.for_each(entrants.iter(), self.each.job.cancel, judge, |entrant, mut judged| {
             reached += 1;
             let report = judged.as_mut().ok().and_then(|judged| judged.as_mut().ok());
             finish(report.and_then(|report| Some((entrant.runnable(report)?, report))));
@@ -62,8 +61,7 @@ impl Grading<'_> {
 
     /// The inner `Err` says why the file is no submission.
     async fn judge_file(&self, path: &Path, name: &Path) -> Result<Result<Report, String>> {
-        let Assessment { engine, builder, .. } = self.each;
-        let mut submission = match engine.reader(&builder.settings).read_file(path) {
+        let mut submission = match self.each.reader().read_file(path) {
             Ok(Err(reason)) => return Ok(Err(reason)),
             Ok(Ok(submission)) if self.handout.is_all_of(&submission) => {
                 return Ok(Err("an unchanged copy of the handout".into()));
@@ -120,15 +118,14 @@ impl Grading<'_> {
 
     /// Each with the student's own name for its file, the likeliest first.
     async fn programs(&self, bundle: &Bundle<'_>) -> Result<Vec<(Rank, PathBuf, Submission)>> {
-        let Assessment { engine, builder, .. } = self.each;
-        let (reader, mut found) = (engine.reader(&builder.settings), Vec::new());
-        for (file, submission) in reader.read_bundle(bundle, Path::new(""))? {
+        let mut found = Vec::new();
+        for (file, submission) in self.each.reader().read_bundle(bundle, Path::new(""))? {
             let Submission::Several(parts) = &submission else {
                 found.push((Rank::HasMain, file, submission));
                 continue;
             };
             let stubs = |source: &_| self.each.stubs(source);
-            for (rank, source) in builder.job(self.cancel).programs(parts, &stubs).await? {
+            for (rank, source) in self.each.job.programs(parts, &stubs).await? {
                 let entry = parts.own.iter().find(|part| part.name == source.place);
                 let file = entry.map_or(file.clone(), |part| part.saved_as.clone());
                 found.push((rank, file, Submission::Source(source.into())));
@@ -158,7 +155,7 @@ impl Grading<'_> {
             files.any(|bytes| String::from_utf8_lossy(bytes).contains(module))
         };
         let Explanation { detail, diagnostics, hint, .. } = &report.explanation;
-        let languages = self.each.builder.settings.languages.all();
+        let languages = self.each.job.settings.languages.all();
         let language = languages.iter().find(|it| Some(&it.name) == report.language.as_ref());
         let mut errors = diagnostics.iter().chain(detail).filter(|_| hint.is_none());
         match errors.find_map(|error| language?.module_missed_in(error)).filter(is_in_source) {
@@ -177,11 +174,10 @@ impl Grading<'_> {
         path: &Path,
         transcripts: Option<&Path>,
     ) -> Result<Report> {
-        let (name, cancel) = (&text::name(path), self.cancel);
-        let assessment = Assessment { name, transcripts, ..self.each };
+        let assessment = Assessment { name: &text::name(path), transcripts, ..self.each };
         let judging = async {
-            let program = assessment.build(submission.map_err(Fault::clone)?, cancel).await?;
-            Ok(assessment.in_sequence(&program, cancel).await.map_err(|it| it.about(IN_A_TEST))?.0)
+            let program = assessment.build(submission.map_err(Fault::clone)?).await?;
+            Ok(assessment.in_sequence(&program).await.map_err(|it| it.about(IN_A_TEST))?.0)
         };
         judging.instrument(assessment.span()).await.or_else(|fault| assessment.report_fault(fault))
     }

@@ -54,15 +54,11 @@ pub fn main(
     outputs::refuse_to_replace_marks(json.as_deref())?;
     claims.files(json.as_deref().map(|path| (path, json::KIND)))?;
 
-    let checking = Checking {
-        engine,
-        builder: &Builder::new(settings),
-        pool,
-        time_rule: (!has_time_limit).then_some(*time_rule),
-    };
+    let (builder, time_rule) = (Builder::new(settings), (!has_time_limit).then_some(*time_rule));
+    let checking = Checking { engine, job: builder.job(cancel), pool, time_rule };
     let mut checked = Vec::new();
     console.show_progress(solutions.len() as u64, "{pos}/{len} solutions");
-    let derived = checking.check(solutions, cancel, |solution| {
+    let derived = checking.check(solutions, |solution| {
         console.progress.inc(1);
         checked.push(solution);
     })?;

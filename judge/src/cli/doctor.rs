@@ -15,7 +15,7 @@ use crate::fault::{Blame, Fault, Result, require};
 use crate::process::pool::{self, Pool};
 use crate::process::sandbox::Layers;
 use crate::process::{Child, signals};
-use crate::program::{Builder, Language, Languages, Settings};
+use crate::program::{Builder, Job, Language, Languages, Settings};
 use crate::report::terminal::{BAD, BOLD, GOOD, WARN, paint};
 use crate::text;
 
@@ -47,7 +47,7 @@ pub fn main(arguments: Arguments) -> Result<Status> {
 
     console.say(paint(BOLD, "Languages"));
     let examine = async |language: &&Language, cancel: &CancellationToken| {
-        examine(&builder, language, cancel).await
+        examine(builder.job(cancel), language).await
     };
     Pool::all_cores().for_each(
         builder.settings.languages.all().iter(),
@@ -82,18 +82,13 @@ pub fn main(arguments: Arguments) -> Result<Status> {
     Ok(Status::Success)
 }
 
-async fn examine(
-    builder: &Builder,
-    language: &Language,
-    cancel: &CancellationToken,
-) -> Result<Finding> {
+async fn examine(job: Job<'_>, language: &Language) -> Result<Finding> {
     if let Err(fault) = language.check_installed() {
         return Ok(("missing", WARN, fault.to_string()));
     }
     let tried = async {
-        let tools: Vec<_> =
-            builder.job(cancel).tools(language).await?.iter().map(text::name).collect();
-        Ok((tools.join(", "), starters::play(builder, language, cancel).await?))
+        let tools: Vec<_> = job.tools(language).await?.iter().map(text::name).collect();
+        Ok((tools.join(", "), starters::play(job, language).await?))
     };
     Ok(match tried.await {
         Ok((tools, true)) => ("ok", GOOD, tools),

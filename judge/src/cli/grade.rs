@@ -113,10 +113,10 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
     let each = Assessment {
         keep_going: judging.selection.keep_going,
         transcripts: judging.reports.transcript.as_deref(),
-        ..Assessment::new(&engine, &builder, "")
+        ..Assessment::new(&engine, builder.job(cancel), "")
     };
     let pool = judging.options.pool(judging.verbosity.verbose);
-    Grading { each, handout, cancel }.grade(entrants, &mut board, pool, finish)?;
+    Grading { each, handout }.grade(entrants, &mut board, pool, finish)?;
 
     let (is_cut_short, results) = (cancel.is_cancelled(), Results::Grade(&board));
     let written = if is_cut_short {

@@ -44,13 +44,12 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
     let assessment = Assessment {
         keep_going: judging.selection.keep_going,
         transcripts: judging.reports.transcript.as_deref(),
-        ..Assessment::new(&engine, &builder, &name)
+        ..Assessment::new(&engine, builder.job(cancel), &name)
     };
     let judged = assessment.span().in_scope(|| {
-        let program = subject.build(&assessment, cancel)?;
+        let program = subject.build(&assessment)?;
         let pool = judging.options.pool(judging.verbosity.verbose);
-        let (report, tally) =
-            assessment.in_parallel(&program, pool, cancel, console.list_tests(&tests))?;
+        let (report, tally) = assessment.in_parallel(&program, pool, console.list_tests(&tests))?;
         if let Some(path) = save_failure {
             let test = pool::runtime()?
                 .block_on(cluedo::smallest_failing_test(&tally, &program, cancel))?;

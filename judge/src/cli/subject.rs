@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use tokio_util::sync::CancellationToken;
 
 use crate::engine::Assessment;
 use crate::fault::Result;
@@ -33,18 +32,14 @@ impl Subject {
         self.file.as_ref().map_or_else(|| text::command(&self.command), text::name)
     }
 
-    pub fn build(&self, assessment: &Assessment, cancel: &CancellationToken) -> Result<Program> {
-        let builder = assessment.builder;
-        for gap in builder.settings.sandbox.iter().flat_map(|layers| layers.gaps()) {
+    pub fn build(&self, assessment: &Assessment) -> Result<Program> {
+        for gap in assessment.job.settings.sandbox.iter().flat_map(|layers| layers.gaps()) {
             tracing::warn!("{gap}");
         }
         pool::runtime()?.block_on(async {
             match &self.file {
-                Some(path) => {
-                    let submission = assessment.engine.reader(&builder.settings).read(path)?;
-                    assessment.build(&submission, cancel).await
-                }
-                None => builder.job(cancel).command(&self.command[0], &self.command[1..]).await,
+                Some(path) => assessment.build(&assessment.reader().read(path)?).await,
+                None => assessment.job.command(&self.command[0], &self.command[1..]).await,
             }
         })
     }

@@ -108,9 +108,9 @@ fn examine(
     let (tests, name) = (TestChoice { seed, ..TestChoice::default() }.load()?, subject.name());
     let rules = options.cluedo(Some(Subtask::HARD), seed);
     let engine = cluedo::engine(tests, None, rules)?;
-    let assessment = Assessment::new(&engine, builder, &name);
-    let (cancel, _span) = (signals::listen()?, assessment.span().entered());
-    let found = subject.build(&assessment, cancel).and_then(|program| {
+    let assessment = Assessment::new(&engine, builder.job(signals::listen()?), &name);
+    let (cancel, _span) = (assessment.job.cancel, assessment.span().entered());
+    let found = subject.build(&assessment).and_then(|program| {
         console
             .show_progress(verify::total_games(), "{human_pos} of {human_len} games, {eta} left");
         let (program, pool) = (&program, options.pool(false));

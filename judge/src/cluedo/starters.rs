@@ -1,13 +1,11 @@
 //! A correct solution in each language, with which to try a toolchain.
 
-use tokio_util::sync::CancellationToken;
-
 use super::selection::TestChoice;
 use super::{Options, engine};
 use crate::engine::Assessment;
 use crate::fault::{Result, require};
 use crate::problem::Verdict;
-use crate::program::{Builder, Language, Source, Submission};
+use crate::program::{Job, Language, Source, Submission};
 
 macro_rules! starter {
     ($name:literal) => {
@@ -39,20 +37,16 @@ const STARTERS: [(&str, &str); 12] = [
 
 /// Builds the language's starter and plays one test. Fails with the cause unless that is accepted;
 /// `false` if there is no starter.
-pub async fn play(
-    builder: &Builder,
-    language: &Language,
-    cancel: &CancellationToken,
-) -> Result<bool> {
+pub async fn play(job: Job<'_>, language: &Language) -> Result<bool> {
     let Some((_, text)) = STARTERS.iter().find(|(extension, _)| language.claims(extension)) else {
         return Ok(false);
     };
     let engine = engine(TestChoice::default().load()?, Some("adaptive-1"), Options::default())?;
     let name = "the starter";
-    let assessment = Assessment::new(&engine, builder, name);
+    let assessment = Assessment::new(&engine, job, name);
     let source = Source::new(language.clone(), name.to_owned(), text.as_bytes().into());
-    let report = match assessment.build(&Submission::Source(source.into()), cancel).await {
-        Ok(program) => assessment.in_sequence(&program, cancel).await?.0,
+    let report = match assessment.build(&Submission::Source(source.into())).await {
+        Ok(program) => assessment.in_sequence(&program).await?.0,
         Err(fault) => assessment.report_fault(fault)?,
     };
     let explanation = &report.explanation;

@@ -14,13 +14,14 @@ use crate::fault::{Blame, CompileError, Fault, Result};
 use crate::flow::{Explanation, Play, Spool, Spooled, Transcript, Trial};
 use crate::problem::{Test, Verdict};
 use crate::process::pool::{self, Pool};
-use crate::program::{Builder, Program, Source, Stubs, Submission};
+use crate::program::{Job, Program, Reader, Source, Stubs, Submission};
 use crate::text;
 
 #[derive(Clone, Copy)]
 pub struct Assessment<'a> {
     pub engine: &'a Engine,
-    pub builder: &'a Builder,
+    /// It builds the solution, and has the token that cancels the whole assessment.
+    pub job: Job<'a>,
     /// The solution, as its user knows it.
     pub name: &'a str,
     /// Play even the tests that cannot change the score.
@@ -40,26 +41,30 @@ struct Progress<'a> {
 
 impl<'a> Assessment<'a> {
     /// It skips needless tests, explains its result and saves no transcript.
-    pub fn new(engine: &'a Engine, builder: &'a Builder, name: &'a str) -> Self {
-        Self { engine, builder, name, keep_going: false, transcripts: None, explains: true }
+    pub fn new(engine: &'a Engine, job: Job<'a>, name: &'a str) -> Self {
+        Self { engine, job, name, keep_going: false, transcripts: None, explains: true }
+    }
+
+    /// The same, for a worker that has a token of its own.
+    pub fn under(self, cancel: &'a CancellationToken) -> Self {
+        Self { job: Job { cancel, ..self.job }, ..self }
     }
 
     /// The files that the problem adds to a source.
     pub fn stubs(&self, source: &Source) -> Result<Stubs> {
-        let problem = &self.engine.problem;
-        crate::flow::stubs(problem, source, self.builder.settings.style)
+        crate::flow::stubs(&self.engine.problem, source, self.job.settings.style)
+    }
+
+    pub fn reader(&self) -> Reader<'a> {
+        Reader { settings: self.job.settings, is_solution: true, excluded: &self.engine.own_files }
     }
 
     pub fn span(&self) -> tracing::Span {
         tracing::info_span!("submission", path = %self.name)
     }
 
-    pub async fn build(
-        &self,
-        submission: &Submission,
-        cancel: &CancellationToken,
-    ) -> Result<Program> {
-        self.builder.job(cancel).build(submission, &|source| self.stubs(source)).await
+    pub async fn build(&self, submission: &Submission) -> Result<Program> {
+        self.job.build(submission, &|source| self.stubs(source)).await
     }
 
     /// Calls `announce` with each result, in the tests' order.
@@ -67,14 +72,13 @@ impl<'a> Assessment<'a> {
         &self,
         program: &Program,
         pool: Pool,
-        cancel: &CancellationToken,
         mut announce: impl FnMut(&TestResult),
     ) -> Result<(Report, Tally<'a>)> {
         let (progress, spool) = (Mutex::new(self.start()), &Spool::default());
         let locked = || progress.lock().expect("a panic ends the judge");
         let play = async |&test: &usize, cancel: &CancellationToken| {
             let is_wanted = self.wants(&locked(), test);
-            if is_wanted { Some(self.play(program, test, spool, cancel).await) } else { None }
+            if is_wanted { Some(self.under(cancel).play(program, test, spool).await) } else { None }
         };
         let take = |test, played: Option<Result<_>>| {
             let mut progress = locked();
@@ -88,22 +92,18 @@ impl<'a> Assessment<'a> {
                 ControlFlow::Break(())
             })
         };
-        pool.for_each(0..self.count(), cancel, play, take)?;
+        pool.for_each(0..self.count(), self.job.cancel, play, take)?;
         let progress = progress.into_inner().expect("a panic ends the judge");
-        pool::runtime()?.block_on(self.conclude(progress, program, cancel))
+        pool::runtime()?.block_on(self.conclude(progress, program))
     }
 
-    pub async fn in_sequence(
-        &self,
-        program: &Program,
-        cancel: &CancellationToken,
-    ) -> Result<(Report, Tally<'a>)> {
+    pub async fn in_sequence(&self, program: &Program) -> Result<(Report, Tally<'a>)> {
         let (mut progress, spool) = (self.start(), &Spool::default());
         while progress.next < self.count() {
-            let played = self.play(program, progress.next, spool, cancel).await?;
+            let played = self.play(program, progress.next, spool).await?;
             self.record(&mut progress, played)?;
         }
-        self.conclude(progress, program, cancel).await
+        self.conclude(progress, program).await
     }
 
     /// The report of a fault that has a verdict: CE or JE. Any other fault is passed on.
@@ -145,7 +145,6 @@ impl<'a> Assessment<'a> {
         solution: &Program,
         test: usize,
         spool: &Spool,
-        cancel: &CancellationToken,
     ) -> Result<(Trial, Option<Spooled>)> {
         let test @ Test { name, .. } = &self.engine.problem.tests[test];
         tracing::debug!("test {name}");
@@ -155,7 +154,10 @@ impl<'a> Assessment<'a> {
                 .or_setup(format!("cannot write in {}", text::name(folder)))?,
             None => Transcript::default(),
         };
-        let playing = self.engine.flow.play(Play { solution, test, cancel }, &mut transcript);
+        let playing = self
+            .engine
+            .flow
+            .play(Play { solution, test, cancel: self.job.cancel }, &mut transcript);
         let trial = playing.instrument(tracing::info_span!("test", %name)).await?;
         test.worth.points(trial.outcome).map_err(|fault| fault.about(format!("test {name}")))?;
         Ok((
@@ -185,23 +187,22 @@ impl<'a> Assessment<'a> {
         &self,
         Progress { mut tally, results, .. }: Progress<'a>,
         program: &Program,
-        cancel: &CancellationToken,
     ) -> Result<(Report, Tally<'a>)> {
-        if cancel.is_cancelled() {
+        if self.job.cancel.is_cancelled() {
             return Err(Fault::Interrupted);
         }
         if results
             .first()
             .is_some_and(|first| matches!(first.verdict, Verdict::Re | Verdict::Pe | Verdict::Wa))
         {
-            self.builder.job(cancel).check_runtime(program).await?;
+            self.job.check_runtime(program).await?;
         }
         if let Some(scorer) = &self.engine.scorer {
             let scoring = &self.engine.problem.scoring;
-            tally.answers = scorer.answers(scoring, &tally.outcomes, cancel).await?;
+            tally.answers = scorer.answers(scoring, &tally.outcomes, self.job.cancel).await?;
         }
         let score = tally.score()?;
-        let mut explanation = self.explain(&tally, &score, program, cancel).await?;
+        let mut explanation = self.explain(&tally, &score, program).await?;
         explanation.warnings = program.warnings.clone().filter(|_| explanation.failure.is_some());
         let language = program.source.as_ref().map(|source| source.language.name.clone());
         Ok((
@@ -219,7 +220,6 @@ impl<'a> Assessment<'a> {
         tally: &Tally<'_>,
         score: &Score,
         program: &Program,
-        cancel: &CancellationToken,
     ) -> Result<Explanation> {
         if let Some(number) = tally.decisive {
             let test = &self.engine.problem.tests[number];
@@ -231,7 +231,7 @@ impl<'a> Assessment<'a> {
             return self
                 .engine
                 .flow
-                .explain(Play { solution: program, test, cancel }, &failures)
+                .explain(Play { solution: program, test, cancel: self.job.cancel }, &failures)
                 .await;
         }
         let played = text::count(tally.outcomes.iter().flatten().count(), "test");
@@ -263,7 +263,7 @@ impl<'a> Assessment<'a> {
             tests,
             seed: problem.seed,
             coverage: problem.coverage,
-            sandbox: self.builder.settings.sandbox.map(|layers| layers.names()).unwrap_or_default(),
+            sandbox: self.job.settings.sandbox.map(|layers| layers.names()).unwrap_or_default(),
         }
     }
 }

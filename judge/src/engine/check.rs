@@ -15,7 +15,7 @@ use crate::problem::Verdict;
 use crate::problem::declared::{Declared, Rule, TimeRule, matches_glob};
 use crate::problem::group::Group;
 use crate::process::pool::Pool;
-use crate::program::{Builder, Program, Submission};
+use crate::program::{Job, Program, Submission};
 use crate::text;
 
 /// The limit for the solutions whose times set the real limit.
@@ -23,7 +23,7 @@ const GENEROUS_TIME: Duration = Duration::from_secs(60);
 
 pub struct Checking<'a> {
     pub engine: &'a Engine,
-    pub builder: &'a Builder,
+    pub job: Job<'a>,
     pub pool: Pool,
     /// Set if the package states no time limit, so that it must be worked out from its solutions.
     pub time_rule: Option<TimeRule>,
@@ -34,7 +34,6 @@ impl Checking<'_> {
     pub fn check(
         &self,
         solutions: &[Declared],
-        cancel: &CancellationToken,
         mut announce: impl FnMut(CheckedSolution),
     ) -> Result<Option<Duration>> {
         let sets_limit = |solution: &Declared| solution.sets_time_limit && self.time_rule.is_some();
@@ -46,7 +45,7 @@ impl Checking<'_> {
         // All are built before any is timed, so that no core waits for the limit.
         self.pool.for_each(
             first.iter().chain(&rest).copied(),
-            cancel,
+            self.job.cancel,
             build,
             |solution, program| {
                 match program {
@@ -61,30 +60,31 @@ impl Checking<'_> {
         )?;
         let split = built.partition_point(|(solution, _)| sets_limit(solution));
         let (first, rest) = built.split_at_mut(split);
-        let slowest = self.play_all(first, Some(GENEROUS_TIME), cancel, &mut announce)?;
+        let slowest = self.play_all(first, Some(GENEROUS_TIME), &mut announce)?;
         let derived = self.time_rule.filter(|_| !first.is_empty()).map(|rule| rule.limit(slowest));
-        self.play_all(rest, derived, cancel, &mut announce)?;
-        if cancel.is_cancelled() { Err(Fault::Interrupted) } else { Ok(derived) }
+        self.play_all(rest, derived, &mut announce)?;
+        if self.job.cancel.is_cancelled() { Err(Fault::Interrupted) } else { Ok(derived) }
     }
 
-    fn assessment<'a>(&'a self, solution: &'a Declared, keep_going: bool) -> Assessment<'a> {
-        Assessment {
-            keep_going,
-            explains: false,
-            ..Assessment::new(self.engine, self.builder, &solution.name)
-        }
+    fn assessment<'a>(
+        &'a self,
+        solution: &'a Declared,
+        cancel: &'a CancellationToken,
+    ) -> Assessment<'a> {
+        let usual = Assessment::new(self.engine, self.job, &solution.name);
+        Assessment { explains: false, ..usual.under(cancel) }
     }
 
     async fn build(&self, solution: &Declared, cancel: &CancellationToken) -> Result<Program> {
-        let mut submission = self.engine.reader(&self.builder.settings).read(&solution.path)?;
+        let assessment = self.assessment(solution, cancel);
+        let mut submission = assessment.reader().read(&solution.path)?;
         self.engine.problem.constants.apply_to(&mut submission);
         match &mut submission {
             Submission::Source(source) => source.name = solution.name.clone(),
             Submission::Several(parts) => parts.folder = solution.name.clone().into(),
             Submission::Executable(_) => {}
         }
-        let assessment = self.assessment(solution, false);
-        assessment.build(&submission, cancel).instrument(assessment.span()).await
+        assessment.build(&submission).instrument(assessment.span()).await
     }
 
     /// Returns the longest time that any of them took on a test.
@@ -92,7 +92,6 @@ impl Checking<'_> {
         &self,
         built: &mut [(&Declared, Program)],
         time: Option<Duration>,
-        cancel: &CancellationToken,
         announce: &mut impl FnMut(CheckedSolution),
     ) -> Result<Duration> {
         let limits = built.iter_mut().filter_map(|(_, program)| program.spec.limits.as_mut());
@@ -110,7 +109,7 @@ impl Checking<'_> {
         let mut slowest = Duration::ZERO;
         self.pool.for_each(
             built.iter(),
-            cancel,
+            self.job.cancel,
             play,
             |(solution, _), judged: Result<(Report, bool)>| {
                 let judged = judged.map_err(|fault| fault.about(&solution.name))?;
@@ -130,9 +129,8 @@ impl Checking<'_> {
         keep_going: bool,
         cancel: &CancellationToken,
     ) -> Result<(Report, bool)> {
-        let assessment = self.assessment(solution, keep_going);
-        let (report, tally) =
-            assessment.in_sequence(program, cancel).instrument(assessment.span()).await?;
+        let assessment = Assessment { keep_going, ..self.assessment(solution, cancel) };
+        let (report, tally) = assessment.in_sequence(program).instrument(assessment.span()).await?;
         let agrees = report.verdict() != Verdict::Je
             && solution.rules.iter().all(|rule| self.obeys(rule, &tally));
         Ok((report, agrees))

@@ -12,7 +12,6 @@ use crate::flow::interactive::Interactive;
 use crate::flow::programs::{ProgramBuilder, Role};
 use crate::problem::{Input, Origin, Problem, Programs};
 use crate::process::pool::{self, Pool};
-use crate::program::{Reader, Settings};
 
 pub struct Engine {
     pub problem: Problem,
@@ -75,9 +74,5 @@ impl Engine {
             pool::runtime()?.block_on(flow.vet(cancel))?;
         }
         Ok(Self { scorer: scorer.map(Scorer::new), ..Self::new(problem, flow) })
-    }
-
-    pub fn reader<'a>(&'a self, settings: &'a Settings) -> Reader<'a> {
-        Reader { settings, is_solution: true, excluded: &self.own_files }
     }
 }

@@ -34,7 +34,7 @@ mod template;
 pub mod tokens;
 mod toolchain;
 
-pub use builder::Builder;
+pub use builder::{Builder, Job};
 pub use bundle::{Bundle, File, is_passed_over};
 pub use contents::{is_named_main, read_bytes, without_txt};
 pub use exception::Exception;

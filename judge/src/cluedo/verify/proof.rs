@@ -52,7 +52,8 @@ impl Verifier<'_> {
         progress: impl Fn(u64),
     ) -> Result<Conclusion> {
         let (Self { program, cancel, .. }, runtime) = (self, pool::runtime()?);
-        let (report, tally) = self.assessment.in_parallel(program, self.pool, in_budget, |_| {})?;
+        let (report, tally) =
+            self.assessment.under(in_budget).in_parallel(program, self.pool, |_| {})?;
         if report.verdict() != Verdict::Ac {
             let test = runtime.block_on(smallest_failing_test(&tally, program, cancel))?;
             return Ok(Conclusion::Refuted(Refutation { report, test }.into()));

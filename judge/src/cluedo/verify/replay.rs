@@ -102,6 +102,7 @@ async fn first_refutation(
 async fn judge(verifier: Verifier<'_>, test: Test) -> Result<Refutation> {
     let Verifier { assessment, options, program, cancel, .. } = verifier;
     let engine = &engine((vec![NamedTest::typed(test)], None), None, options)?;
-    let (report, tally) = Assessment { engine, ..assessment }.in_sequence(program, cancel).await?;
+    let (report, tally) =
+        Assessment { engine, ..assessment.under(cancel) }.in_sequence(program).await?;
     Ok(Refutation { report, test: smallest_failing_test(&tally, program, cancel).await? })
 }
