@@ -56,12 +56,8 @@ pub fn main(
 
     let (builder, time_rule) = (Builder::new(settings), (!has_time_limit).then_some(*time_rule));
     let checking = Checking { engine, job: builder.job(cancel), pool, time_rule };
-    let mut checked = Vec::new();
     console.show_progress(solutions.len() as u64, "{pos}/{len} solutions");
-    let derived = checking.check(solutions, |solution| {
-        console.progress.inc(1);
-        checked.push(solution);
-    })?;
+    let (mut checked, derived) = checking.check(solutions, || console.progress.inc(1))?;
     checked.sort_by(|a, b| a.path.cmp(&b.path));
     let note = derived.map(|limit| {
         format!("The time limit is {}, from the slowest accepted solution.\n", seconds(limit))

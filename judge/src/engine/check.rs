@@ -1,6 +1,5 @@
 //! Holds a package's own solutions to what the package says of them.
 
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
@@ -30,40 +29,30 @@ pub struct Checking<'a> {
 }
 
 impl Checking<'_> {
-    /// Calls `announce` with each solution's result, and returns the time limit if it was derived.
+    /// Each solution's result, and the time limit if it was derived. Calls `progress` for each result.
     pub fn check(
         &self,
         solutions: &[Declared],
-        mut announce: impl FnMut(CheckedSolution),
-    ) -> Result<Option<Duration>> {
+        progress: impl Fn() + Sync,
+    ) -> Result<(Vec<CheckedSolution>, Option<Duration>)> {
         let sets_limit = |solution: &Declared| solution.sets_time_limit && self.time_rule.is_some();
-        let (first, rest): (Vec<_>, Vec<_>) = solutions.iter().partition(|it| sets_limit(it));
-        let mut built = Vec::new();
-        let build = async |solution: &&Declared, cancel: &CancellationToken| {
-            self.build(solution, cancel).await
+        let build = async |&solution: &&Declared, cancel: &CancellationToken| match self
+            .build(solution, cancel)
+            .await
+        {
+            Err(fault @ (Fault::Judge(_) | Fault::Interrupted)) => Err(fault),
+            built => Ok(built),
         };
         // All are built before any is timed, so that no core waits for the limit.
-        self.pool.for_each(
-            first.iter().chain(&rest).copied(),
-            self.job.cancel,
-            build,
-            |solution, program| {
-                match program {
-                    Ok(program) => built.push((solution, program)),
-                    Err(fault @ (Fault::Solution(_) | Fault::Setup(_))) => {
-                        announce(result(solution, Err(fault)))
-                    }
-                    Err(fault) => return Err(fault),
-                }
-                Ok(ControlFlow::Continue(()))
-            },
-        )?;
-        let split = built.partition_point(|(solution, _)| sets_limit(solution));
-        let (first, rest) = built.split_at_mut(split);
-        let slowest = self.play_all(first, Some(GENEROUS_TIME), &mut announce)?;
-        let derived = self.time_rule.filter(|_| !first.is_empty()).map(|rule| rule.limit(slowest));
-        self.play_all(rest, derived, &mut announce)?;
-        if self.job.cancel.is_cancelled() { Err(Fault::Interrupted) } else { Ok(derived) }
+        let built = self.pool.map(solutions.iter(), self.job.cancel, build)?;
+        let (first, rest): (Vec<_>, _) =
+            solutions.iter().zip(built).partition(|it| sets_limit(it.0));
+        let mut checked = self.play_all(first, Some(GENEROUS_TIME), &progress)?;
+        let times =
+            checked.iter().filter_map(|it| Some(it.judged.as_ref().ok()?.0.peak_usage().cpu));
+        let derived = self.time_rule.zip(times.max()).map(|(rule, slowest)| rule.limit(slowest));
+        checked.extend(self.play_all(rest, derived, &progress)?);
+        Ok((checked, derived))
     }
 
     fn assessment<'a>(
@@ -87,38 +76,28 @@ impl Checking<'_> {
         assessment.build(&submission).instrument(assessment.span()).await
     }
 
-    /// Returns the longest time that any of them took on a test.
     fn play_all(
         &self,
-        built: &mut [(&Declared, Program)],
+        mut built: Vec<(&Declared, Result<Program>)>,
         time: Option<Duration>,
-        announce: &mut impl FnMut(CheckedSolution),
-    ) -> Result<Duration> {
-        let limits = built.iter_mut().filter_map(|(_, program)| program.spec.limits.as_mut());
+        progress: &(impl Fn() + Sync),
+    ) -> Result<Vec<CheckedSolution>> {
+        let limits = built.iter_mut().filter_map(|it| it.1.as_mut().ok()?.spec.limits.as_mut());
         limits.for_each(|limits| limits.cpu = time.unwrap_or(limits.cpu));
-        let play = async |(solution, program): &&(&Declared, Program),
+        let play = async |(solution, built): &(&Declared, Result<Program>),
                           cancel: &CancellationToken| {
-            let judged = self.play(solution, program, false, cancel).await?;
-            // What is required of it may lie in a test that the score did not need.
-            if !judged.1 && judged.0.skipped_tests > 0 {
-                self.play(solution, program, true, cancel).await
-            } else {
-                Ok(judged)
-            }
+            let judged = match built {
+                Ok(program) => Ok(self
+                    .play(solution, program, cancel)
+                    .await
+                    .map_err(|it| it.about(&solution.name))?),
+                Err(fault) => Err(text::printable_lines(fault.to_string().as_bytes())),
+            };
+            progress();
+            let expected = (!solution.rules.is_empty()).then(|| solution.label.clone());
+            Ok(CheckedSolution { path: solution.name.clone(), expected, judged })
         };
-        let mut slowest = Duration::ZERO;
-        self.pool.for_each(
-            built.iter(),
-            self.job.cancel,
-            play,
-            |(solution, _), judged: Result<(Report, bool)>| {
-                let judged = judged.map_err(|fault| fault.about(&solution.name))?;
-                slowest = slowest.max(judged.0.peak_usage().cpu);
-                announce(result(solution, Ok(judged)));
-                Ok(ControlFlow::Continue(()))
-            },
-        )?;
-        Ok(slowest)
+        self.pool.map(built.into_iter(), self.job.cancel, play)
     }
 
     /// Also says whether the solution agrees with its rules.
@@ -126,14 +105,21 @@ impl Checking<'_> {
         &self,
         solution: &Declared,
         program: &Program,
-        keep_going: bool,
         cancel: &CancellationToken,
     ) -> Result<(Report, bool)> {
-        let assessment = Assessment { keep_going, ..self.assessment(solution, cancel) };
-        let (report, tally) = assessment.in_sequence(program).instrument(assessment.span()).await?;
-        let agrees = report.verdict() != Verdict::Je
-            && solution.rules.iter().all(|rule| self.obeys(rule, &tally));
-        Ok((report, agrees))
+        let judge = async |keep_going| {
+            let assessment = Assessment { keep_going, ..self.assessment(solution, cancel) };
+            let (report, tally) =
+                assessment.in_sequence(program).instrument(assessment.span()).await?;
+            let agrees = report.verdict() != Verdict::Je
+                && solution.rules.iter().all(|rule| self.obeys(rule, &tally));
+            Ok((report, agrees))
+        };
+        match judge(false).await {
+            // What is required of it may lie in a test that the score did not need.
+            Ok((report, false)) if report.skipped_tests > 0 => judge(true).await,
+            judged => judged,
+        }
     }
 
     fn obeys(&self, rule: &Rule, tally: &Tally) -> bool {
@@ -168,10 +154,4 @@ impl Checking<'_> {
                 .collect(),
         ))
     }
-}
-
-fn result(solution: &Declared, judged: Result<(Report, bool)>) -> CheckedSolution {
-    let expected = (!solution.rules.is_empty()).then(|| solution.label.clone());
-    let judged = judged.map_err(|fault| text::printable_lines(fault.to_string().as_bytes()));
-    CheckedSolution { path: solution.name.clone(), expected, judged }
 }

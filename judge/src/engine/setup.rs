@@ -1,12 +1,11 @@
 //! Makes a problem ready to judge: builds its programs, and chooses its flow.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use tokio_util::sync::CancellationToken;
 
 use super::scorer::Scorer;
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 use crate::flow::Flow;
 use crate::flow::interactive::Interactive;
 use crate::flow::programs::{ProgramBuilder, Role};
@@ -56,15 +55,12 @@ impl Engine {
             (Role::MainSolution, answers_by.clone().filter(|_| lacks_answers)),
         ];
         let build = async |(role, path): &(Role, Option<PathBuf>), cancel: &CancellationToken| {
-            Some(builder.build(*role, path.as_ref()?, &problem, cancel).await)
+            let Some(path) = path else { return Ok(None) };
+            builder.build(*role, path, &problem, cancel).await.map(Some)
         };
-        let mut built = Vec::new();
-        pool.for_each(wanted.into_iter(), cancel, build, |_, program| {
-            built.push(program.transpose()?);
-            Ok(ControlFlow::Continue(()))
-        })?;
-        let Ok([Some(interactor), checker, scorer, main]) = <[_; 4]>::try_from(built) else {
-            return Err(Fault::Interrupted);
+        let built = <[_; 4]>::try_from(pool.map(wanted.into_iter(), cancel, build)?);
+        let Ok([Some(interactor), checker, scorer, main]) = built else {
+            unreachable!("the problem has an interactor")
         };
         let mut flow = Interactive::new(&problem, interactor, checker, builder);
         if let Some(main) = main {

@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 use tracing::Span;
 
 use super::supervisor_handle::reusing_supervisors;
-use crate::fault::{Blame, Result};
+use crate::fault::{Blame, Fault, Result};
 
 const MAX_JUDGES_PER_CORE: usize = 64;
 
@@ -33,6 +33,21 @@ pub fn runtime() -> Result<Runtime> {
 impl Pool {
     pub fn all_cores() -> Self {
         Self { jobs: thread::available_parallelism().map_or(1, std::num::NonZero::get), pin: true }
+    }
+
+    /// The result of `work` for every item, in order, or else the first fault.
+    pub fn map<I: Send, T: Send>(
+        self,
+        items: impl Iterator<Item = I> + Send,
+        cancel: &CancellationToken,
+        work: impl AsyncFn(&I, &CancellationToken) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let mut all = Vec::new();
+        self.for_each(items, cancel, work, |_, done| {
+            all.push(done?);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        if cancel.is_cancelled() { Err(Fault::Interrupted) } else { Ok(all) }
     }
 
     /// Runs `work` on each item, and hands the results to `take` in the items' order. After a

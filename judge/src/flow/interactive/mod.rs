@@ -10,7 +10,6 @@ mod wiring;
 
 use std::fs::File;
 use std::io;
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -22,7 +21,7 @@ use super::convention::TESTLIB_OUTPUT;
 use super::programs::ProgramBuilder;
 use super::{Cause, Explanation, Finding, Flow, Moment, Play, Ruling, Task, Transcript, Trial};
 use crate::archive;
-use crate::fault::{Blame, Fault, Result, require};
+use crate::fault::{Blame, Result, require};
 use crate::problem::{Convention, Problem, Test, Verdict};
 use crate::process::Spec;
 use crate::process::pool::Pool;
@@ -75,7 +74,7 @@ impl Interactive {
         pool: Pool,
         cancel: &CancellationToken,
     ) -> Result<()> {
-        let (folder, mut made) = (self.answers.insert(archive::temporary_folder()?), Vec::new());
+        let folder = self.answers.insert(archive::temporary_folder()?);
         let make = async |&(index, test): &(usize, &Test), cancel: &CancellationToken| {
             let mut round = Round::new(&self.jury, test, cancel)?;
             round.checker = None;
@@ -92,15 +91,15 @@ impl Interactive {
                     .open(TESTLIB_OUTPUT)
                     .map_or(Ok(0), |mut tout| io::copy(&mut tout, &mut answer))
             });
-            copied.and_then(|_| path.canonicalize()).or_setup("cannot write in TMPDIR")
+            copied
+                .and_then(|_| Ok((index, path.canonicalize()?)))
+                .or_setup("cannot write in TMPDIR")
         };
         let lacking = tests.iter().enumerate().filter(|(_, test)| test.answer.is_none());
-        pool.for_each(lacking, cancel, make, |(index, _), path| {
-            made.push((index, path?));
-            Ok(ControlFlow::Continue(()))
-        })?;
-        made.into_iter().for_each(|(index, path)| tests[index].answer = Some(path));
-        if cancel.is_cancelled() { Err(Fault::Interrupted) } else { Ok(()) }
+        for (index, path) in pool.map(lacking, cancel, make)? {
+            tests[index].answer = Some(path);
+        }
+        Ok(())
     }
 
     /// Refuses an interactor whose acceptance means nothing. Any accepted test asks this too.
