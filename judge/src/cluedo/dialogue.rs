@@ -5,7 +5,8 @@ use tokio_util::bytes::BytesMut;
 
 use super::game::{Referee, Violation};
 use super::lines::LineDecoder;
-use crate::flow::{Finding, Ruling, Side, Transcript};
+use crate::flow::{Ruling, Side, Transcript};
+use crate::problem::Verdict;
 
 pub struct Dialogue<'a, 'test> {
     pub referee: &'a mut Referee<'test>,
@@ -39,12 +40,12 @@ impl<'a, 'test> Dialogue<'a, 'test> {
 
     pub fn ruling(&self) -> Ruling {
         match &self.violation {
-            Some(many @ Violation::TooMany { .. }) => Ruling::new(Finding::TooManyQueries, many),
-            Some(violation) => Ruling::new(Finding::ProtocolError, violation),
+            Some(many @ Violation::TooMany { .. }) => Ruling::new(Verdict::Qle, many),
+            Some(violation) => Ruling::new(Verdict::Pe, violation),
             None if self.referee.is_satisfied() => {
-                Ruling::new(Finding::Accepted, "every case was solved")
+                Ruling::new(Verdict::Ac, "every case was solved")
             }
-            None => Ruling::new(Finding::WrongAnswer, "the program exited with this case unsolved"),
+            None => Ruling::new(Verdict::Wa, "the program exited with this case unsolved"),
         }
     }
 

@@ -12,21 +12,21 @@ use super::game::{Referee, Rules, Subtask, Test, test_file};
 use crate::fault::{Blame, Fault, Result, refuse};
 use crate::flag::Flag;
 use crate::flow::convention::testlib_words;
-use crate::flow::{Finding, Ruling, Transcript};
-use crate::problem::Convention;
+use crate::flow::{Ruling, Transcript};
+use crate::problem::{Convention, Verdict};
 use crate::text::{self, count};
 
 /// Returns the exit code.
 pub fn interact(convention: Convention, arguments: &[PathBuf]) -> u8 {
-    let finding = match convention {
+    let verdict = match convention {
         Convention::Kattis => kattis(arguments),
         Convention::Testlib | Convention::Plain => testlib(arguments),
         Convention::Cms => cms(arguments),
     };
-    convention.exit_code(finding.unwrap_or_else(|fault| {
+    convention.exit_code(verdict.unwrap_or_else(|fault| {
         let prefix = if convention == Convention::Testlib { "FAIL " } else { "" };
         let _ = writeln!(io::stderr(), "{prefix}{}", ascii(&fault.to_string()));
-        Finding::Failed
+        Verdict::Je
     }))
 }
 
@@ -50,35 +50,35 @@ pub fn referee(test: &Test, mut from: impl Read, to: impl Write) -> Result<Rulin
         at_end = length == 0;
         dialogue.answer(at_end);
     }
-    let (Ruling { finding, message, .. }, violation) = (dialogue.ruling(), dialogue.violation);
+    let (Ruling { verdict, message, .. }, violation) = (dialogue.ruling(), dialogue.violation);
     let record = referee.finish(violation);
-    let message = match finding {
-        Finding::Accepted => format!("{message}; the worst took {}", count(record.worst, "theory")),
+    let message = match verdict {
+        Verdict::Ac => format!("{message}; the worst took {}", count(record.worst, "theory")),
         _ => format!("case {} of {}: {message}", record.last.index + 1, record.cases),
     };
-    Ok(Ruling::new(finding, message))
+    Ok(Ruling::new(verdict, message))
 }
 
-fn kattis(arguments: &[PathBuf]) -> Result<Finding> {
+fn kattis(arguments: &[PathBuf]) -> Result<Verdict> {
     let [input, _answer, feedback, ..] = arguments else {
         refuse!("expected the arguments INPUT ANSWER FEEDBACK_DIR")
     };
-    let Ruling { finding, message, .. } = over_stdio(input);
+    let Ruling { verdict, message, .. } = over_stdio(input);
     write(&feedback.join("judgemessage.txt"), &message)?;
-    if finding == Finding::Failed {
+    if verdict == Verdict::Je {
         return Err(Fault::Setup(message));
     }
     write(&feedback.join("teammessage.txt"), &message)?;
-    Ok(finding)
+    Ok(verdict)
 }
 
-fn testlib(arguments: &[PathBuf]) -> Result<Finding> {
+fn testlib(arguments: &[PathBuf]) -> Result<Verdict> {
     let [input, output, rest @ ..] = arguments else {
         refuse!("expected the arguments INPUT OUTPUT [ANSWER [REPORT [-appes]]]")
     };
-    let Ruling { finding, message, .. } = over_stdio(input);
+    let Ruling { verdict, message, .. } = over_stdio(input);
     let message = ascii(&message);
-    let (_, prefix, xml_name) = testlib_words(finding);
+    let (_, prefix, xml_name) = testlib_words(verdict);
     let line = format!("{prefix} {message}");
     // UOJ passes /dev/stdin as the output, and writing there would go into the contestant's pipe.
     if output != Path::new("/dev/stdin") {
@@ -92,10 +92,10 @@ fn testlib(arguments: &[PathBuf]) -> Result<Finding> {
         _ => {}
     }
     let _ = writeln!(io::stderr(), "{line}");
-    Ok(finding)
+    Ok(verdict)
 }
 
-fn cms(arguments: &[PathBuf]) -> Result<Finding> {
+fn cms(arguments: &[PathBuf]) -> Result<Verdict> {
     let [from, to, ..] = arguments else {
         refuse!("expected the arguments FIFO_FROM_USER FIFO_TO_USER")
     };
@@ -103,11 +103,11 @@ fn cms(arguments: &[PathBuf]) -> Result<Finding> {
     // The sandbox opens the contestant's input first, so the other order would deadlock.
     let to = File::options().write(true).open(to).or_setup(text::name(to))?;
     let from = File::open(from).or_setup(text::name(from))?;
-    let Ruling { finding, message, .. } = referee(&test, from, to)?;
+    let Ruling { verdict, message, .. } = referee(&test, from, to)?;
     let _ = writeln!(io::stderr(), "{}", ascii(&message));
-    writeln!(io::stdout(), "{}", if finding == Finding::Accepted { "1.0" } else { "0.0" })
+    writeln!(io::stdout(), "{}", if verdict == Verdict::Ac { "1.0" } else { "0.0" })
         .map_err(Fault::setup)?;
-    Ok(finding)
+    Ok(verdict)
 }
 
 fn over_stdio(input: &Path) -> Ruling {
@@ -120,7 +120,7 @@ fn over_stdio(input: &Path) -> Ruling {
             .map_err(Fault::setup)?;
         referee(&test, io::stdin(), to)
     };
-    ruling().unwrap_or_else(|fault| Ruling::new(Finding::Failed, fault))
+    ruling().unwrap_or_else(|fault| Ruling::new(Verdict::Je, fault))
 }
 
 /// Some hosts show any message to the contestant, so the bad line itself is not quoted.

@@ -4,10 +4,10 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::{Finding, Ruling};
+use super::Ruling;
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
-use crate::problem::{Award, Convention};
+use crate::problem::{Award, Convention, Verdict};
 use crate::process::Exit;
 use crate::program::Exception;
 
@@ -18,14 +18,14 @@ const TESTLIB_POINTS: i32 = 7;
 /// What `assert` prints under glibc and under musl. Other aborts, such as a corrupt heap's, are crashes.
 const FAILED_ASSERTION: [&str; 2] = ["Assertion `", "Assertion failed: "];
 
-/// testlib's exit code for each finding, the start of its line on stderr, and its name in XML.
-const TESTLIB: [(Finding, u8, &str, &str); 6] = [
-    (Finding::Failed, 3, "FAIL", "fail"),
-    (Finding::Accepted, 0, "ok", "accepted"),
-    (Finding::WrongAnswer, 1, "wrong answer", "wrong-answer"),
-    (Finding::TooManyQueries, 1, "wrong answer", "wrong-answer"),
-    (Finding::ProtocolError, 2, "wrong output format", "presentation-error"),
-    (Finding::ProtocolError, 8, "unexpected eof", "unexpected-eof"),
+/// testlib's exit code for each verdict, the start of its line on stderr, and its name in XML.
+const TESTLIB: [(Verdict, u8, &str, &str); 6] = [
+    (Verdict::Je, 3, "FAIL", "fail"),
+    (Verdict::Ac, 0, "ok", "accepted"),
+    (Verdict::Wa, 1, "wrong answer", "wrong-answer"),
+    (Verdict::Qle, 1, "wrong answer", "wrong-answer"),
+    (Verdict::Pe, 2, "wrong output format", "presentation-error"),
+    (Verdict::Pe, 8, "unexpected eof", "unexpected-eof"),
 ];
 
 /// In the interactor's folder.
@@ -64,9 +64,9 @@ pub struct Evidence<'a> {
     pub file: &'a dyn Fn(&str) -> Option<String>,
 }
 
-pub fn testlib_words(finding: Finding) -> (u8, &'static str, &'static str) {
+pub fn testlib_words(verdict: Verdict) -> (u8, &'static str, &'static str) {
     let (_, code, prefix, xml) =
-        TESTLIB.into_iter().find(|row| row.0 == finding).unwrap_or(TESTLIB[0]);
+        TESTLIB.into_iter().find(|row| row.0 == verdict).unwrap_or(TESTLIB[0]);
     (code, prefix, xml)
 }
 
@@ -82,11 +82,11 @@ impl Convention {
         }
     }
 
-    pub fn exit_code(self, finding: Finding) -> u8 {
-        match (self, finding) {
+    pub fn exit_code(self, verdict: Verdict) -> u8 {
+        match (self, verdict) {
             // Every host takes testlib's exit code 3 for a failure of the interactor.
-            (Self::Testlib | Self::Plain, _) | (_, Finding::Failed) => testlib_words(finding).0,
-            (Self::Kattis, Finding::Accepted) => KATTIS_ACCEPTS,
+            (Self::Testlib | Self::Plain, _) | (_, Verdict::Je) => testlib_words(verdict).0,
+            (Self::Kattis, Verdict::Ac) => KATTIS_ACCEPTS,
             (Self::Kattis, _) => KATTIS_REJECTS,
             (Self::Cms, _) => 0,
         }
@@ -103,15 +103,15 @@ impl Convention {
                 refuse!("the {role} cannot start:\n{}", evidence.stderr_end)
             }
             (Exit::Signal(libc::SIGABRT), None) if is_plain && has_asserted => {
-                return Ok(Ruling::new(Finding::WrongAnswer, message));
+                return Ok(Ruling::new(Verdict::Wa, message));
             }
             (exit, Some(thrown)) if is_plain && thrown.is_rejection && exit != Exit::Code(0) => {
-                return Ok(Ruling::new(Finding::WrongAnswer, &thrown.name));
+                return Ok(Ruling::new(Verdict::Wa, &thrown.name));
             }
             // A runtime picks its own exit code for a crash, and under these two that is a verdict.
             (_, Some(thrown)) if is_plain || self == Self::Testlib => {
                 let message = format!("the {role} crashed: {}", thrown.name);
-                return Ok(Ruling::new(Finding::Failed, message));
+                return Ok(Ruling::new(Verdict::Je, message));
             }
             (Exit::Signal(_), _) => return Ok(failure(evidence, evidence.exit)),
             (Exit::Code(code), _) => code,
@@ -144,14 +144,14 @@ fn testlib(code: i32, evidence: &Evidence) -> Result<Ruling> {
         evidence.role
     );
     let message = last_line(evidence.stderr_end);
-    let finding = TESTLIB.into_iter().find(|row| i32::from(row.1) == code).map(|row| row.0);
-    Ok(match finding {
+    let verdict = TESTLIB.into_iter().find(|row| i32::from(row.1) == code).map(|row| row.0);
+    Ok(match verdict {
         _ if code == TESTLIB_POINTS => match after("points ").and_then(number) {
             Some(points) => Ruling::awarding(Award::Points(points), message),
             None => failure(evidence, "exited with code 7, but wrote no line `points NUMBER`"),
         },
-        Some(Finding::Failed) => failure(evidence, "reported a fault of its own"),
-        Some(finding) => Ruling::new(finding, message),
+        Some(Verdict::Je) => failure(evidence, "reported a fault of its own"),
+        Some(verdict) => Ruling::new(verdict, message),
         None => failure(evidence, evidence.exit),
     })
 }
@@ -185,7 +185,7 @@ fn cms(evidence: &Evidence) -> Ruling {
         own => own,
     };
     match (evidence.file)(CMS_STDOUT).as_deref().and_then(fraction) {
-        Some(Award::Fraction(0.0)) => Ruling::new(Finding::WrongAnswer, message),
+        Some(Award::Fraction(0.0)) => Ruling::new(Verdict::Wa, message),
         Some(award) => Ruling::awarding(award, message),
         None => failure(evidence, "printed no score from 0 to 1"),
     }
@@ -195,7 +195,7 @@ fn failure(evidence: &Evidence, what: impl std::fmt::Display) -> Ruling {
     let error = (evidence.file)(KATTIS_ERROR).filter(|error| !error.trim().is_empty());
     let last = last_line(error.as_deref().unwrap_or(evidence.stderr_end));
     let separator = if last.is_empty() { "" } else { ": " };
-    Ruling::new(Finding::Failed, format!("the {} {what}{separator}{last}", evidence.role))
+    Ruling::new(Verdict::Je, format!("the {} {what}{separator}{last}", evidence.role))
 }
 
 fn last_line(text: &str) -> &str {
@@ -218,38 +218,38 @@ mod tests {
     fn each_convention_is_read_by_its_own_rules() {
         use Convention::{Cms, Kattis, Plain, Testlib};
         use Exit::{Code, Signal};
-        use Finding::{Accepted, Failed, ProtocolError, WrongAnswer};
+        use Verdict::{Ac, Je, Pe, Wa};
         let (points, share) = (|n| Some(Award::Points(n)), |n| Some(Award::Fraction(n)));
         // The text is its stderr, or `NAME=CONTENTS` for a file. `None` is a fault of the set-up.
         for (convention, exit, text, expected) in [
-            (Plain, Code(0), "", Some((Accepted, None))),
-            (Plain, Code(5), "", Some((WrongAnswer, None))),
-            (Plain, Signal(libc::SIGABRT), "Assertion `ok' failed.", Some((WrongAnswer, None))),
-            (Plain, Signal(libc::SIGABRT), "free(): invalid pointer", Some((Failed, None))),
-            (Plain, Code(1), "ValueError", Some((WrongAnswer, None))),
-            (Plain, Code(0), "ValueError", Some((Failed, None))),
-            (Plain, Code(1), "NameError", Some((Failed, None))),
-            (Plain, Signal(libc::SIGSEGV), "", Some((Failed, None))),
+            (Plain, Code(0), "", Some((Ac, None))),
+            (Plain, Code(5), "", Some((Wa, None))),
+            (Plain, Signal(libc::SIGABRT), "Assertion `ok' failed.", Some((Wa, None))),
+            (Plain, Signal(libc::SIGABRT), "free(): invalid pointer", Some((Je, None))),
+            (Plain, Code(1), "ValueError", Some((Wa, None))),
+            (Plain, Code(0), "ValueError", Some((Je, None))),
+            (Plain, Code(1), "NameError", Some((Je, None))),
+            (Plain, Signal(libc::SIGSEGV), "", Some((Je, None))),
             (Plain, Code(42), "", None),
             (Plain, Code(127), "", None),
-            (Testlib, Code(1), "wrong answer", Some((WrongAnswer, None))),
-            (Testlib, Code(1), "ValueError", Some((Failed, None))),
-            (Testlib, Code(8), "", Some((ProtocolError, None))),
-            (Testlib, Code(7), "debug\npoints 0.5 fair", Some((Accepted, points(0.5)))),
-            (Testlib, Code(7), "points nan", Some((Failed, None))),
+            (Testlib, Code(1), "wrong answer", Some((Wa, None))),
+            (Testlib, Code(1), "ValueError", Some((Je, None))),
+            (Testlib, Code(8), "", Some((Pe, None))),
+            (Testlib, Code(7), "debug\npoints 0.5 fair", Some((Ac, points(0.5)))),
+            (Testlib, Code(7), "points nan", Some((Je, None))),
             (Testlib, Code(0), "partially correct (0)", None),
-            (Testlib, Signal(libc::SIGABRT), "", Some((Failed, None))),
-            (Kattis, Code(42), "score.txt=12.5\n", Some((Accepted, points(12.5)))),
-            (Kattis, Code(42), "score_multiplier.txt=0.5", Some((Accepted, share(0.5)))),
-            (Kattis, Code(42), "score_multiplier.txt=2", Some((Failed, None))),
-            (Kattis, Code(43), "score.txt=0", Some((Failed, None))),
-            (Kattis, Code(43), "", Some((WrongAnswer, None))),
-            (Kattis, Code(0), "", Some((Failed, None))),
+            (Testlib, Signal(libc::SIGABRT), "", Some((Je, None))),
+            (Kattis, Code(42), "score.txt=12.5\n", Some((Ac, points(12.5)))),
+            (Kattis, Code(42), "score_multiplier.txt=0.5", Some((Ac, share(0.5)))),
+            (Kattis, Code(42), "score_multiplier.txt=2", Some((Je, None))),
+            (Kattis, Code(43), "score.txt=0", Some((Je, None))),
+            (Kattis, Code(43), "", Some((Wa, None))),
+            (Kattis, Code(0), "", Some((Je, None))),
             (Kattis, Code(42), "nextpass.in=", None),
-            (Cms, Code(0), "stdout=0.25", Some((Accepted, share(0.25)))),
-            (Cms, Code(0), "stdout=0.0", Some((WrongAnswer, None))),
-            (Cms, Code(0), "stdout=100", Some((Failed, None))),
-            (Cms, Code(1), "stdout=1", Some((Failed, None))),
+            (Cms, Code(0), "stdout=0.25", Some((Ac, share(0.25)))),
+            (Cms, Code(0), "stdout=0.0", Some((Wa, None))),
+            (Cms, Code(0), "stdout=100", Some((Je, None))),
+            (Cms, Code(1), "stdout=1", Some((Je, None))),
         ] {
             let file = &|name: &str| Some(text.strip_prefix(name)?.strip_prefix('=')?.to_owned());
             let exception = (text.ends_with("Error"))
@@ -257,7 +257,7 @@ mod tests {
             let evidence =
                 Evidence { role: "", exit, stderr_start: text, stderr_end: text, exception, file };
             let found =
-                convention.ruling(&evidence).ok().map(|ruling| (ruling.finding, ruling.award));
+                convention.ruling(&evidence).ok().map(|ruling| (ruling.verdict, ruling.award));
             assert_eq!(found, expected, "{convention:?} {exit:?} {text:?}");
         }
     }

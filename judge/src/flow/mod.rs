@@ -13,4 +13,4 @@ pub use explanation::{Candidate, Case, Dialogue, Explanation, Failure, Log, Pane
 pub use stubs::stubs;
 pub use transcript::{Side, Spool, Spooled, Transcript};
 pub use trial::{Cases, Flow, Play, Task, Trial};
-pub use verdict::{Cause, Finding, Moment, Ruling, decide};
+pub use verdict::{Cause, Moment, Ruling, decide};

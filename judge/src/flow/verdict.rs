@@ -6,34 +6,25 @@ use crate::process::{Ending, Exceeded, Exit, Idleness};
 /// All that the verdict learns from a referee.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Ruling {
-    pub finding: Finding,
+    /// AC, WA, PE or QLE; or JE if the referee itself failed.
+    pub verdict: Verdict,
     /// With an acceptance, if the referee scores the test.
     pub award: Option<Award>,
     pub message: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Finding {
-    Accepted,
-    WrongAnswer,
-    ProtocolError,
-    TooManyQueries,
-    /// The referee itself failed.
-    Failed,
-}
-
 impl Ruling {
-    pub fn new(finding: Finding, message: impl ToString) -> Self {
-        Self { finding, award: None, message: message.to_string() }
+    pub fn new(verdict: Verdict, message: impl ToString) -> Self {
+        Self { verdict, award: None, message: message.to_string() }
     }
 
     /// For a referee that only accepts or rejects.
     pub fn pass_or_fail(accepts: bool, message: &str) -> Self {
-        Self::new(if accepts { Finding::Accepted } else { Finding::WrongAnswer }, message)
+        Self::new(if accepts { Verdict::Ac } else { Verdict::Wa }, message)
     }
 
     pub fn awarding(award: Award, message: &str) -> Self {
-        Self { award: Some(award), ..Self::new(Finding::Accepted, message) }
+        Self { award: Some(award), ..Self::new(Verdict::Ac, message) }
     }
 }
 
@@ -60,7 +51,7 @@ pub enum Cause {
 /// The first that applies wins; `None` is AC. It goes by what the referee had seen, so the order
 /// in which things died plays no part.
 pub fn decide(ruling: &Ruling, moment: Moment, solution: &Ending) -> Option<Cause> {
-    let rejection = (ruling.finding != Finding::Accepted).then(|| Cause::Ruling(ruling.clone()));
+    let rejection = (ruling.verdict != Verdict::Ac).then(|| Cause::Ruling(ruling.clone()));
     let crash = solution.exit.filter(|&exit| exit != Exit::Code(0));
     (rejection.clone().filter(|_| moment == Moment::BeforeEnd))
         .or(solution.exceeded.map(Cause::Exceeded))
@@ -72,13 +63,7 @@ pub fn decide(ruling: &Ruling, moment: Moment, solution: &Ending) -> Option<Caus
 impl Cause {
     pub fn verdict(&self) -> Verdict {
         match self {
-            Self::Ruling(ruling) => match ruling.finding {
-                Finding::Accepted => Verdict::Ac,
-                Finding::WrongAnswer => Verdict::Wa,
-                Finding::ProtocolError => Verdict::Pe,
-                Finding::TooManyQueries => Verdict::Qle,
-                Finding::Failed => Verdict::Je,
-            },
+            Self::Ruling(ruling) => ruling.verdict,
             // A fork bomb may reach either cap first, so they share a verdict.
             Self::Exceeded(
                 Exceeded::Memory(_)
@@ -103,36 +88,36 @@ mod tests {
 
     #[test]
     fn the_first_that_applies_wins() {
-        use Finding::{Accepted, Failed, ProtocolError, TooManyQueries, WrongAnswer};
         use Moment::{AtEnd, BeforeEnd};
+        use Verdict::{Ac, Je, Pe, Qle, Wa};
         let (memory, cpu) =
             (Some(Exceeded::Memory(Default::default())), Some(Exceeded::Cpu(Duration::ZERO)));
         let (idle, wall) = (Some(Idleness::Deadlock), Some(Idleness::Backstop(Duration::ZERO)));
         let (clean, failed, signal) =
             (Some(Exit::Code(0)), Some(Exit::Code(3)), Some(Exit::Signal(11)));
-        for (finding, moment, exceeded, idleness, exit, expected) in [
-            (Failed, BeforeEnd, memory, idle, signal, Verdict::Je),
-            (ProtocolError, BeforeEnd, memory, idle, signal, Verdict::Pe),
-            (ProtocolError, BeforeEnd, None, None, clean, Verdict::Pe),
-            (WrongAnswer, BeforeEnd, None, None, failed, Verdict::Wa),
-            (TooManyQueries, BeforeEnd, cpu, None, None, Verdict::Qle),
-            (WrongAnswer, AtEnd, memory, idle, signal, Verdict::Mle),
-            (Accepted, AtEnd, memory, None, clean, Verdict::Mle),
-            (Accepted, BeforeEnd, cpu, idle, None, Verdict::Tle),
-            (WrongAnswer, AtEnd, None, wall, None, Verdict::Tle),
-            (Accepted, BeforeEnd, None, idle, None, Verdict::Ile),
-            (ProtocolError, AtEnd, None, None, signal, Verdict::Re),
-            (Failed, AtEnd, None, None, signal, Verdict::Re),
-            (Accepted, BeforeEnd, None, None, failed, Verdict::Re),
-            (Failed, AtEnd, None, None, clean, Verdict::Je),
-            (WrongAnswer, AtEnd, None, None, clean, Verdict::Wa),
-            (Accepted, BeforeEnd, None, None, clean, Verdict::Ac),
-            (Accepted, AtEnd, None, None, clean, Verdict::Ac),
+        for (verdict, moment, exceeded, idleness, exit, expected) in [
+            (Je, BeforeEnd, memory, idle, signal, Verdict::Je),
+            (Pe, BeforeEnd, memory, idle, signal, Verdict::Pe),
+            (Pe, BeforeEnd, None, None, clean, Verdict::Pe),
+            (Wa, BeforeEnd, None, None, failed, Verdict::Wa),
+            (Qle, BeforeEnd, cpu, None, None, Verdict::Qle),
+            (Wa, AtEnd, memory, idle, signal, Verdict::Mle),
+            (Ac, AtEnd, memory, None, clean, Verdict::Mle),
+            (Ac, BeforeEnd, cpu, idle, None, Verdict::Tle),
+            (Wa, AtEnd, None, wall, None, Verdict::Tle),
+            (Ac, BeforeEnd, None, idle, None, Verdict::Ile),
+            (Pe, AtEnd, None, None, signal, Verdict::Re),
+            (Je, AtEnd, None, None, signal, Verdict::Re),
+            (Ac, BeforeEnd, None, None, failed, Verdict::Re),
+            (Je, AtEnd, None, None, clean, Verdict::Je),
+            (Wa, AtEnd, None, None, clean, Verdict::Wa),
+            (Ac, BeforeEnd, None, None, clean, Verdict::Ac),
+            (Ac, AtEnd, None, None, clean, Verdict::Ac),
         ] {
             let ending = Ending { exit, exceeded, idleness, ..Ending::default() };
-            let cause = decide(&Ruling::new(finding, ""), moment, &ending);
+            let cause = decide(&Ruling::new(verdict, ""), moment, &ending);
             let verdict = cause.map_or(Verdict::Ac, |cause| cause.verdict());
-            assert_eq!(verdict, expected, "{finding:?} {moment:?} {ending:?}");
+            assert_eq!(verdict, expected, "{verdict:?} {moment:?} {ending:?}");
         }
     }
 }

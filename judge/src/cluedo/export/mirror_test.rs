@@ -154,7 +154,7 @@ fn the_exported_interactor_agrees_with_the_referee_on_10_000_dialogues() {
             "seed {seed}: {}",
             ours.message
         );
-        let code = Convention::Testlib.exit_code(ours.finding);
+        let code = Convention::Testlib.exit_code(ours.verdict);
         assert_eq!(theirs.status.code(), Some(code.into()), "seed {seed}: {}", ours.message);
         *seen.entry((test.policy as u8, code)).or_insert(0) += 1;
     }

@@ -4,7 +4,7 @@ use super::jury::{Game, Jury};
 use super::recording::Recording;
 use crate::flag::Flag;
 use crate::flow::convention::KATTIS_TEAM_MESSAGE;
-use crate::flow::{Cause, Explanation, Failure, Finding, Log, Moment, Side};
+use crate::flow::{Cause, Explanation, Failure, Log, Moment, Side};
 use crate::problem::{Convention, Test, Verdict};
 use crate::process::{Exit, Idleness};
 use crate::program::Program;
@@ -47,7 +47,7 @@ fn message_quoting(game: &Game, words: &str) -> String {
     };
     match &game.cause {
         None => said("gave part of the points"),
-        Some(Cause::Ruling(ruling)) if ruling.finding == Finding::Failed => ruling.message.clone(),
+        Some(Cause::Ruling(ruling)) if ruling.verdict == Verdict::Je => ruling.message.clone(),
         Some(Cause::Ruling(_)) if game.moment == Moment::AtEnd && game.checker.is_none() => {
             format!("the solution exited, and then {}", said("rejected it"))
         }

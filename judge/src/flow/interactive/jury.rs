@@ -17,7 +17,7 @@ use super::wiring::Wiring;
 use crate::fault::{Blame, Result};
 use crate::flow::convention::{self, Evidence};
 use crate::flow::programs::ProgramBuilder;
-use crate::flow::{self, Cause, Finding, Moment, Ruling, Transcript};
+use crate::flow::{self, Cause, Moment, Ruling, Transcript};
 use crate::problem::{Convention, Input, Outcome, Test, Verdict};
 use crate::process::{Child, Ending, Folder, Spec, machine};
 use crate::program::Program;
@@ -169,11 +169,10 @@ impl<'a> Round<'a> {
         let mut pair = Pair::start(solution, &spec, wiring, transcript, self.cancel).await?;
 
         let (interactor, stopped) = pair.wait_for_interactor().await?;
-        let failed =
-            |cause: String| Ruling::new(Finding::Failed, format!("the interactor {cause}"));
+        let failed = |cause: String| Ruling::new(Verdict::Je, format!("the interactor {cause}"));
         let ruling = match stopped {
             None => self.read_ruling("interactor", program, &interactor)?,
-            Some(Stopped::Needless) => Ruling::new(Finding::Accepted, ""),
+            Some(Stopped::Needless) => Ruling::new(Verdict::Ac, ""),
             Some(Stopped::Flooding) => {
                 failed(format!("wrote more than {MAX_DISCARDED} that nobody read"))
             }
@@ -182,10 +181,10 @@ impl<'a> Round<'a> {
                 seconds(spec.limits.map(|limits| limits.idle).unwrap_or_default())
             )),
         };
-        let is_accepted = ruling.finding == Finding::Accepted;
+        let is_accepted = ruling.verdict == Verdict::Ac;
         let ending = pair.end_solution(is_accepted).await?;
         // What it made of the output after the judge had broken a deadlock does not count.
-        let is_late = ending.idleness.is_some() && ruling.finding != Finding::Failed;
+        let is_late = ending.idleness.is_some() && ruling.verdict != Verdict::Je;
         let read = |name| Some((name, self.read(name)?));
         let mut game = Game {
             cause: None,
@@ -215,7 +214,7 @@ impl<'a> Round<'a> {
         spec.args.extend(self.arguments(Convention::Testlib));
         let ending = Child::run(&spec, self.cancel).await?;
         let ruling = self.read_ruling("checker", checker, &ending)?;
-        if ruling.finding != Finding::Accepted || ruling.award.is_some() {
+        if ruling.verdict != Verdict::Ac || ruling.award.is_some() {
             (game.ruling, game.checker) = (ruling, Some(ending));
         }
         Ok(())
@@ -225,7 +224,7 @@ impl<'a> Round<'a> {
         let limit = ending.exceeded.map(Cause::Exceeded).or(ending.idleness.map(Cause::Idleness));
         let Some(exit) = ending.exit.filter(|_| limit.is_none()) else {
             let cause = limit.map(|cause| cause.to_string()).unwrap_or_default();
-            return Ok(Ruling::new(Finding::Failed, format!("the {role} failed: {cause}")));
+            return Ok(Ruling::new(Verdict::Je, format!("the {role} failed: {cause}")));
         };
         let [stderr_start, stderr_end] = &[&ending.stderr.head, &ending.stderr.tail]
             .map(|bytes| program.restore_names(&text::printable_lines(bytes)));

@@ -19,7 +19,7 @@ use tracing::instrument::WithSubscriber;
 
 use super::convention::TESTLIB_OUTPUT;
 use super::programs::ProgramBuilder;
-use super::{Cause, Explanation, Finding, Flow, Moment, Play, Ruling, Task, Transcript, Trial};
+use super::{Cause, Explanation, Flow, Moment, Play, Ruling, Task, Transcript, Trial};
 use crate::archive;
 use crate::fault::{Blame, Result, require};
 use crate::problem::{Convention, Problem, Test, Verdict};
@@ -124,9 +124,9 @@ impl Interactive {
             }
             Some(Cause::Ruling(ruling)) if is_unclear => {
                 let fails_alone = self.stand_ins.fails_alone(&self.jury, test, cancel).await?;
-                if fails_alone && ruling.finding != Finding::Failed {
+                if fails_alone && ruling.verdict != Verdict::Je {
                     let words = ["the interactor gave up before it read anything", &ruling.message];
-                    *ruling = Ruling::new(Finding::Failed, words.join(": ").trim_end_matches(": "));
+                    *ruling = Ruling::new(Verdict::Je, words.join(": ").trim_end_matches(": "));
                     game.ruling = ruling.clone();
                 }
             }

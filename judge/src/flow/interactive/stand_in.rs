@@ -11,7 +11,7 @@ use tracing::instrument::WithSubscriber;
 use super::jury::{Game, Jury, Round};
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
-use crate::flow::{Finding, Moment, Ruling, Transcript};
+use crate::flow::{Moment, Ruling, Transcript};
 use crate::problem::{Problem, Test, Verdict};
 use crate::process::{Child, Folder, Limits, Spec};
 use crate::text;
@@ -78,7 +78,7 @@ impl StandIns {
         }
         // A stand-in that has crashed spares the interactor the end of its input.
         let game = play(jury, test, "exit 1", "", cancel).await?;
-        let answer = game.moment == Moment::BeforeEnd && game.ruling.finding != Finding::Accepted;
+        let answer = game.moment == Moment::BeforeEnd && game.ruling.verdict != Verdict::Ac;
         require!(
             !(answer && starts_its_arguments(jury, test, cancel).await?),
             "this is a testing tool, which starts the solution itself. {} takes a program that talks on its own stdin and stdout",
