@@ -15,7 +15,7 @@ use crate::format::{self, bare::Bare};
 use crate::problem::{Convention, Problem, Programs};
 use crate::process::{Limits, pool};
 use crate::program::{Builder, Settings};
-use crate::units::{Bytes, parse_duration};
+use crate::units::{Bytes, number, parse_duration};
 
 const DEFAULT_SEEDS: RangeInclusive<u64> = 1..=20;
 const MAX_SEEDS: u64 = 100_000;
@@ -98,10 +98,7 @@ fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
 }
 
 fn parse_points(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|points: &f64| points.is_finite() && *points > 0.0)
-        .ok_or("expected a number above 0")
+    number(text).filter(|&points| points > 0.0).ok_or("expected a number above 0")
 }
 
 impl ProblemOptions {

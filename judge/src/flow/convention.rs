@@ -203,7 +203,7 @@ fn last_line(text: &str) -> &str {
 }
 
 fn number(text: &str) -> Option<f64> {
-    text.split_whitespace().next()?.parse().ok().filter(|number: &f64| number.is_finite())
+    crate::units::number(text.split_whitespace().next()?)
 }
 
 fn fraction(text: &str) -> Option<Award> {
