@@ -3,9 +3,10 @@
 use std::fmt;
 
 /// One of the three things that a theory names.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Part {
     /// Numbered 1 to 6.
+    #[default]
     Murderer,
     /// Numbered 1 to 10.
     Location,

@@ -3,7 +3,7 @@
 use cluedo_protocol::{Prefix, Request, Theory};
 use tokio_util::bytes::{Buf, BytesMut};
 
-use super::games::{REFUTATIONS, Script};
+use super::games::{Game, REFUTATIONS};
 use crate::cluedo::game::Notepad;
 use crate::cluedo::lines::LineDecoder;
 
@@ -12,7 +12,7 @@ const THEORIES: usize = REFUTATIONS + 1;
 /// A game as it was played.
 #[derive(Clone, Copy)]
 pub struct Trace {
-    game: Script,
+    game: Game,
     theories: [Theory; THEORIES],
 }
 
@@ -25,14 +25,8 @@ pub struct Inconsistency {
 
 impl Trace {
     /// How many theories of `game` must equal ours, since they follow the same replies.
-    fn forced(&self, game: &Script) -> usize {
-        1 + self
-            .game
-            .replies()
-            .iter()
-            .zip(game.replies())
-            .take_while(|(ours, theirs)| ours == theirs)
-            .count()
+    fn forced(&self, game: &Game) -> usize {
+        1 + self.game.iter().zip(game.iter()).take_while(|(ours, theirs)| ours == theirs).count()
     }
 
     pub fn inconsistency(&self, next: &Self) -> Option<Inconsistency> {
@@ -42,7 +36,7 @@ impl Trace {
     }
 
     fn inconsistency_at(&self, turn: usize, theory: Theory) -> Inconsistency {
-        let replies = self.game.replies()[..turn].iter().map(|&part| part as u8 + 1).collect();
+        let replies = self.game[..turn].iter().map(|&part| part as u8 + 1).collect();
         Inconsistency { replies, theories: [self.theories[turn], theory] }
     }
 }
@@ -69,7 +63,7 @@ pub struct Checker {
 }
 
 impl Checker {
-    pub fn new(prefix: Prefix, game: Script) -> Self {
+    pub fn new(prefix: Prefix, game: Game) -> Self {
         Self {
             prefix,
             lines: LineDecoder::default(),
@@ -83,7 +77,7 @@ impl Checker {
         }
     }
 
-    pub fn next_game(&mut self, game: Script) {
+    pub fn next_game(&mut self, game: Game) {
         (self.turn, self.forced) = (0, self.trace.forced(&game));
         self.trace.game = game;
         // A batch is far longer than any test that the limit on blank lines was made for.
@@ -98,7 +92,7 @@ impl Checker {
             heard.advance(repeated);
             self.turn = self.forced;
         }
-        while self.turn <= self.trace.game.replies().len() {
+        while self.turn <= self.trace.game.len() {
             // The first line is left to the decoder, which allows a byte-order mark only there.
             if self.turn > 0
                 && let Some((theory, rest)) = usual_line(heard, self.prefix)
@@ -120,8 +114,7 @@ impl Checker {
         let turn = self.turn;
         if let Some(before) = turn.checked_sub(1) {
             self.notepads[turn] = self.notepads[before];
-            self.notepads[turn]
-                .rule_out(self.trace.theories[before], self.trace.game.replies()[before]);
+            self.notepads[turn].rule_out(self.trace.theories[before], self.trace.game[before]);
         }
         if self.notepads[turn].wasted_parts(theory).next().is_some() {
             return Err(BadTheory { turn });
@@ -160,10 +153,10 @@ mod tests {
     use cluedo_protocol::Part;
 
     use super::*;
-    use crate::cluedo::verify::games::{Board, Game};
+    use crate::cluedo::verify::games::Board;
 
-    fn script(number: u64) -> Script {
-        Script::new(&Board::of_cluedo().game::<REFUTATIONS>(number))
+    fn script(number: u64) -> Game {
+        Board::of_cluedo().game(number)
     }
 
     /// What elimination says in game `number`, if it starts from location `start`.
@@ -174,7 +167,7 @@ mod tests {
             part.into_iter().for_each(|part| values[part as usize] += 1);
             line
         };
-        game.map(Some).into_iter().chain([None]).map(line).collect()
+        game.into_iter().map(Some).chain([None]).map(line).collect()
     }
 
     #[test]

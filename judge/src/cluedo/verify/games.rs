@@ -1,34 +1,15 @@
 //! Games as Jack's replies. The longest are every order of the refutations that leave one secret.
 
 use cluedo_protocol::Part;
+use tinyvec::ArrayVec;
 
-use super::positions;
+use super::positions::SCRIPTS;
 
 /// Five murderers, nine locations and five weapons can be ruled out.
 pub const REFUTATIONS: usize = 19;
 
 /// Jack's replies before his 0.
-pub type Game<const N: usize = REFUTATIONS> = [Part; N];
-
-/// A game of any length.
-#[derive(Debug, Clone, Copy)]
-pub struct Script {
-    parts: Game,
-    length: usize,
-}
-
-impl Script {
-    pub fn new(replies: &[Part]) -> Self {
-        let mut parts = [Part::Murderer; REFUTATIONS];
-        parts[..replies.len()].copy_from_slice(replies);
-        Self { parts, length: replies.len() }
-    }
-
-    #[inline]
-    pub fn replies(&self) -> &[Part] {
-        &self.parts[..self.length]
-    }
-}
+pub type Game = ArrayVec<[Part; REFUTATIONS]>;
 
 /// How often each part is refuted in a longest game. Games are numbered in lexicographic order,
 /// so games that share their first replies are neighbours.
@@ -46,20 +27,22 @@ impl Board {
     }
 
     /// Game `number`, counted from 0.
-    pub fn game<const N: usize>(mut self, mut number: u64) -> Game<N> {
-        let mut games = self.games();
-        std::array::from_fn(|played| {
+    pub fn game(mut self, mut number: u64) -> Game {
+        let (mut game, mut games) = (Game::new(), self.games());
+        assert!(number < games, "there is no such game");
+        for left in (1..=self.0.iter().sum()).rev() {
             for part in Part::ALL {
-                let starting_so = games * self.0[part as usize] / (N - played) as u64;
+                let starting_so = games * self.0[part as usize] / left;
                 if number < starting_so {
                     self.0[part as usize] -= 1;
                     games = starting_so;
-                    return part;
+                    game.push(part);
+                    break;
                 }
                 number -= starting_so;
             }
-            panic!("there is no such game")
-        })
+        }
+        game
     }
 }
 
@@ -68,10 +51,9 @@ pub fn total_games() -> u64 {
 }
 
 /// Turns a game into the next one. The last game stays as it is.
-fn advance<const N: usize>(game: &mut Game<N>) {
-    let order = |index: usize| game[index] as u8;
-    let Some(pivot) = (0..N - 1).rfind(|&index| order(index) < order(index + 1)) else { return };
-    let larger = (pivot..N).rfind(|&index| order(index) > order(pivot)).unwrap_or(pivot);
+fn advance(game: &mut [Part]) {
+    let Some(pivot) = game.windows(2).rposition(|pair| pair[0] < pair[1]) else { return };
+    let larger = game.iter().rposition(|&part| part > game[pivot]).unwrap_or(pivot);
     game.swap(pivot, larger);
     game[pivot + 1..].reverse();
 }
@@ -96,19 +78,13 @@ impl Batch {
     pub fn all(family: Family) -> Self {
         let count = match family {
             Family::Longest => total_games(),
-            Family::Positions => positions::SCRIPTS.len() as u64,
+            Family::Positions => SCRIPTS.len() as u64,
         };
         Self { family, first: 0, stride: 1, count }
     }
 
-    pub fn scripts(self) -> impl Iterator<Item = Script> {
-        let mut longest = self.games(Board::of_cluedo());
-        (0..self.count).map_while(move |index| match self.family {
-            Family::Longest => longest.next().map(|parts| Script { parts, length: REFUTATIONS }),
-            Family::Positions => {
-                Some(Script::new(&positions::SCRIPTS[self.number(index) as usize]))
-            }
-        })
+    pub fn games(self) -> impl Iterator<Item = Game> {
+        self.games_on(Board::of_cluedo())
     }
 
     pub fn number(self, index: u64) -> u64 {
@@ -119,13 +95,14 @@ impl Batch {
         Self { first: self.number(indices.start), count: indices.end - indices.start, ..self }
     }
 
-    fn games<const N: usize>(self, board: Board) -> impl Iterator<Item = Game<N>> {
-        let mut game = [Part::Murderer; N];
+    fn games_on(self, board: Board) -> impl Iterator<Item = Game> {
+        let mut game = Game::new();
         (0..self.count).map(move |index| {
-            if index > 0 && self.stride == 1 {
-                advance(&mut game);
-            } else {
-                game = board.game(self.number(index));
+            let number = self.number(index);
+            match self.family {
+                Family::Longest if index > 0 && self.stride == 1 => advance(&mut game),
+                Family::Longest => game = board.game(number),
+                Family::Positions => game = SCRIPTS[number as usize].iter().copied().collect(),
             }
             game
         })
@@ -141,25 +118,26 @@ mod tests {
         // Three murderers, four locations and three weapons.
         let board = Board([2, 3, 2]);
         let digit = |code: u32, place: u32| Part::ALL[(code / 3u32.pow(6 - place) % 3) as usize];
-        let times = |game: &Game<7>, part| game.iter().filter(|&&each| each == part).count();
-        let expected: Vec<Game<7>> = (0..3u32.pow(7))
-            .map(|code| std::array::from_fn(|place| digit(code, place as u32)))
+        let times = |game: &Game, part| game.iter().filter(|&&each| each == part).count();
+        let expected: Vec<Game> = (0..3u32.pow(7))
+            .map(|code| (0..7).map(|place| digit(code, place)).collect())
             .filter(|game| Part::ALL.map(|part| times(game, part)) == [2, 3, 2])
             .collect();
         assert_eq!((board.games(), expected.len()), (210, 210));
         for first in 0..210 {
             let rest = Batch { family: Family::Longest, first, stride: 1, count: 210 - first };
-            assert_eq!(rest.games(board).collect::<Vec<_>>(), expected[first as usize..]);
+            assert_eq!(rest.games_on(board).collect::<Vec<_>>(), expected[first as usize..]);
         }
         let scattered =
-            Batch { family: Family::Longest, first: 3, stride: 7, count: 30 }.games(board);
+            Batch { family: Family::Longest, first: 3, stride: 7, count: 30 }.games_on(board);
         assert!(scattered.eq(expected.into_iter().skip(3).step_by(7)));
     }
 
     #[test]
     fn cluedo_has_23_279_256_games() {
         let board = Board::of_cluedo();
-        let spell = |game: Game| game.map(|part| (part as u8 + 1).to_string()).concat();
+        let spell =
+            |game: Game| game.iter().map(|&part| (part as u8 + 1).to_string()).collect::<String>();
         assert_eq!(board.games(), 23_279_256);
         assert_eq!(spell(board.game(0)), "1111122222222233333");
         assert_eq!(spell(board.game(23_279_255)), "3333322222222211111");

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use cluedo_protocol::Part;
+use itertools::iproduct;
 
 /// Three replies that lead to a position, and the one that follows it.
 const ENDING: usize = 4;
@@ -12,9 +13,8 @@ const ENDING: usize = 4;
 pub static SCRIPTS: LazyLock<Vec<Vec<Part>>> = LazyLock::new(|| {
     let mut scripts = Vec::new();
     let [murderers, locations, weapons] = Part::ALL.map(|part| usize::from(part.count()));
-    for number in 0..murderers * locations * weapons {
-        let counts = [number / weapons / locations, number / weapons % locations, number % weapons];
-        add_endings(counts, &[], &mut scripts);
+    for counts in iproduct!(0..murderers, 0..locations, 0..weapons) {
+        add_endings(counts.into(), &[], &mut scripts);
     }
     scripts
 });
@@ -36,7 +36,7 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::cluedo::verify::games::{Board, Game};
+    use crate::cluedo::verify::games::Board;
 
     /// What the first `turn` replies count, the last three of them, and the next (`None` for 0).
     fn step(replies: &[Part], turn: usize) -> ([usize; 3], Vec<u8>, Option<u8>) {
@@ -52,7 +52,7 @@ mod tests {
             .collect();
         let board = Board::of_cluedo();
         for number in (0..board.games()).step_by(4999) {
-            let game: Game = board.game(number);
+            let game = board.game(number);
             for turn in 0..=game.len() {
                 assert!(covered.contains(&step(&game, turn)), "{game:?} at {turn}");
                 assert!(covered.contains(&step(&game[..turn], turn)), "{game:?}, 0 at {turn}");

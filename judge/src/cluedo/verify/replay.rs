@@ -74,10 +74,10 @@ async fn first_refutation(
 ) -> Result<Option<Refutation>> {
     for indices in ranges {
         let mut test = Test::new(JackPolicy::Random, verifier.options.seed, []);
-        for (game, index) in batch.part(indices.clone()).scripts().zip(indices) {
+        for (game, index) in batch.part(indices.clone()).games().zip(indices) {
             // From a wasted theory on, the adaptive Jack plays.
             let scripted = if index == suspects.start { heard } else { REFUTATIONS };
-            let replies = game.replies().get(..scripted).unwrap_or(game.replies());
+            let replies = game.get(..scripted).unwrap_or(&game);
             let secret = match batch.family {
                 Family::Positions if scripted > replies.len() => {
                     theory_after(verifier, replies).await?

@@ -9,7 +9,7 @@ use tokio_util::bytes::BytesMut;
 
 use super::Verifier;
 use super::checker::{Checker, Inconsistency, Trace};
-use super::games::{Batch, REFUTATIONS, Script};
+use super::games::{Batch, Game, REFUTATIONS};
 use crate::fault::Result;
 use crate::process::{Child, Usage};
 
@@ -41,7 +41,7 @@ pub struct BatchFailure {
 
 pub async fn play(verifier: Verifier<'_>, batch: Batch) -> Result<Result<Clean, BatchFailure>> {
     let dialect = verifier.dialect();
-    let (mut to_send, mut to_check) = (batch.scripts(), batch.scripts());
+    let (mut to_send, mut to_check) = (batch.games(), batch.games());
     let mut checker = Checker::new(dialect.prefix, to_check.next().expect("no batch is empty"));
     let (mut sent, mut checked, mut first) = (0, 0, checker.trace);
     let (mut said, mut heard) = (Vec::new(), BytesMut::new());
@@ -100,8 +100,8 @@ pub async fn play(verifier: Verifier<'_>, batch: Batch) -> Result<Result<Clean, 
     Ok(Err(BatchFailure { batch, suspects, replies: REFUTATIONS }))
 }
 
-fn encode(game: &Script, into: &mut Vec<u8>) {
+fn encode(game: &Game, into: &mut Vec<u8>) {
     let line = |&part| [b'0' + Reply::Wrong(part).code(), b'\n'];
-    into.extend(game.replies().iter().flat_map(line));
+    into.extend(game.iter().flat_map(line));
     Reply::Correct.encode(into);
 }
