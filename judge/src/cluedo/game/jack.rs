@@ -1,6 +1,6 @@
 //! Jack for one case. Invariant: some secret fits every reply that he has given.
 
-use std::slice;
+use std::{iter, slice};
 
 use cluedo_protocol::{Part, Reply, Theory};
 
@@ -9,27 +9,21 @@ use super::rng::Rng;
 use super::test::{Case, JackPolicy};
 
 pub struct Jack<'a> {
-    mind: Mind,
+    /// `None` for the adaptive Jack.
+    secret: Option<Theory>,
+    policy: JackPolicy,
+    /// The adaptive Jack favours some parts for a whole case, since bugs hide in long runs of one reply.
+    weights: [usize; 3],
     script: slice::Iter<'a, Reply>,
     notepad: Notepad,
     rng: Rng,
 }
 
-enum Mind {
-    Fixed(Theory, JackPolicy),
-    /// Favours some parts for a whole case, since bugs hide in long runs of one reply.
-    Adaptive {
-        weights: [usize; 3],
-    },
-}
-
 impl<'a> Jack<'a> {
-    pub fn new(case: Case<'a>, policy: JackPolicy, mut rng: Rng) -> Self {
-        let mind = match case.secret {
-            Some(secret) => Mind::Fixed(secret, policy),
-            None => Mind::Adaptive { weights: Part::ALL.map(|_| [1, 4, 16][rng.below(3)]) },
-        };
-        Self { mind, script: case.script.iter(), notepad: Notepad::default(), rng }
+    pub fn new(Case { secret, script }: Case<'a>, policy: JackPolicy, mut rng: Rng) -> Self {
+        let weight = |_| if secret.is_some() { 1 } else { [1, 4, 16][rng.below(3)] };
+        let weights = Part::ALL.map(weight);
+        Self { secret, policy, weights, script: script.iter(), notepad: Notepad::default(), rng }
     }
 
     pub fn reply(&mut self, theory: Theory) -> Reply {
@@ -44,41 +38,30 @@ impl<'a> Jack<'a> {
 
     /// A secret that fits all that he has said.
     pub fn secret(&self) -> Theory {
-        match self.mind {
-            Mind::Fixed(secret, _) => secret,
-            Mind::Adaptive { .. } => self.notepad.first_fit(),
-        }
+        self.secret.unwrap_or_else(|| self.notepad.first_fit())
     }
 
     fn may_name(&self, theory: Theory, part: Part) -> bool {
-        match self.mind {
-            Mind::Fixed(secret, _) => secret.get(part) != theory.get(part),
-            Mind::Adaptive { .. } => {
-                self.notepad.is_ruled_out(part, theory.get(part)) || self.notepad.is_open(part)
-            }
+        match self.secret {
+            Some(secret) => secret.get(part) != theory.get(part),
+            None => self.notepad.is_ruled_out(part, theory.get(part)) || self.notepad.is_open(part),
         }
     }
 
     fn choose(&mut self, theory: Theory) -> Option<Part> {
         let allowed = Part::ALL.map(|part| self.may_name(theory, part));
         let mut parts = Part::ALL.into_iter().filter(|&part| allowed[part as usize]);
-        match self.mind {
-            Mind::Fixed(_, JackPolicy::First) => parts.next(),
-            Mind::Fixed(_, JackPolicy::Last) => parts.next_back(),
-            Mind::Fixed(_, JackPolicy::Random) => self.draw(parts, [1; 3]),
+        match (self.secret, self.policy) {
+            (Some(_), JackPolicy::First) => parts.next(),
+            (Some(_), JackPolicy::Last) => parts.next_back(),
+            (Some(_), JackPolicy::Random) => self.draw(parts),
             // Naming a value that is already ruled out tells Jill nothing.
-            Mind::Adaptive { weights } => {
-                self.notepad.wasted_parts(theory).next().or_else(|| self.draw(parts, weights))
-            }
+            (None, _) => self.notepad.wasted_parts(theory).next().or_else(|| self.draw(parts)),
         }
     }
 
-    fn draw(
-        &mut self,
-        parts: impl Iterator<Item = Part> + Clone,
-        weights: [usize; 3],
-    ) -> Option<Part> {
-        let mut tickets = parts.flat_map(|part| std::iter::repeat_n(part, weights[part as usize]));
+    fn draw(&mut self, parts: impl Iterator<Item = Part> + Clone) -> Option<Part> {
+        let mut tickets = parts.flat_map(|part| iter::repeat_n(part, self.weights[part as usize]));
         let drawn = self.rng.below(tickets.clone().count());
         tickets.nth(drawn)
     }
