@@ -3,8 +3,6 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use cluedo_protocol::{Part, Reply};
-
 use super::game::{JackPolicy, Test, suite, test_file};
 use crate::fault::{Blame, Result};
 use crate::format::test_files;
@@ -64,14 +62,7 @@ impl TestChoice<'_> {
 impl NamedTest {
     /// A test that is asked for again by typing out its cases.
     pub fn typed(test: Test) -> Self {
-        let typed = test.cases().map(|case| {
-            let secret = case
-                .secret
-                .map(|secret| Part::ALL.map(|part| secret.get(part).to_string()).join(","));
-            let replies: Vec<_> = case.script.iter().map(Reply::to_string).collect();
-            let typed = format!("{}:{}", secret.as_deref().unwrap_or("*"), replies.join(","));
-            typed.trim_end_matches(':').to_owned()
-        });
+        let typed = test.cases().map(|case| case.line().replace(" : ", ":").replace(' ', ","));
         Self { name: "secret".to_owned(), origin: Origin::Cases(typed.collect()), test }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use cluedo_protocol::{Reply, Theory};
+use itertools::Itertools;
 
 /// Which part Jack names when several are wrong.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -49,6 +50,15 @@ pub struct Case<'a> {
     pub secret: Option<Theory>,
     /// Jack's first replies, each given unless it would be a lie.
     pub script: &'a [Reply],
+}
+
+impl Case<'_> {
+    /// Its line in a test file.
+    pub fn line(self) -> String {
+        let secret = self.secret.map_or("*".to_owned(), |secret| secret.to_string());
+        let script = self.script.iter().join(" ");
+        if script.is_empty() { secret } else { format!("{secret} : {script}") }
+    }
 }
 
 impl Test {

@@ -1,6 +1,5 @@
 //! The test file, format 1. Generous about layout, and never guesses at a value.
 
-use std::fmt::Write;
 use std::io::{BufReader, Read};
 
 use cluedo_protocol::{Part, RangeError, Reply, Theory};
@@ -67,19 +66,9 @@ pub fn read(file: impl Read) -> Result<Test, Error> {
 
 /// The clean form, which is also the only form that the exported interactor reads.
 pub fn print(test: &Test) -> String {
-    let mut text = format!("jack {}\nseed {}\n", test.policy, test.seed);
-    if let Some(limit) = test.limit {
-        let _ = writeln!(text, "limit {limit}");
-    }
-    for case in test.cases() {
-        text += &case.secret.map_or("*".to_owned(), |secret| secret.to_string());
-        if !case.script.is_empty() {
-            text += " :";
-            text.extend(case.script.iter().map(|reply| format!(" {reply}")));
-        }
-        text.push('\n');
-    }
-    text
+    let limit = test.limit.map(|limit| format!("limit {limit}\n")).unwrap_or_default();
+    let cases: String = test.cases().map(|case| case.line() + "\n").collect();
+    format!("jack {}\nseed {}\n{limit}{cases}", test.policy, test.seed)
 }
 
 #[derive(Default)]
