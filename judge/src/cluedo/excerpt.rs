@@ -20,19 +20,12 @@ pub fn case(log: &CaseLog) -> Case {
 
 /// The first theories, the last, and those that explain a waste.
 pub fn dialogue(log: &CaseLog, waste: Option<Waste>, violation: Option<&Violation>) -> Dialogue {
-    let row = |number: usize, line, reply: &str, note, is_fault| Row {
-        number: number as u64,
-        cells: [line, format!("{reply:>2}")],
-        note,
-        is_fault,
-        is_essential: true,
-    };
     let last_rows = if waste.is_some() { 3 } else { 6 };
     let mut rows = Vec::new();
     for (exchange, number) in log.exchanges.iter().zip(1..) {
-        let is_wasted = waste.is_some_and(|waste| waste.number == number);
+        let is_fault = waste.is_some_and(|waste| waste.number == number);
         let is_cause = waste.is_some_and(|waste| waste.ruled_out_by == number);
-        let is_essential = is_wasted || is_cause || number + last_rows > log.theories as usize;
+        let is_essential = is_fault || is_cause || number + last_rows > log.theories as usize;
         let theory = exchange.request.theory();
         let (reply, note) = match (exchange.request, exchange.reply) {
             (Request::Extra(_), _) => (String::new(), "after the 0".to_owned()),
@@ -43,24 +36,18 @@ pub fn dialogue(log: &CaseLog, waste: Option<Waste>, violation: Option<&Violatio
             }
         };
         if is_essential || number <= FIRST_ROWS {
-            let note = if is_wasted { "wasted".to_owned() } else { note };
-            rows.push(Row {
-                is_essential,
-                ..row(number, exchange.request.to_string(), &reply, note, is_wasted)
-            });
+            let note = if is_fault { "wasted" } else { &note };
+            let cells = [exchange.request.to_string(), format!("{reply:>2}")];
+            rows.push(Row { is_essential, is_fault, ..Row::new(number as u64, cells, note) });
         }
     }
     if let Some(
         Violation::Malformed { line, .. } | Violation::LongLine(line) | Violation::Trailing(line),
     ) = violation
     {
-        rows.push(row(
-            log.theories as usize + 1,
-            text::shorten(line),
-            REJECTION,
-            "bad line".into(),
-            true,
-        ));
+        let (number, cells) =
+            (u64::from(log.theories) + 1, [text::shorten(line), REJECTION.into()]);
+        rows.push(Row { is_fault: true, ..Row::new(number, cells, "bad line") });
     }
     Dialogue { headings: ["theory", "reply"], rows }
 }

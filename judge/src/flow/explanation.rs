@@ -106,6 +106,13 @@ impl Failure {
     }
 }
 
+impl Row {
+    /// An essential row that is not at fault.
+    pub fn new(number: u64, cells: [String; 2], note: &str) -> Self {
+        Self { number, cells, note: note.to_owned(), is_fault: false, is_essential: true }
+    }
+}
+
 impl Dialogue {
     /// All its rows or only the essential ones, with `None` for each gap.
     pub fn with_gaps(&self, is_brief: bool) -> Vec<Option<&Row>> {

@@ -83,13 +83,7 @@ impl Recording {
             let mut cells = [String::new(), String::new()];
             cells[*side as usize] = text::shorten(line);
             let is_essential = index + ESSENTIAL_ROWS >= lines.len();
-            Row {
-                number: first + index as u64,
-                cells,
-                note: (*note).to_owned(),
-                is_fault: false,
-                is_essential,
-            }
+            Row { is_essential, ..Row::new(first + index as u64, cells, note) }
         };
         let rows =
             lines.iter().enumerate().skip(lines.len().saturating_sub(ROWS)).map(row).collect();
