@@ -18,46 +18,29 @@ const WITHOUT_WORDS: &str = "()V";
 struct Class {
     /// Its name with its package, as `java` wants it.
     name: String,
-    source: String,
-    is_public: bool,
-    has_static_main: bool,
+    /// Whether it comes from the source that was asked about.
+    is_own: bool,
+    /// The other signs that it is the class to start, the strongest first.
+    signs: [bool; 5],
 }
 
 /// Of several classes, one that comes from the file `source` is preferred.
 pub fn main_class(folder: &Path, source: &Path) -> Option<String> {
-    let order = |class: &Class| {
-        let is_namesake = class.name.rsplit('.').next().map(AsRef::as_ref) == source.file_stem();
-        // Kotlin puts the functions of `a.kt` that are outside any class into the class `AKt`.
-        let is_top_level = class.source.ends_with(".kt") && class.name.ends_with("Kt");
-        let (is_own, is_outer) = (class.is_from(source), !class.name.contains('$'));
-        Reverse([
-            is_own,
-            class.has_static_main,
-            is_top_level,
-            is_outer,
-            class.is_public,
-            is_namesake,
-        ])
-    };
-    with_main(folder).into_iter().min_by_key(order).map(|class| class.name)
+    let classes = with_main(folder, source).into_iter();
+    classes.min_by_key(|class| Reverse((class.is_own, class.signs))).map(|class| class.name)
 }
 
 pub fn has_main(folder: &Path, source: &Path) -> bool {
-    with_main(folder).iter().any(|class| class.is_from(source))
+    with_main(folder, source).iter().any(|class| class.is_own)
 }
 
-impl Class {
-    fn is_from(&self, source: &Path) -> bool {
-        source.file_name() == Some(self.source.as_ref())
-    }
-}
-
-fn with_main(folder: &Path) -> Vec<Class> {
+fn with_main(folder: &Path, source: &Path) -> Vec<Class> {
+    let parse = |bytes: Vec<u8>| parse(&bytes, source);
     let mut classes = Vec::new();
     for file in WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
         match file.path().extension().and_then(|extension| extension.to_str()) {
-            Some("class") => classes.extend(fs::read(file.path()).ok().and_then(|it| parse(&it))),
-            Some("jar") => classes.extend(in_jar(file.path()).unwrap_or_default()),
+            Some("class") => classes.extend(fs::read(file.path()).ok().and_then(parse)),
+            Some("jar") => classes.extend(in_jar(file.path(), source).unwrap_or_default()),
             _ => {}
         }
     }
@@ -67,7 +50,7 @@ fn with_main(folder: &Path) -> Vec<Class> {
 }
 
 /// Kotlin's own library is packed with the program, and is passed over.
-fn in_jar(path: &Path) -> Option<Vec<Class>> {
+fn in_jar(path: &Path, source: &Path) -> Option<Vec<Class>> {
     let mut jar = zip::ZipArchive::new(std::io::BufReader::new(File::open(path).ok()?)).ok()?;
     let count = jar.len();
     let class = |index| {
@@ -75,28 +58,32 @@ fn in_jar(path: &Path) -> Option<Vec<Class>> {
         is_own(&jar.name_for_index(index)?.ok()?).then_some(())?;
         let mut bytes = Vec::new();
         jar.by_index(index).ok()?.take(MAX_CLASS).read_to_end(&mut bytes).ok()?;
-        parse(&bytes)
+        parse(&bytes, source)
     };
     Some((0..count).filter_map(class).collect())
 }
 
 /// `None` unless the class has a `main`.
-fn parse(bytes: &[u8]) -> Option<Class> {
+fn parse(bytes: &[u8], source: &Path) -> Option<Class> {
     let mut options = ParseOptions::default();
     let file = cafebabe::parse_class_with_options(bytes, options.parse_bytecode(false)).ok()?;
     let main = |kind: &str| {
         file.methods.iter().find(|it| it.name == "main" && it.descriptor.to_string() == kind)
     };
     main(WITH_WORDS).or(main(WITHOUT_WORDS))?;
-    let source = file.attributes.iter().find_map(|attribute| match &attribute.data {
+    let origin = file.attributes.iter().find_map(|attribute| match &attribute.data {
         AttributeData::SourceFile(name) => Some(name.to_string()),
         _ => None,
     });
-    Some(Class {
-        name: file.this_class.replace('/', "."),
-        source: source.unwrap_or_default(),
-        is_public: file.access_flags.contains(ClassAccessFlags::PUBLIC),
-        has_static_main: main(WITH_WORDS)
-            .is_some_and(|main| main.access_flags.contains(MethodAccessFlags::STATIC)),
-    })
+    let (name, origin) = (file.this_class.replace('/', "."), origin.unwrap_or_default());
+    let signs = [
+        main(WITH_WORDS).is_some_and(|main| main.access_flags.contains(MethodAccessFlags::STATIC)),
+        // Kotlin puts the functions of `a.kt` that are outside any class into the class `AKt`.
+        origin.ends_with(".kt") && name.ends_with("Kt"),
+        // Only an inner class has this in its name.
+        !name.contains('$'),
+        file.access_flags.contains(ClassAccessFlags::PUBLIC),
+        name.rsplit('.').next().map(AsRef::as_ref) == source.file_stem(),
+    ];
+    Some(Class { name, is_own: source.file_name() == Some(origin.as_ref()), signs })
 }
