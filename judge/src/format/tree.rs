@@ -38,16 +38,17 @@ pub struct Tree {
 
 struct Entry {
     bytes: Vec<u8>,
-    is_executable: bool,
+    /// Its permissions, before the umask.
+    mode: u32,
 }
 
 impl Tree {
     pub fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        self.files.insert(path.into(), Entry { bytes: bytes.into(), is_executable: false });
+        self.files.insert(path.into(), Entry { bytes: bytes.into(), mode: 0o666 });
     }
 
     pub fn add_executable(&mut self, path: &str, bytes: Vec<u8>) {
-        self.files.insert(path.to_owned(), Entry { bytes, is_executable: true });
+        self.files.insert(path.to_owned(), Entry { bytes, mode: 0o777 });
     }
 
     pub fn copy(&mut self, name: impl Into<String>, from: &Path) -> Result<()> {
@@ -133,7 +134,7 @@ impl Tree {
             let options = SimpleFileOptions::default()
                 .compression_method(zip::CompressionMethod::Stored)
                 .last_modified_time(zip::DateTime::DEFAULT);
-            zip.start_file(name, options.unix_permissions(entry.mode() & 0o755))?;
+            zip.start_file(name, options.unix_permissions(entry.mode & 0o755))?;
             zip.write_all(&entry.bytes)?;
         }
         Ok(zip.finish()?.into_inner())
@@ -165,7 +166,7 @@ impl Tree {
         old.iter().try_for_each(fs::remove_file)?;
         let mut new: Vec<_> = self.files.iter().collect();
         new.sort_by_key(|(name, _)| (*name == NOTES, is_marker(name.as_ref())));
-        new.into_iter().try_for_each(|(name, entry)| write(name, &entry.bytes, entry.mode()))
+        new.into_iter().try_for_each(|(name, entry)| write(name, &entry.bytes, entry.mode))
     }
 
     fn outdated(&self, folder: &Path, earlier: &BTreeSet<String>) -> Vec<PathBuf> {
@@ -212,12 +213,6 @@ fn listed(name: &str, bytes: &[u8]) -> String {
     let digest: String =
         Sha256::digest(bytes).iter().take(8).map(|byte| format!("{byte:02x}")).collect();
     format!("{digest} {name}")
-}
-
-impl Entry {
-    fn mode(&self) -> u32 {
-        if self.is_executable { 0o777 } else { 0o666 }
-    }
 }
 
 pub fn check_destination(path: &Path, force: bool) -> Result<()> {
