@@ -1,6 +1,7 @@
 //! A theory as a person types it: numbers or the starts of names, with or without commas.
 
 use cluedo_protocol::{Part, Theory};
+use itertools::Itertools;
 
 use crate::text::quote;
 
@@ -36,20 +37,12 @@ fn value(part: Part, typed: &[String]) -> Result<i64, String> {
     }
     let starts =
         |name: &[String]| name.iter().zip(typed).all(|(word, start)| word.starts_with(start));
-    let fits: Vec<_> = part
-        .names()
-        .iter()
-        .zip(1..)
-        .filter(|(name, _)| words(name).windows(typed.len()).any(starts))
-        .collect();
-    match *fits {
-        [(_, value)] => Ok(value),
-        [] => Err(format!("no {part} is called {}", quote(text.as_bytes()))),
-        _ => Err(format!(
-            "{} could be {}",
-            quote(text.as_bytes()),
-            fits.iter().map(|(name, _)| **name).collect::<Vec<_>>().join(" or ")
-        )),
+    let is_fit = |(name, _): &(&&str, i64)| words(name).windows(typed.len()).any(starts);
+    let quoted = quote(text.as_bytes());
+    match part.names().iter().zip(1..).filter(is_fit).at_most_one() {
+        Ok(Some((_, value))) => Ok(value),
+        Ok(None) => Err(format!("no {part} is called {quoted}")),
+        Err(fits) => Err(format!("{quoted} could be {}", fits.map(|(name, _)| name).join(" or "))),
     }
 }
 
