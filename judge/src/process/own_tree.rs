@@ -1,10 +1,10 @@
 //! The program and all its descendants, as their supervisor measures, reaps and kills them.
 
 use std::io;
-use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
+use nix::sys::signalfd::SignalFd;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group, setpriority_pgrp};
 use rustix::thread::sched_getaffinity;
@@ -30,7 +30,7 @@ pub struct OwnTree {
     /// The first process, which leads the tree's process group.
     leader: Pid,
     pub exit: Option<Exit>,
-    signals: OwnedFd,
+    signals: SignalFd,
     started: Instant,
     last_sample: Instant,
     cpu: CpuAccount,
@@ -39,7 +39,7 @@ pub struct OwnTree {
 }
 
 impl OwnTree {
-    pub fn new(leader: Pid, started: Instant, signals: OwnedFd) -> Self {
+    pub fn new(leader: Pid, started: Instant, signals: SignalFd) -> Self {
         let (exit, cpu, memory, too_many_tasks) = Default::default();
         Self { leader, exit, signals, started, last_sample: started, cpu, memory, too_many_tasks }
     }
@@ -120,10 +120,9 @@ impl OwnTree {
 
     /// Empties the queue, and says whether it held anything but SIGCHLD.
     fn take_signals(&self) -> bool {
-        let mut record = [0; size_of::<libc::signalfd_siginfo>()];
         let mut terminate = false;
-        while rustix::io::read(&self.signals, &mut record).is_ok() {
-            terminate |= !record.starts_with(&libc::SIGCHLD.to_ne_bytes());
+        while let Ok(Some(signal)) = self.signals.read_signal() {
+            terminate |= signal.ssi_signo != libc::SIGCHLD as u32;
         }
         terminate
     }

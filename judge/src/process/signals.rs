@@ -1,12 +1,11 @@
 //! Turns SIGINT, SIGTERM and SIGHUP into cancellation, and afterwards into death by that signal,
 //! so that a shell loop around the judge stops too.
 
-use std::io;
 use std::sync::{LazyLock, OnceLock};
-use std::task::Poll;
+use std::thread;
 use std::time::Duration;
 
-use tokio::signal::unix::{SignalKind, signal};
+use signal_hook::iterator::Signals;
 use tokio_util::sync::CancellationToken;
 
 use super::{machine, sys};
@@ -20,35 +19,24 @@ static SIGNAL: OnceLock<i32> = OnceLock::new();
 
 /// Listens on a thread of its own, since the main one may be stuck writing to a full pipe.
 pub fn listen() -> Result<&'static CancellationToken> {
-    // tokio panics if it runs out of descriptors here.
+    // With too few descriptors, any later step could fail in a way that hides the cause.
     machine::check_descriptors()?;
-    start().or_internal("listen for signals")?;
+    // `nohup` ignores SIGHUP so that we survive it.
+    let is_wanted = |&number: &i32| number != libc::SIGHUP || !sys::is_ignored(number);
+    let wanted = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP].into_iter().filter(is_wanted);
+    Signals::new(wanted)
+        .and_then(|signals| thread::Builder::new().spawn(|| wind_up_after(signals)))
+        .or_internal("listen for signals")?;
     Ok(&CANCEL)
 }
 
-fn start() -> io::Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let mut listeners = Vec::new();
-    for number in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-        // `nohup` ignores SIGHUP so that we survive it.
-        if number != libc::SIGHUP || !sys::is_ignored(number) {
-            let _inside = runtime.enter();
-            listeners.push((number, signal(SignalKind::from_raw(number))?));
-        }
-    }
-    std::thread::Builder::new().spawn(move || {
-        let number = runtime.block_on(std::future::poll_fn(|context| {
-            let ready = listeners.iter_mut().find_map(|(number, listener)| {
-                listener.poll_recv(context).is_ready().then_some(*number)
-            });
-            ready.map_or(Poll::Pending, Poll::Ready)
-        }));
+fn wind_up_after(mut signals: Signals) {
+    if let Some(number) = signals.forever().next() {
         SIGNAL.get_or_init(|| number);
         CANCEL.cancel();
-        std::thread::sleep(WIND_UP);
+        thread::sleep(WIND_UP);
         sys::die_by(number);
-    })?;
-    Ok(())
+    }
 }
 
 pub fn was_ctrl_c() -> bool {

@@ -11,6 +11,7 @@ use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use nix::sys::signal::Signal::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
 use rustix::process::{getpid, getppid, set_child_subreaper};
 use rustix::thread::{sched_getaffinity, sched_setaffinity};
@@ -44,8 +45,8 @@ fn supervise(
     scratch: &mut Option<Scratch>,
     kills: &mut MemoryKills,
 ) -> Result<Ending> {
-    let signals = sys::signal_queue(&[libc::SIGCHLD, libc::SIGINT, libc::SIGTERM, libc::SIGHUP])
-        .or_internal("listen for signals")?;
+    let signals =
+        sys::signal_queue(&[SIGCHLD, SIGINT, SIGTERM, SIGHUP]).or_internal("listen for signals")?;
     let mut request = String::new();
     BufReader::new(judge).read_line(&mut request).or_internal("read a request")?;
     let spec: Spec = serde_json::from_str(&request).or_internal("read the judge's request")?;

@@ -1,15 +1,17 @@
-//! Every `unsafe` block of the judge: thin wrappers over calls that rustix does not offer.
+//! Every `unsafe` block of the judge: thin wrappers over calls that have no safe form.
 #![allow(unsafe_code)]
 
 use std::io;
 use std::mem::zeroed;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::ptr::{null, null_mut};
 use std::time::Duration;
 
 use libc::c_int;
+use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, sigaction};
+use nix::sys::signalfd::{SfdFlags, SignalFd};
 
 use super::Exit;
 use super::tree::Spent;
@@ -60,33 +62,13 @@ pub fn reap() -> io::Result<Option<Reaped>> {
     Ok(Some(Reaped { pid, exit, spent, peak: Bytes::kib(usage.ru_maxrss as u64) }))
 }
 
-/// Blocks exactly these signals.
-fn set_signal_mask(signals: &[c_int]) -> io::Result<libc::sigset_t> {
-    // SAFETY: the set is a local that `sigemptyset` initialises.
-    unsafe {
-        let mut set = zeroed();
-        libc::sigemptyset(&mut set);
-        for &signal in signals {
-            libc::sigaddset(&mut set, signal);
-        }
-        checked(libc::sigprocmask(libc::SIG_SETMASK, &set, null_mut()))?;
-        Ok(set)
-    }
-}
-
 /// Turns these signals into records that can be read, without blocking, from the result.
-pub fn signal_queue(signals: &[c_int]) -> io::Result<OwnedFd> {
+pub fn signal_queue(signals: &[Signal]) -> nix::Result<SignalFd> {
     // An inherited "ignore" would make the kernel discard our children's exit statuses.
-    signals.iter().copied().for_each(restore_default);
-    let set = set_signal_mask(signals)?;
-    // SAFETY: the set is initialised, and the new descriptor has no other owner.
-    unsafe {
-        Ok(OwnedFd::from_raw_fd(checked(libc::signalfd(
-            -1,
-            &set,
-            libc::SFD_CLOEXEC | libc::SFD_NONBLOCK,
-        ))?))
-    }
+    signals.iter().for_each(|&signal| restore_default(signal as c_int));
+    let set: SigSet = signals.iter().copied().collect();
+    set.thread_set_mask()?;
+    SignalFd::with_flags(&set, SfdFlags::SFD_CLOEXEC | SfdFlags::SFD_NONBLOCK)
 }
 
 fn restore_default(signal: c_int) {
@@ -95,9 +77,9 @@ fn restore_default(signal: c_int) {
 }
 
 /// Undoes whatever was blocked or ignored, since both survive `exec`.
-pub fn reset_signals() -> io::Result<()> {
+pub fn reset_signals() -> nix::Result<()> {
     (1..32).for_each(restore_default);
-    set_signal_mask(&[]).map(drop)
+    SigSet::empty().thread_set_mask()
 }
 
 /// While it lives, a blocking call on this thread fails with `EINTR` after at most one period.
@@ -106,22 +88,19 @@ pub struct Alarm(libc::timer_t);
 impl Alarm {
     pub fn every(period: Duration) -> io::Result<Self> {
         // This signal is ignored by default, and otherwise serves only for urgent data on sockets.
-        const SIGNAL: c_int = libc::SIGURG;
+        const SIGNAL: Signal = Signal::SIGURG;
         extern "C" fn wake(_: c_int) {}
+        let action = SigAction::new(SigHandler::Handler(wake), SaFlags::empty(), SigSet::empty());
         let period =
             libc::timespec { tv_sec: period.as_secs() as _, tv_nsec: period.subsec_nanos().into() };
         // SAFETY: every pointer is to a local, for which all zeros are valid. The handler does
         // nothing, and has no `SA_RESTART`.
         unsafe {
-            let mut action: libc::sigaction = zeroed();
-            action.sa_sigaction = wake as *const () as usize;
-            checked(libc::sigaction(SIGNAL, &action, null_mut()))?;
-            libc::sigaddset(&mut action.sa_mask, SIGNAL);
-            checked(libc::sigprocmask(libc::SIG_UNBLOCK, &action.sa_mask, null_mut()))?;
-
+            sigaction(SIGNAL, &action)?;
+            SigSet::from(SIGNAL).thread_unblock()?;
             let (mut event, mut timer): (libc::sigevent, _) = (zeroed(), null_mut());
             event.sigev_notify = libc::SIGEV_THREAD_ID;
-            event.sigev_signo = SIGNAL;
+            event.sigev_signo = SIGNAL as c_int;
             event.sigev_notify_thread_id = libc::gettid();
             checked(libc::timer_create(libc::CLOCK_MONOTONIC, &mut event, &mut timer))?;
             let alarm = Self(timer);
