@@ -6,6 +6,7 @@ use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Component, Path, PathBuf};
 
+use itertools::Itertools;
 use rustix::fs::{AtFlags, CWD, Mode, OFlags};
 use walkdir::{DirEntry, WalkDir};
 
@@ -39,14 +40,9 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// All that is below a folder, but for folders and hidden names, with `2` before `10`.
 pub fn walk(folder: &Path) -> walkdir::Result<Vec<DirEntry>> {
-    let visible = |entry: &DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    let walk = WalkDir::new(folder).sort_by_key(natural_order).into_iter().filter_entry(visible);
-    walk.filter(|entry| {
-        !entry.as_ref().is_ok_and(|entry| entry.depth() == 0 || entry.file_type().is_dir())
-    })
-    .collect()
+    let is_visible = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_key(natural_order).into_iter();
+    walk.filter_entry(is_visible).filter_ok(|entry| !entry.file_type().is_dir()).collect()
 }
 
 fn natural_order(entry: &DirEntry) -> Vec<Vec<u8>> {

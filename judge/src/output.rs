@@ -88,13 +88,9 @@ pub fn partial(path: &Path) -> PathBuf {
     if is_stream(path) {
         return path.to_owned();
     }
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(".partial");
-    if let Some(extension) = path.extension() {
-        name.push(".");
-        name.push(extension);
-    }
-    path.with_file_name(name)
+    let mut parts = vec![path.file_stem().unwrap_or_default(), "partial".as_ref()];
+    parts.extend(path.extension());
+    path.with_file_name(parts.join(".".as_ref()))
 }
 
 /// Whether it is stdout, a device or a pipe.

@@ -4,6 +4,8 @@ use std::ffi::OsStr;
 use std::fmt::{Display, Write};
 use std::os::unix::ffi::OsStrExt;
 
+use itertools::Itertools;
+
 const QUOTED_BYTES: usize = 60;
 
 /// One of our own regular expressions. It is compiled once, when it is first used.
@@ -43,13 +45,9 @@ pub fn printable(bytes: &[u8]) -> String {
 /// Like [`printable`], but lines stay lines and tabs become spaces.
 pub fn printable_lines(bytes: &[u8]) -> String {
     let line = |line: &[u8]| {
-        line.trim_ascii_end()
-            .split(|&byte| byte == b'\t')
-            .map(printable)
-            .collect::<Vec<_>>()
-            .join("    ")
+        line.trim_ascii_end().split(|&byte| byte == b'\t').map(printable).join("    ")
     };
-    bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(line).collect::<Vec<_>>().join("\n")
+    bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(line).join("\n")
 }
 
 /// The name of our copy of a source, and the user's name for it.
@@ -124,7 +122,7 @@ pub fn command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
             Some(Ok(quoted)) => quoted.into_owned(),
             _ => format!("$'{}'", word.as_bytes().escape_ascii()),
         };
-    words.into_iter().map(|each| word(each.as_ref())).collect::<Vec<_>>().join(" ")
+    words.into_iter().map(|each| word(each.as_ref())).join(" ")
 }
 
 /// "1 case", "2 cases", "20 theories".

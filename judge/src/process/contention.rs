@@ -32,7 +32,7 @@ impl Contention {
             await_turn(leader.as_raw_pid());
         }
         let shares: Vec<_> = tree::descendants(std::process::id() as i32)
-            .flat_map(|process| process.threads.into_iter().map(move |id| (process.pid, id)))
+            .flat_map(tree::Process::tasks)
             .take(MAX_TASKS)
             .filter_map(|(pid, id)| share(pid, id))
             .collect();

@@ -132,12 +132,8 @@ fn spare_tasks() -> Option<u64> {
 }
 
 fn users_tasks() -> u64 {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let own =
-        entries.filter(|entry| entry.metadata().is_ok_and(|it| it.uid() == getuid().as_raw()));
-    let threads = |entry: fs::DirEntry| {
-        let status = tree::read(entry.file_name().to_str()?.parse().ok()?, "status");
-        tree::field(&status, "Threads")?.parse::<u64>().ok()
-    };
-    own.filter_map(threads).sum()
+    let owner = |pid: i32| Some(fs::metadata(format!("/proc/{pid}")).ok()?.uid());
+    let threads = |pid| tree::field(&tree::read(pid, "status"), "Threads")?.parse::<u64>().ok();
+    let all = tree::numbers_in("/proc").unwrap_or_default().into_iter();
+    all.filter(|&pid| owner(pid) == Some(getuid().as_raw())).filter_map(threads).sum()
 }

@@ -12,8 +12,7 @@ use rustix::thread::sched_getaffinity;
 use super::cpu::CpuAccount;
 use super::memory::PeakMemory;
 use super::scratch::Scratch;
-use super::tree::{self, Process};
-use super::{Exceeded, Exit, Limits, MAX_TASKS, Spec, Usage, sys};
+use super::{Exceeded, Exit, Limits, MAX_TASKS, Usage, sys, tree};
 use crate::fault::{Fault, Result};
 
 /// A runaway allocator gains a few tens of MiB in this time.
@@ -35,20 +34,19 @@ pub struct OwnTree {
     last_sample: Instant,
     cpu: CpuAccount,
     memory: PeakMemory,
-    too_many_tasks: bool,
 }
 
 impl OwnTree {
     pub fn new(leader: Pid, started: Instant, signals: SignalFd) -> Self {
-        let (exit, cpu, memory, too_many_tasks) = Default::default();
-        Self { leader, exit, signals, started, last_sample: started, cpu, memory, too_many_tasks }
+        let (exit, cpu, memory) = Default::default();
+        Self { leader, exit, signals, started, last_sample: started, cpu, memory }
     }
 
     /// Returns when the program exits or passes a limit, or when the judge wants it stopped.
     pub fn watch(
         &mut self,
         judge: &UnixStream,
-        spec: &Spec,
+        limits: Option<Limits>,
         scratch: Option<&Scratch>,
     ) -> io::Result<Option<Exceeded>> {
         let (mut samples, mut next_sample) = (0u32, Instant::now() + SAMPLE_PERIOD);
@@ -69,10 +67,7 @@ impl OwnTree {
             if Instant::now() >= next_sample {
                 samples = samples.wrapping_add(1);
                 let scratch = scratch.filter(|_| samples.is_multiple_of(SAMPLES_PER_SCRATCH_CHECK));
-                let exceeded = spec.limits.and_then(|limits| {
-                    let processes = self.sample(limits);
-                    self.exceeded(limits).or_else(|| scratch?.exceeded(&processes))
-                });
+                let exceeded = limits.and_then(|limits| self.sample(limits, scratch));
                 if exceeded.is_some() {
                     return Ok(exceeded);
                 }
@@ -81,8 +76,8 @@ impl OwnTree {
         }
     }
 
-    /// Lists the tree, and measures it.
-    fn sample(&mut self, limits: Limits) -> Vec<Process> {
+    /// Lists the tree, measures it, and says which limit it has passed.
+    fn sample(&mut self, limits: Limits, scratch: Option<&Scratch>) -> Option<Exceeded> {
         let (mut processes, mut tasks) = (Vec::new(), 0);
         for process in tree::descendants(std::process::id() as i32) {
             if processes.len() == CROWD {
@@ -91,8 +86,7 @@ impl OwnTree {
             tasks += process.threads.len();
             processes.push(process);
             if tasks > MAX_TASKS {
-                self.too_many_tasks = true;
-                return processes;
+                return Some(Exceeded::Tasks);
             }
         }
         // A longer gap means that we were starved, and then so was the program.
@@ -101,7 +95,7 @@ impl OwnTree {
         let stats: Vec<_> = processes.iter().map(|process| (process.pid, process.stat())).collect();
         self.cpu.add_sample(&stats, elapsed.min(2 * SAMPLE_PERIOD), cores);
         self.memory.sample(&processes, self.cpu.faults(), limits.memory);
-        processes
+        self.exceeded(limits).or_else(|| scratch?.exceeded(&processes))
     }
 
     pub fn usage(&self) -> Usage {
@@ -109,9 +103,7 @@ impl OwnTree {
     }
 
     pub fn exceeded(&self, limits: Limits) -> Option<Exceeded> {
-        if self.too_many_tasks {
-            Some(Exceeded::Tasks)
-        } else if self.memory.peak > limits.memory {
+        if self.memory.peak > limits.memory {
             Some(Exceeded::Memory(limits.memory))
         } else {
             (self.cpu.total > limits.cpu).then_some(Exceeded::Cpu(limits.cpu))

@@ -64,7 +64,7 @@ fn supervise(
     let _ = sched_getaffinity(getppid()).and_then(|cores| sched_setaffinity(None, &cores));
 
     let mut own_tree = OwnTree::new(leader, started, signals);
-    let watched = own_tree.watch(judge, &spec, scratch.as_ref());
+    let watched = own_tree.watch(judge, spec.limits, scratch.as_ref());
     // The cause is recorded before the kill, which would overwrite the exit status.
     let exit = own_tree.exit;
     let is_overdue = spec.limits.is_some_and(|it| started.elapsed() > it.last_resort());

@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use itertools::Itertools;
+
 use super::deadlock::{Stream, Thread, Wait};
 use super::waits::{PipeId, Sleeper};
 use super::{Spec, tree};
@@ -25,18 +27,9 @@ impl Observer {
 
     /// The list ends at the first thread that is running, since that shows the program to be busy.
     pub fn threads(&self) -> Vec<Thread> {
-        let mut threads = Vec::new();
-        for process in tree::descendants(self.supervisor) {
-            for id in process.threads {
-                let thread = self.thread(process.pid, id);
-                let is_running = thread.as_ref().is_some_and(|thread| thread.state == 'R');
-                threads.extend(thread);
-                if is_running {
-                    return threads;
-                }
-            }
-        }
-        threads
+        let tasks = tree::descendants(self.supervisor).flat_map(tree::Process::tasks);
+        let threads = tasks.filter_map(|(pid, id)| self.thread(pid, id));
+        threads.take_while_inclusive(|thread| thread.state != 'R').collect()
     }
 
     /// Whether the program could still write to each of its pipes.
@@ -75,15 +68,8 @@ impl Observer {
         };
         let (wait, has_alarm) =
             (state == 'S').then(asleep).flatten().unwrap_or((Wait::UNKNOWN, false));
-        (state != 'Z').then(|| Thread {
-            id,
-            name: field("Name").unwrap_or_default().to_owned(),
-            state,
-            sleeps: field("voluntary_ctxt_switches")
-                .and_then(|count| count.parse().ok())
-                .unwrap_or_default(),
-            wait,
-            has_alarm,
-        })
+        let name = field("Name").unwrap_or_default().to_owned();
+        let sleeps = field("voluntary_ctxt_switches").and_then(|it| it.parse().ok()).unwrap_or(0);
+        (state != 'Z').then_some(Thread { id, name, state, sleeps, wait, has_alarm })
     }
 }

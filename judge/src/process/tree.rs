@@ -3,9 +3,10 @@
 
 use std::collections::VecDeque;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::time::Duration;
 
+use itertools::Itertools;
 use rustix::process::Pid;
 
 use crate::units::Bytes;
@@ -23,12 +24,16 @@ pub fn descendants(root: i32) -> impl Iterator<Item = Process> {
     let mut queue: VecDeque<_> = children(root, root).collect();
     std::iter::from_fn(move || {
         let (parent, pid) = queue.pop_front()?;
-        let entries = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten();
-        let threads: Vec<i32> =
-            entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect();
+        let threads = numbers_in(&format!("/proc/{pid}/task")).unwrap_or_default();
         queue.extend(threads.iter().flat_map(|&thread| children(pid, thread)));
         Some(Process { pid, parent, threads })
     })
+}
+
+/// The names in a folder that lists processes, threads or descriptors.
+pub fn numbers_in(folder: &str) -> io::Result<Vec<i32>> {
+    let entries = fs::read_dir(folder)?;
+    Ok(entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect())
 }
 
 /// How many threads the machine has. `None` where `/proc` shows processes only.
@@ -106,6 +111,11 @@ impl Mapping {
 }
 
 impl Process {
+    /// Each of its threads, after its own pid.
+    pub fn tasks(self) -> impl Iterator<Item = (i32, i32)> {
+        self.threads.into_iter().map(move |id| (self.pid, id))
+    }
+
     pub fn stat(&self) -> Option<Stat> {
         parse_stat(&read(self.pid, "stat"))
     }
@@ -133,9 +143,7 @@ impl Process {
 }
 
 fn parse_mapping(line: &str) -> Option<Mapping> {
-    let [range, _, offset, _, inode, name] = *line.splitn(6, ' ').collect::<Vec<_>>() else {
-        return None;
-    };
+    let [range, _, offset, _, inode, name] = line.splitn(6, ' ').next_array()?;
     let (from, to) = range.split_once('-')?;
     let [from, to, offset] = [from, to, offset].map(|hex| u64::from_str_radix(hex, 16).ok());
     let end = offset?.saturating_add(to? - from?);
@@ -146,12 +154,9 @@ fn parse_stat(text: &str) -> Option<Stat> {
     // The name before the state is the program's to choose, parentheses included.
     let mut fields = text.rsplit_once(") ")?.1.split(' ');
     let state = fields.next()?.chars().next()?;
-    let counts: Vec<u64> = fields.skip(6).take(8).map_while(|field| field.parse().ok()).collect();
-    let [minor, reaped_minor, major, reaped_major, user, system, reaped_user, reaped_system] =
-        *counts
-    else {
-        return None;
-    };
+    let mut counts = fields.skip(6).map_while(|field| field.parse::<u64>().ok());
+    let [minor, reaped_minor, major, reaped_major] = counts.next_array()?;
+    let [user, system, reaped_user, reaped_system] = counts.next_array()?;
     let spent = |ticks: u64, faults| Spent {
         cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
         faults,

@@ -6,6 +6,7 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
 use std::time::Duration;
 
+use itertools::Itertools;
 use rustix::time::{ClockId, clock_gettime};
 
 use super::deadlock::{Stream, Wait};
@@ -53,10 +54,8 @@ impl Sleeper<'_> {
     pub fn wait(&self, call: &str) -> Option<Wait> {
         let mut words = call.split_whitespace();
         let number: i64 = words.next()?.parse().ok()?;
-        let args: Vec<_> = words
-            .filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok())
-            .collect();
-        let [first, second, third, fourth, fifth, ..] = *args else { return None };
+        let argument = |word: &str| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok();
+        let [first, second, third, fourth, fifth] = words.filter_map(argument).next_array()?;
         let (watched, timeout) = match number {
             libc::SYS_read | libc::SYS_readv => (vec![(first, Stream::Input)], Duration::MAX),
             libc::SYS_write | libc::SYS_writev => (vec![(first, Stream::Output)], Duration::MAX),
@@ -144,9 +143,7 @@ impl Sleeper<'_> {
 
     fn registered(&self, poller: u64) -> Option<Vec<(u64, Stream)>> {
         let entry = |line: &str| {
-            let [descriptor, _, events, ..] = *line.split_whitespace().collect::<Vec<_>>() else {
-                return None;
-            };
+            let [descriptor, _, events] = line.split_whitespace().next_array()?;
             // A runtime that waits for edges registers both directions, whichever it needs.
             let events = u32::from_str_radix(events, 16).ok()? as i32;
             let writes = events & (libc::EPOLLOUT | libc::EPOLLET) == libc::EPOLLOUT;

@@ -73,9 +73,8 @@ impl Sheet {
         let students: Vec<_> = marks.iter().map(|(student, _)| *student).collect();
         let works = roll::call(self, &students)?;
         let (mut cells, mut left_out) = (Vec::new(), Vec::new());
-        let (mut is_listed, sign) = (vec![false; students.len()], self.table.decimal_sign());
-        for (person, work) in self.people.iter().zip(works) {
-            work.inspect(|&work| is_listed[work] = true);
+        let sign = self.table.decimal_sign();
+        for (person, work) in self.people.iter().zip(&works) {
             let mark = work.map_or(Err("not in the download"), |work| marks[work].1);
             match self.scale(person, mark, person.maximum()?) {
                 Ok(cell) => {
@@ -86,8 +85,8 @@ impl Sheet {
                 Err(why) => left_out.push(format!("{}: {why}", person.label())),
             }
         }
-        let strangers = students.iter().zip(is_listed).filter(|(_, is_listed)| !is_listed);
-        for (stranger, _) in strangers {
+        let strangers = students.iter().enumerate().filter(|&(at, _)| !works.contains(&Some(at)));
+        for (_, stranger) in strangers {
             let why =
                 if stranger.id.is_empty() { "their work has no id" } else { "not in the sheet" };
             left_out.push(format!("{}: {why}", stranger.label()));

@@ -4,7 +4,6 @@ mod files;
 mod syscalls;
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::Path;
 
 use rustix::thread::{
@@ -12,7 +11,7 @@ use rustix::thread::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::sys;
+use super::{sys, tree};
 use crate::fault::{Blame, Result};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -78,10 +77,8 @@ pub fn allows_reading(policy: &Policy, path: &Path) -> bool {
 /// Confines this process, for good.
 pub(super) fn enter(policy: &Policy, scratch: &Path) -> Result<()> {
     // Whatever the judge's own caller left open would bypass every rule below.
-    for entry in fs::read_dir("/proc/self/fd").or_internal("list descriptors")? {
-        let descriptor = entry.ok().and_then(|entry| entry.file_name().to_str()?.parse().ok());
-        descriptor.into_iter().filter(|&descriptor| descriptor > 2).for_each(sys::close_on_exec);
-    }
+    let open = tree::numbers_in("/proc/self/fd").or_internal("list descriptors")?;
+    open.into_iter().filter(|&descriptor| descriptor > 2).for_each(sys::close_on_exec);
     // Required by both layers. It also stops root from regaining its capabilities at `exec`.
     set_no_new_privs(true).or_internal("forbid new privileges")?;
     // Root keeps only the power to reach a program in another user's folder; Landlock bounds it.
