@@ -12,12 +12,6 @@ const ARCH: u32 = 0xc000_003e;
 #[cfg(target_arch = "aarch64")]
 const ARCH: u32 = 0xc000_00b7;
 
-/// Older forms, which only x86 still has, of calls in `FORBIDDEN`.
-#[cfg(target_arch = "x86_64")]
-const LEGACY: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
-#[cfg(not(target_arch = "x86_64"))]
-const LEGACY: &[c_long] = &[];
-
 #[rustfmt::skip]
 const FORBIDDEN: &[c_long] = &[
     // The network, and local services.
@@ -69,15 +63,15 @@ pub fn filter(landlock: i32, pretends_chmod: bool) -> Vec<sock_filter> {
     let mut filter = Filter::new();
     if pretends_chmod {
         #[cfg(target_arch = "x86_64")]
-        filter.rule(SYS_chmod, &[fail(0)]);
-        filter.rule(SYS_fchmod, &[fail(0)]);
-        filter.rule(SYS_fchmodat, &[fail(0)]);
+        filter.answer(&[SYS_chmod], 0);
+        filter.answer(&[SYS_fchmod, SYS_fchmodat], 0);
     }
-    for &call in FORBIDDEN.iter().chain(LEGACY) {
-        filter.rule(call, &[fail(EPERM)]);
-    }
+    filter.answer(FORBIDDEN, EPERM);
+    // These are older forms of forbidden calls, which only x86 still has.
+    #[cfg(target_arch = "x86_64")]
+    filter.answer(&[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat], EPERM);
     // Its flags are behind a pointer. The C library falls back to `clone`.
-    filter.rule(SYS_clone3, &[fail(ENOSYS)]);
+    filter.answer(&[SYS_clone3], ENOSYS);
     // A thread with descriptors of its own would hide deleted files from the cap on their size.
     let (flags, thread) =
         ((NEW_NAMESPACES | CLONE_THREAD | CLONE_FILES) as u32, CLONE_THREAD as u32);
@@ -92,13 +86,11 @@ pub fn filter(landlock: i32, pretends_chmod: bool) -> Vec<sock_filter> {
     filter.on_bits(SYS_mkdirat, (2, S_IRWXU), &[S_IRWXU], [ALLOW, fail(EPERM)]);
     filter.on_bits(SYS_umask, (0, S_IRWXU), &[0], [ALLOW, fail(0)]);
     // Reserves disk space past the limit on file size.
-    filter.rule(SYS_fallocate, &[fail(EOPNOTSUPP)]);
+    filter.answer(&[SYS_fallocate], EOPNOTSUPP);
     // These pretend to succeed. The tree stays one process group, which one signal kills.
-    filter.rule(SYS_setsid, &[fail(0)]);
-    filter.rule(SYS_setpgid, &[fail(0)]);
+    filter.answer(&[SYS_setsid, SYS_setpgid], 0);
     // So do these, which change priorities. Mono stops if they fail.
-    filter.rule(SYS_sched_setparam, &[fail(0)]);
-    filter.rule(SYS_sched_setscheduler, &[fail(0)]);
+    filter.answer(&[SYS_sched_setparam, SYS_sched_setscheduler], 0);
     // A datagram socket could still send to any address.
     let types = [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| {
         [kind, kind | SOCK_CLOEXEC, kind | SOCK_CLOEXEC | SOCK_NONBLOCK].map(|kind| kind as u32)
@@ -113,13 +105,9 @@ pub fn filter(landlock: i32, pretends_chmod: bool) -> Vec<sock_filter> {
     let mut aimed = vec![SYS_prlimit64, SYS_sched_setaffinity];
     if landlock < 6 {
         // Landlock cannot keep signals inside yet, so the only target is the first process.
-        filter.on_bits(
-            SYS_kill,
-            (0, ALL),
-            &[0, own_pid, own_pid.wrapping_neg()],
-            [ALLOW, fail(EPERM)],
-        );
-        filter.rule(SYS_pidfd_send_signal, &[fail(EPERM)]);
+        let targets = [0, own_pid, own_pid.wrapping_neg()];
+        filter.on_bits(SYS_kill, (0, ALL), &targets, [ALLOW, fail(EPERM)]);
+        filter.answer(&[SYS_pidfd_send_signal], EPERM);
         aimed.extend([SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo]);
     }
     for call in aimed {
@@ -131,7 +119,7 @@ pub fn filter(landlock: i32, pretends_chmod: bool) -> Vec<sock_filter> {
         #[cfg(target_arch = "x86_64")]
         filter.on_bits(SYS_open, (1, mask), &[truncating], [fail(EACCES), ALLOW]);
         filter.on_bits(SYS_openat, (2, mask), &[truncating], [fail(EACCES), ALLOW]);
-        filter.rule(SYS_openat2, &[fail(ENOSYS)]);
+        filter.answer(&[SYS_openat2], ENOSYS);
     }
     filter.0.push(ALLOW);
     filter.0
@@ -158,10 +146,11 @@ impl Filter {
         ])
     }
 
-    /// Every path through `body` must return.
-    fn rule(&mut self, call: c_long, body: &[sock_filter]) {
-        self.0.push(jump(BPF_JEQ, call as u32, 0, body.len() as u8));
-        self.0.extend(body);
+    /// The calls do nothing, and fail with `errno`. With 0, they seem to succeed.
+    fn answer(&mut self, calls: &[c_long], errno: c_int) {
+        for &call in calls {
+            self.0.extend([jump(BPF_JEQ, call as u32, 0, 1), fail(errno)]);
+        }
     }
 
     /// Answers `listed` if the `mask` bits of an argument equal one of `values`, and `other` if not.
@@ -178,7 +167,8 @@ impl Filter {
         let skips = (1..=values.len() as u8).rev();
         body.extend(values.iter().zip(skips).map(|(&value, skip)| jump(BPF_JEQ, value, skip, 0)));
         body.extend([other, listed]);
-        self.rule(call, &body);
+        self.0.push(jump(BPF_JEQ, call as u32, 0, body.len() as u8));
+        self.0.extend(body);
     }
 }
 
