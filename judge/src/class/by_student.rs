@@ -31,7 +31,7 @@ pub fn list_students(
     board: &mut Scoreboard,
 ) -> Result<Vec<Entrant>> {
     let mut works = IndexMap::<_, (Handed, bool)>::new();
-    for (path, entries) in downloads(paths, search, &mut board.skipped)? {
+    for ((path, _), entries) in downloads(paths, search, &mut board.skipped)? {
         let (layout, students) = students(entries, search, &mut board.skipped)
             .map_err(|fault| fault.about(text::name(path)))?;
         if !board.layouts.contains(&layout) {
@@ -75,36 +75,31 @@ pub fn list_students(
 }
 
 /// Each download's entries. Those that were named one by one, as by `class/*`, are one download.
+/// The key is its path, and whether its entries were named in that way.
 fn downloads<'a>(
     paths: &'a [PathBuf],
     search: &Search,
     skipped: &mut Vec<LeftOut>,
-) -> Result<Vec<(&'a Path, Vec<Item>)>> {
-    let mut found = Vec::<(&Path, Vec<Item>)>::new();
-    let mut places = HashMap::new();
+) -> Result<IndexMap<(&'a Path, bool), Vec<Item>>> {
+    let mut found = IndexMap::<_, Vec<Item>>::new();
     let has_files = paths.iter().any(|path| !Item::on_disk(path.clone()).is_container());
     for path in paths.iter().unique_by(|path| files::resolve(path)) {
         path.metadata().or_setup(text::name(path))?;
         let item = Item::on_disk(path.clone());
         if item.is_container() && !(item.is_named() && (item.is_folder || has_files)) {
             // A late zip of one student's folder looks like a class in its wrapping.
-            let is_known = |own: &Item| {
-                found.iter().flat_map(|it| &it.1).any(|other| folder_name(other) == own.own_name())
-            };
+            let is_known =
+                |own: &Item| found.values().flatten().any(|it| folder_name(it) == own.own_name());
             let may_be_late = search.depth.is_none() && !found.is_empty();
             let entries = match may_be_late.then(|| item.children()) {
                 Some(Ok(own)) if own.len() == 1 && is_known(&own[0]) => Ok(own),
                 _ => search.entries(&item, skipped),
             };
-            found.push((&**path, entries.map_err(|fault| fault.about(text::name(path)))?));
-            continue;
+            found.insert((&**path, false), entries.map_err(|fault| fault.about(text::name(path)))?);
+        } else {
+            let entries = found.entry((files::parent(path), true)).or_default();
+            entries.extend(search.sift(vec![item], skipped));
         }
-        let folder = files::parent(path);
-        let place = *places.entry(folder).or_insert(found.len());
-        if place == found.len() {
-            found.push((folder, Vec::new()));
-        }
-        found[place].1.extend(search.sift(vec![item], skipped));
     }
     Ok(found)
 }
