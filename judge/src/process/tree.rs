@@ -21,7 +21,7 @@ pub struct Process {
 /// Parents come before their children. It is lazy, so that a caller can give up on a tree that keeps
 /// growing.
 pub fn descendants(root: i32) -> impl Iterator<Item = Process> {
-    let mut queue: VecDeque<_> = children(root, root).collect();
+    let mut queue = VecDeque::from(children(root, root));
     std::iter::from_fn(move || {
         let (parent, pid) = queue.pop_front()?;
         let threads = numbers_in(&format!("/proc/{pid}/task")).unwrap_or_default();
@@ -44,14 +44,13 @@ pub fn all_tasks() -> Option<u64> {
 /// The children of this process, which must have one thread.
 pub fn own_children() -> impl Iterator<Item = Pid> {
     let own = std::process::id() as i32;
-    children(own, own).filter_map(|(_, child)| Pid::from_raw(child))
+    children(own, own).into_iter().filter_map(|(_, child)| Pid::from_raw(child))
 }
 
-fn children(pid: i32, thread: i32) -> impl Iterator<Item = (i32, i32)> {
+/// The process's pid, paired with that of each child that one of its threads has.
+fn children(pid: i32, thread: i32) -> Vec<(i32, i32)> {
     let list = read(pid, &format!("task/{thread}/children"));
-    let children: Vec<i32> =
-        list.split_whitespace().filter_map(|child| child.parse().ok()).collect();
-    children.into_iter().map(move |child| (pid, child))
+    list.split_whitespace().filter_map(|child| Some((pid, child.parse().ok()?))).collect()
 }
 
 /// A file under `/proc/PID`; empty if it cannot be read. Thread names may be any bytes.
@@ -111,7 +110,7 @@ impl Mapping {
 }
 
 impl Process {
-    /// Each of its threads, after its own pid.
+    /// The process's pid, paired with the id of each of its threads.
     pub fn tasks(self) -> impl Iterator<Item = (i32, i32)> {
         self.threads.into_iter().map(move |id| (self.pid, id))
     }

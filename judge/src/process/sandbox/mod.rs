@@ -6,6 +6,7 @@ mod syscalls;
 use std::ffi::OsString;
 use std::path::Path;
 
+use itertools::chain;
 use rustix::thread::{
     CapabilitySet, CapabilitySets, capabilities, set_capabilities, set_no_new_privs,
 };
@@ -51,20 +52,15 @@ impl Layers {
     }
 
     pub fn names(self) -> Vec<&'static str> {
-        [(self.landlock > 0).then_some("landlock"), self.seccomp.then_some("seccomp")]
-            .into_iter()
-            .flatten()
-            .collect()
+        let landlock = (self.landlock > 0).then_some("landlock");
+        chain(landlock, self.seccomp.then_some("seccomp")).collect()
     }
 
     /// What a program can do here that it should not.
     pub fn gaps(self) -> Vec<&'static str> {
         let files = "this kernel has no Landlock, so a program can read and write your files";
         let calls = "this kernel has no seccomp, so a program can use the network and disturb other processes";
-        [(self.landlock == 0).then_some(files), (!self.seccomp).then_some(calls)]
-            .into_iter()
-            .flatten()
-            .collect()
+        chain((self.landlock == 0).then_some(files), (!self.seccomp).then_some(calls)).collect()
     }
 }
 
