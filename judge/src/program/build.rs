@@ -27,7 +27,7 @@ impl Job<'_> {
 
     /// Builds a source. If that fails, it is read in its second language, as a `.C` file has one,
     /// or without the sources that it may not need, so that a stray draft cannot sink it.
-    #[tracing::instrument(skip_all, fields(language = %source.language.name))]
+    #[tracing::instrument(name = "build", skip_all, fields(language = %source.language.name))]
     pub async fn build_source(&self, source: &Source, stubs: StubsFor<'_>) -> Result<Program> {
         let path = source.path.as_ref().filter(|_| self.settings.language.is_none());
         let second = path.and_then(|path| self.settings.languages.second_choice(path));
