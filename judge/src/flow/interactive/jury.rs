@@ -61,9 +61,9 @@ impl Game {
 
 /// One play of a test.
 pub struct Round<'a> {
-    jury: &'a Jury,
-    test: &'a Test,
-    cancel: &'a CancellationToken,
+    pub jury: &'a Jury,
+    pub test: &'a Test,
+    pub cancel: &'a CancellationToken,
     /// The interactor and the checker start here. The solution cannot read it.
     folder: TempDir,
     pub input: PathBuf,
@@ -101,6 +101,11 @@ impl<'a> Round<'a> {
             patience: None,
             records: false,
         })
+    }
+
+    /// Another round of the same test, in a new folder.
+    pub fn afresh(&self, patience: Option<Duration>) -> Result<Self> {
+        Ok(Self { patience, ..Self::new(self.jury, self.test, self.cancel)? })
     }
 
     /// Copies in the program's data files, so that it can open them by their bare names.

@@ -123,7 +123,7 @@ impl Interactive {
                 stand_in::require_no_contradiction(&game.ruling)?;
             }
             Some(Cause::Ruling(ruling)) if is_unclear => {
-                let fails_alone = self.stand_ins.fails_alone(&self.jury, test, cancel).await?;
+                let fails_alone = self.stand_ins.fails_alone(&round).await?;
                 if fails_alone && ruling.verdict != Verdict::Je {
                     let words = ["the interactor gave up before it read anything", &ruling.message];
                     *ruling = Ruling::new(Verdict::Je, words.join(": ").trim_end_matches(": "));

@@ -66,25 +66,20 @@ impl StandIns {
     }
 
     /// Whether the interactor gives up on this test before it waits for the solution's first word.
-    pub async fn fails_alone(
-        &self,
-        jury: &Jury,
-        test: &Test,
-        cancel: &CancellationToken,
-    ) -> Result<bool> {
+    pub async fn fails_alone(&self, round: &Round<'_>) -> Result<bool> {
         let known = || self.fails_alone.lock().expect("a panic ends the judge");
-        if let Some(&answer) = known().get(&test.name) {
+        if let Some(&answer) = known().get(&round.test.name) {
             return Ok(answer);
         }
         // A stand-in that has crashed spares the interactor the end of its input.
-        let game = play(jury, test, "exit 1", "", cancel).await?;
+        let game = play(round, "exit 1", "").await?;
         let answer = game.moment == Moment::BeforeEnd && game.ruling.verdict != Verdict::Ac;
         require!(
-            !(answer && starts_its_arguments(jury, test, cancel).await?),
+            !(answer && starts_its_arguments(round).await?),
             "this is a testing tool, which starts the solution itself. {} takes a program that talks on its own stdin and stdout",
             Flag::Interactor
         );
-        known().insert(test.name.clone(), answer);
+        known().insert(round.test.name.clone(), answer);
         Ok(answer)
     }
 }
@@ -92,7 +87,8 @@ impl StandIns {
 async fn require_rejection(jury: &Jury, tests: &[Test], cancel: &CancellationToken) -> Result<()> {
     'stand_ins: for (what, line) in STAND_INS {
         for test in tests {
-            let game = play(jury, test, r#"printf %s "$0""#, &line.repeat(LINES), cancel).await?;
+            let round = Round::new(jury, test, cancel)?;
+            let game = play(&round, r#"printf %s "$0""#, &line.repeat(LINES)).await?;
             if game.interactor.exit.is_none() {
                 // It hung, so it would cost as much again for each of the others.
                 return Ok(());
@@ -109,13 +105,7 @@ async fn require_rejection(jury: &Jury, tests: &[Test], cancel: &CancellationTok
 }
 
 /// Plays a shell script, whose `$0` is `argument`.
-async fn play(
-    jury: &Jury,
-    test: &Test,
-    script: &str,
-    argument: &str,
-    cancel: &CancellationToken,
-) -> Result<Game> {
+async fn play(like: &Round<'_>, script: &str, argument: &str) -> Result<Game> {
     let stand_in = Spec {
         program: "/bin/sh".into(),
         args: ["-c", script, argument].map(Into::into).into(),
@@ -124,8 +114,7 @@ async fn play(
         ..Spec::default()
     };
     let play = async |patience| {
-        let (mut round, mut unsaved) = (Round::new(jury, test, cancel)?, Transcript::default());
-        round.patience = patience;
+        let (round, mut unsaved) = (like.afresh(patience)?, Transcript::default());
         round.play(&stand_in, &mut unsaved).with_subscriber(tracing::Dispatch::none()).await
     };
     let game = play(Some(PATIENCE)).await?;
@@ -134,19 +123,14 @@ async fn play(
 }
 
 /// Whether the interactor runs its arguments as a command.
-async fn starts_its_arguments(
-    jury: &Jury,
-    test: &Test,
-    cancel: &CancellationToken,
-) -> Result<bool> {
-    let mut round = Round::new(jury, test, cancel)?;
-    round.patience = Some(3 * PATIENCE);
-    let bare = round.spec(&jury.interactor);
+async fn starts_its_arguments(like: &Round<'_>) -> Result<bool> {
+    let round = like.afresh(Some(3 * PATIENCE))?;
+    let bare = round.spec(&round.jury.interactor);
     // The ICPC's tools take the test before the command.
     for before in [&[][..], &["-f".into(), round.input.clone().into()]] {
         let args = [&bare.args, before, &["mkdir".into(), "started".into()]].concat();
         let spec = Spec { args, ..bare.clone() };
-        Child::run(&spec, cancel).with_subscriber(tracing::Dispatch::none()).await?;
+        Child::run(&spec, round.cancel).with_subscriber(tracing::Dispatch::none()).await?;
     }
     Ok(round.open("started").is_ok())
 }
