@@ -15,10 +15,14 @@ use crate::units::Bytes;
 /// As many as the kernel follows in one path.
 const MAX_LINKS: usize = 40;
 
+pub fn read_start(file: impl Read, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.take(most).read_to_end(&mut bytes).map(|_| bytes)
+}
+
 /// Fails with `FileTooLarge` past `limit`, however long the file goes on.
 pub fn read(file: impl Read, limit: Bytes) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.take(limit.0 + 1).read_to_end(&mut bytes)?;
+    let bytes = read_start(file, limit.0 + 1)?;
     if bytes.len() as u64 > limit.0 {
         return Err(io::Error::new(
             io::ErrorKind::FileTooLarge,
@@ -101,7 +105,6 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
         // A device or a pipe must not be replaced.
         return fill_file(&File::options().write(true).open(path)?, fill);
     }
-    check_not_read_only(path)?;
     write_with_mode(path, mode, fill)
 }
 
@@ -139,18 +142,6 @@ fn fill_file(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
     let mut writer = BufWriter::new(file);
     fill(&mut writer)?;
     writer.flush()
-}
-
-/// Renaming over a file needs no permission on it, and root needs none at all.
-pub fn check_not_read_only(path: &Path) -> io::Result<()> {
-    let is_locked = |file: fs::Metadata| {
-        file.permissions().readonly()
-            || rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_err()
-    };
-    if fs::metadata(path).is_ok_and(is_locked) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-    }
-    Ok(())
 }
 
 #[cfg(test)]

@@ -4,8 +4,10 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use rustix::fs::{Access, access};
 
 use crate::fault::{Blame, Result, require};
 use crate::{files, text};
@@ -42,7 +44,11 @@ impl Kind<'_> {
             "{name} exists, and is no earlier {}; give the output another name, or move that file away",
             self.name
         );
-        files::check_not_read_only(path).or_setup(cannot)
+        // Renaming over a file needs no permission on it, and root needs none at all.
+        let is_locked =
+            existing.permissions().readonly() || access(path, Access::WRITE_OK).is_err();
+        require!(!is_locked, "{cannot}: the file is read-only");
+        Ok(())
     }
 
     /// Checks again, since a file may have appeared while the work went on.
@@ -78,9 +84,7 @@ pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> 
 
 /// Enough of a file's start to tell who wrote it.
 pub fn head(file: File) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    file.take(HEAD_BYTES).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(String::from_utf8_lossy(&files::read_start(file, HEAD_BYTES)?).into_owned())
 }
 
 /// `NAME.partial.EXT`, for the results of work that was cut short. A stream stays itself.

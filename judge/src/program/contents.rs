@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
@@ -26,8 +26,7 @@ pub fn read_bytes(path: &Path, name: impl AsRef<OsStr>) -> Result<Vec<u8>> {
 }
 
 pub fn start_of(path: &Path) -> io::Result<Vec<u8>> {
-    let mut start = Vec::new();
-    File::open(path)?.take(16).read_to_end(&mut start).map(|_| start)
+    files::read_start(File::open(path)?, 16)
 }
 
 pub fn is_binary(path: &Path) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -131,10 +131,9 @@ impl<'a> Round<'a> {
 
     /// `None` only if there is no such file. One that cannot be read must not pass for no score at all.
     fn read(&self, name: &str) -> Option<String> {
-        let mut bytes = Vec::new();
-        match self.open(name).and_then(|file| file.take(FEEDBACK_BYTES).read_to_end(&mut bytes)) {
+        match self.open(name).and_then(|file| files::read_start(file, FEEDBACK_BYTES)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            _ => Some(text::printable_lines(&bytes)),
+            read => Some(text::printable_lines(&read.unwrap_or_default())),
         }
     }
 
