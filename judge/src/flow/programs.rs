@@ -13,23 +13,16 @@ use crate::text;
 pub const TESTLIB: &str = "testlib.h";
 
 /// What a program is to the problem.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
 pub enum Role {
+    #[error("interactor")]
     Interactor,
+    #[error("checker")]
     Checker,
+    #[error("grader")]
     Scorer,
+    #[error("main solution")]
     MainSolution,
-}
-
-impl std::fmt::Display for Role {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Interactor => "interactor",
-            Self::Checker => "checker",
-            Self::Scorer => "grader",
-            Self::MainSolution => "main solution",
-        })
-    }
 }
 
 pub struct ProgramBuilder {

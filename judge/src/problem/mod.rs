@@ -8,7 +8,6 @@ pub mod publication;
 
 pub use outcome::{Award, Outcome, Verdict, family};
 
-use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -167,19 +166,10 @@ pub enum Origin {
     Cases(Vec<String>),
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, thiserror::Error)]
 pub enum Coverage {
+    #[error("only part of the suite: {played} of its {of} tests")]
     Part { played: usize, of: usize },
+    #[error("only your own cases, not the whole suite")]
     OwnTests,
-}
-
-impl fmt::Display for Coverage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Part { played, of } => {
-                write!(f, "only part of the suite: {played} of its {of} tests")
-            }
-            Self::OwnTests => write!(f, "only your own cases, not the whole suite"),
-        }
-    }
 }
