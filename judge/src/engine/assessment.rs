@@ -31,14 +31,6 @@ pub struct Assessment<'a> {
     pub explains: bool,
 }
 
-/// The tests that have been recorded.
-struct Progress<'a> {
-    tally: Tally<'a>,
-    results: Vec<TestResult>,
-    /// No test before this one is still wanted.
-    next: usize,
-}
-
 impl<'a> Assessment<'a> {
     /// It skips needless tests, explains its result and saves no transcript.
     pub fn new(engine: &'a Engine, job: Job<'a>, name: &'a str) -> Self {
@@ -74,36 +66,36 @@ impl<'a> Assessment<'a> {
         pool: Pool,
         mut announce: impl FnMut(&TestResult),
     ) -> Result<(Report, Tally<'a>)> {
-        let (progress, spool) = (Mutex::new(self.start()), &Spool::default());
-        let locked = || progress.lock().expect("a panic ends the judge");
+        let (tally, spool) = (Mutex::new(Tally::new(&self.engine.problem)), &Spool::default());
+        let locked = || tally.lock().expect("a panic ends the judge");
         let play = async |&test: &usize, cancel: &CancellationToken| {
             let is_wanted = self.wants(&locked(), test);
             if is_wanted { Some(self.under(cancel).play(program, test, spool).await) } else { None }
         };
         let take = |test, played: Option<Result<_>>| {
-            let mut progress = locked();
+            let mut tally = locked();
             // An earlier test may have made this one needless while it was being played.
-            if let Some(played) = played.filter(|_| test == progress.next) {
-                announce(self.record(&mut progress, played?)?);
+            if let Some(played) = played.filter(|_| test == tally.next) {
+                announce(self.record(&mut tally, played?)?);
             }
-            Ok(if progress.next < self.count() {
+            Ok(if tally.next < self.count() {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())
             })
         };
         pool.for_each(0..self.count(), self.job.cancel, play, take)?;
-        let progress = progress.into_inner().expect("a panic ends the judge");
-        pool::runtime()?.block_on(self.conclude(progress, program))
+        let tally = tally.into_inner().expect("a panic ends the judge");
+        pool::runtime()?.block_on(self.conclude(tally, program))
     }
 
     pub async fn in_sequence(&self, program: &Program) -> Result<(Report, Tally<'a>)> {
-        let (mut progress, spool) = (self.start(), &Spool::default());
-        while progress.next < self.count() {
-            let played = self.play(program, progress.next, spool).await?;
-            self.record(&mut progress, played)?;
+        let (mut tally, spool) = (Tally::new(&self.engine.problem), &Spool::default());
+        while tally.next < self.count() {
+            let played = self.play(program, tally.next, spool).await?;
+            self.record(&mut tally, played)?;
         }
-        self.conclude(progress, program).await
+        self.conclude(tally, program).await
     }
 
     /// The report of a fault that has a verdict: CE or JE. Any other fault is passed on.
@@ -131,13 +123,9 @@ impl<'a> Assessment<'a> {
         self.engine.problem.tests.len()
     }
 
-    fn start(&self) -> Progress<'a> {
-        Progress { tally: Tally::new(&self.engine.problem), results: Vec::new(), next: 0 }
-    }
-
-    fn wants(&self, progress: &Progress<'a>, test: usize) -> bool {
-        let has_failed = progress.results.last().is_some_and(|last| last.verdict == Verdict::Je);
-        !has_failed && (self.keep_going || progress.tally.needed[test])
+    fn wants(&self, tally: &Tally<'a>, test: usize) -> bool {
+        let has_failed = tally.results.last().is_some_and(|last| last.verdict == Verdict::Je);
+        !has_failed && (self.keep_going || tally.needed[test])
     }
 
     async fn play(
@@ -169,28 +157,29 @@ impl<'a> Assessment<'a> {
     /// Records the next test.
     fn record<'p>(
         &self,
-        progress: &'p mut Progress<'a>,
+        tally: &'p mut Tally<'a>,
         (trial, transcript): (Trial, Option<Spooled>),
     ) -> Result<&'p TestResult> {
-        let result = progress.tally.add(progress.next, trial);
+        let result = tally.add(tally.next, trial);
         tracing::info!(test = %result.name, verdict = %result.verdict, cpu = ?result.usage.cpu, "judged");
         if let Some((folder, transcript)) = self.transcripts.zip(transcript) {
             transcript.save(&Transcript::path(folder, &result.name))?;
         }
-        progress.results.push(result);
-        let mut later = progress.next + 1..self.count();
-        progress.next = later.find(|&test| self.wants(progress, test)).unwrap_or(self.count());
-        Ok(&progress.results[progress.results.len() - 1])
+        tally.results.push(result);
+        let mut later = tally.next + 1..self.count();
+        tally.next = later.find(|&test| self.wants(tally, test)).unwrap_or(self.count());
+        Ok(&tally.results[tally.results.len() - 1])
     }
 
     async fn conclude(
         &self,
-        Progress { mut tally, results, .. }: Progress<'a>,
+        mut tally: Tally<'a>,
         program: &Program,
     ) -> Result<(Report, Tally<'a>)> {
         if self.job.cancel.is_cancelled() {
             return Err(Fault::Interrupted);
         }
+        let results = std::mem::take(&mut tally.results);
         if results
             .first()
             .is_some_and(|first| matches!(first.verdict, Verdict::Re | Verdict::Pe | Verdict::Wa))
@@ -198,8 +187,7 @@ impl<'a> Assessment<'a> {
             self.job.check_runtime(program).await?;
         }
         if let Some(scorer) = &self.engine.scorer {
-            let scoring = &self.engine.problem.scoring;
-            tally.answers = scorer.answers(scoring, &tally.outcomes, self.job.cancel).await?;
+            scorer.answer_for(&mut tally, self.job.cancel).await?;
         }
         let score = tally.score()?;
         let mut explanation = self.explain(&tally, &score, program).await?;

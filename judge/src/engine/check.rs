@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-use super::scoring::{Scoring, Subtotal};
+use super::scoring::Subtotal;
 use super::tally::Tally;
 use super::{Assessment, CheckedSolution, Engine, Report};
 use crate::fault::{Fault, Result};
@@ -128,8 +128,7 @@ impl Checking<'_> {
             tests.into_iter().filter_map(|test| Some(tally.outcomes[test]?.verdict))
         };
         let is_obeyed_by = |group: &Group| {
-            let subtotal =
-                Scoring::new(&tally.outcomes, &tally.answers).add_up(group).ok().flatten();
+            let subtotal = tally.scoring().add_up(group).ok().flatten();
             let Some(Subtotal { verdict, points }) = subtotal else { return false };
             let tests = group.tests().into_iter().map(|(test, _)| test).collect();
             let are_allowed = if rule.is_about_whole {

@@ -5,10 +5,10 @@ use std::sync::Mutex;
 use tokio_util::bytes::BytesMut;
 use tokio_util::sync::CancellationToken;
 
-use super::scoring::{Answers, Question, Scoring, Subtotal};
+use super::Tally;
+use super::scoring::{Answers, Question, Subtotal};
 use crate::fault::{Fault, Result};
-use crate::problem::group::Group;
-use crate::problem::{Outcome, Verdict};
+use crate::problem::Verdict;
 use crate::process::{Child, Spec};
 use crate::program::Program;
 use crate::{text, units};
@@ -27,18 +27,17 @@ impl Scorer {
     }
 
     /// A group's subtotal can depend on those below it, so the questions come one by one.
-    pub async fn answers(
+    pub async fn answer_for(
         &self,
-        group: &Group,
-        outcomes: &[Option<Outcome>],
+        tally: &mut Tally<'_>,
         cancel: &CancellationToken,
-    ) -> Result<Answers> {
+    ) -> Result<()> {
         let known = || self.answers.lock().expect("a panic ends the judge");
         loop {
-            let answers = known().clone();
-            let mut scoring = Scoring::new(outcomes, &answers);
-            scoring.add_up(group)?;
-            let Some(question) = scoring.questions.into_iter().next() else { return Ok(answers) };
+            tally.answers = known().clone();
+            let mut scoring = tally.scoring();
+            scoring.add_up(&tally.problem.scoring)?;
+            let Some(question) = scoring.questions.into_iter().next() else { return Ok(()) };
             let answer = ask(&self.program, &question, cancel).await?;
             known().insert(question, answer);
         }

@@ -11,7 +11,10 @@ use crate::problem::{Outcome, Problem, Verdict};
 use crate::units::Points;
 
 pub struct Tally<'a> {
-    problem: &'a Problem,
+    pub(super) problem: &'a Problem,
+    pub(super) results: Vec<TestResult>,
+    /// No test before this one is still wanted.
+    pub(super) next: usize,
     pub(super) outcomes: Vec<Option<Outcome>>,
     /// Whether each test can still change the score. Once it cannot, it never can again.
     pub(super) needed: Vec<bool>,
@@ -38,6 +41,8 @@ impl<'a> Tally<'a> {
         let (outcomes, needed) = (vec![None; problem.tests.len()], vec![true; problem.tests.len()]);
         Self {
             problem,
+            results: Vec::new(),
+            next: 0,
             outcomes,
             needed,
             can_skip,
@@ -72,12 +77,16 @@ impl<'a> Tally<'a> {
             trial.evidence =
                 trial.evidence.filter(|_| self.kinds.insert((outcome.verdict, result.verdict)));
             self.failures.insert(test, trial);
-            let mut scoring = Scoring::new(&self.outcomes, &self.answers);
+            let mut scoring = self.scoring();
             if self.can_skip && scoring.add_up(&self.problem.scoring).is_ok() {
                 self.needed = scoring.needed;
             }
         }
         result
+    }
+
+    pub(super) fn scoring(&self) -> Scoring<'_> {
+        Scoring::new(&self.outcomes, &self.answers)
     }
 
     /// The trial that decided the verdict, unless that is AC.
@@ -143,7 +152,7 @@ impl<'a> Tally<'a> {
 
     /// Gives a group its points and its verdict, and returns the first test that cost it points.
     fn fill_in(&self, result: &mut GroupResult, group: &Group) -> Result<Option<usize>> {
-        let subtotal = Scoring::new(&self.outcomes, &self.answers).add_up(group)?;
+        let subtotal = self.scoring().add_up(group)?;
         let own = group.tests().into_iter().map(|(test, _)| test);
         // A group that an earlier failure kept from being played takes that failure's verdict.
         let earlier = self.failures.keys().copied().filter(|_| subtotal.is_none());
