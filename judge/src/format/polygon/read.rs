@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use roxmltree::{Document, Node};
 
 use crate::fault::{Blame, Fault, Result, refuse, require};
@@ -45,11 +46,6 @@ fn describe(folder: &Folder, root: Node) -> Result<Problem> {
     let testset =
         all(judging, "testset").into_iter().find(|set| set.attribute("name") == Some("tests"));
     let testset = testset.ok_or(Fault::setup("there is no testset named `tests`"))?;
-    let stated = |key| {
-        let text = first(testset, key).and_then(|node| node.text());
-        text.map(|text| number(text).ok_or(Fault::Setup(format!("<{key}> must be a number"))))
-            .transpose()
-    };
 
     let names = all(root, "names/name");
     let name = names
@@ -65,15 +61,15 @@ fn describe(folder: &Folder, root: Node) -> Result<Problem> {
     problem.programs.checker =
         first(root, "assets/checker").map(|checker| source(folder, checker)).transpose()?;
     problem.programs.testlib = folder.file("files/testlib.h").ok();
-    problem.time_limit = stated("time-limit")?
+    problem.time_limit = stated(testset, "time-limit")?
         .map(|ms| Seconds::try_from(Number(ms / 1000.0)).map(|it| it.0).or_setup("<time-limit>"))
         .transpose()?;
-    problem.memory_limit = stated("memory-limit")?
+    problem.memory_limit = stated(testset, "memory-limit")?
         .map(|bytes| Size::<1>::try_from(Number(bytes)).map(|it| it.0).or_setup("<memory-limit>"))
         .transpose()?;
     problem.tests = tests(folder, testset)?;
     require!(
-        stated("test-count")?.is_none_or(|count| count == problem.tests.len() as f64),
+        stated(testset, "test-count")?.is_none_or(|count| count == problem.tests.len() as f64),
         "<test-count> is not the number of <test>s"
     );
     let is_percent = root
@@ -85,26 +81,18 @@ fn describe(folder: &Folder, root: Node) -> Result<Problem> {
     let mut solutions = Vec::new();
     for solution in all(root, "assets/solutions/solution") {
         let tag = solution.attribute("tag").unwrap_or_default();
-        let name = first(solution, "source")
-            .and_then(|source| source.attribute("path"))
-            .unwrap_or_default();
-        if tag != "do-not-run" && folder.has(name) {
-            let declared = Declared::new(folder.program(name)?, name.as_ref(), tag);
+        let name = values(solution, "source", "path").concat();
+        if tag != "do-not-run" && folder.has(&name) {
+            let declared = Declared::new(folder.program(&name)?, name.as_ref(), tag);
             problem.programs.answers_by =
                 problem.programs.answers_by.or((tag == "main").then(|| declared.path.clone()));
             solutions.push(Declared { rules: rule(tag).into_iter().collect(), ..declared });
         }
     }
-    let unanswered = problem
-        .tests
-        .iter()
-        .find(|test| test.answer.is_none())
-        .filter(|_| problem.programs.answers_by.is_none());
-    require!(
-        unanswered.is_none(),
-        "test {} has no answer, and there is no main solution to make it",
-        unanswered.map_or("", |test| &test.name)
-    );
+    if let Some(Test { name, .. }) = problem.tests.iter().find(|test| test.answer.is_none()) {
+        let has_main = problem.programs.answers_by.is_some();
+        require!(has_main, "test {name} has no answer, and there is no main solution to make it");
+    }
     Ok(Problem { solutions, ..problem })
 }
 
@@ -148,11 +136,7 @@ fn fill(pattern: &str, number: usize) -> Result<String> {
 
 fn scoring(testset: Node, is_percent: bool) -> Result<Group> {
     let (tests, declared) = (all(testset, "tests/test"), all(testset, "groups/group"));
-    let points = |node: Node| {
-        node.attribute("points")
-            .map(|text| number(text).ok_or(Fault::setup("`points` must be a number")))
-            .transpose()
-    };
+    let points = |node| stated(node, "points");
     if tests
         .iter()
         .chain(&declared)
@@ -160,10 +144,7 @@ fn scoring(testset: Node, is_percent: bool) -> Result<Group> {
     {
         return Ok(Group::pass_fail(Member::tests(0..tests.len(), &Worth::of(1.0))));
     }
-    let mut names: Vec<_> =
-        tests.iter().map(|test| test.attribute("group").unwrap_or_default()).collect();
-    let mut seen = std::collections::HashSet::new();
-    names.retain(|&name| seen.insert(name));
+    let names = tests.iter().map(|test| test.attribute("group").unwrap_or_default()).unique();
     let tests_of = |name| {
         tests
             .iter()
@@ -214,10 +195,8 @@ fn scoring(testset: Node, is_percent: bool) -> Result<Group> {
     Ok(Group { members: groups, ..Group::default() })
 }
 
-fn dependencies<'a>(group: Node<'a, '_>) -> impl Iterator<Item = &'a str> {
-    all(group, "dependencies/dependency")
-        .into_iter()
-        .filter_map(|dependency| dependency.attribute("group"))
+fn dependencies<'a>(group: Node<'a, '_>) -> Vec<&'a str> {
+    values(group, "dependencies/dependency", "group")
 }
 
 /// The groups that `name` depends on, directly or not.
@@ -245,15 +224,13 @@ fn required_groups<'a>(name: &'a str, declared: &[Node<'a, '_>]) -> Result<Vec<&
 fn resources(folder: &Folder, root: Node) -> Result<Vec<StubSet>> {
     let mut files = Vec::new();
     for file in all(root, "files/resources/file") {
-        if all(file, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution"))
-        {
+        if values(file, "assets/asset", "name").contains(&"solution") {
             let (path, types) = (
                 file.attribute("path").unwrap_or_default(),
                 file.attribute("for-types").unwrap_or_default(),
             );
-            let is_for_running = all(file, "stages/stage")
-                .iter()
-                .any(|stage| stage.attribute("name") != Some("compile"));
+            let is_for_running =
+                values(file, "stages/stage", "name").iter().any(|&it| it != "compile");
             require!(
                 types.starts_with("cpp.") && !is_for_running,
                 "{path} is a resource for solutions, and only those for compiling C++ are supported"
@@ -279,20 +256,23 @@ fn rule(tag: &str) -> Option<Rule> {
 }
 
 fn source(folder: &Folder, program: Node) -> Result<PathBuf> {
-    let (source, role) = (first(program, "source"), program.tag_name().name());
-    require!(
-        source.and_then(|source| source.attribute("type")).is_none_or(|kind| ![
-            "python.2",
-            "python.pypy2"
-        ]
-        .contains(&kind)),
-        "the {role} is in Python 2, which is not supported"
-    );
-    folder.program(
-        source
-            .and_then(|source| source.attribute("path"))
-            .ok_or(Fault::Setup(format!("the {role} has no source")))?,
-    )
+    let (role, path) = (program.tag_name().name(), values(program, "source", "path").concat());
+    let is_old =
+        ["python.2", "python.pypy2"].contains(&&*values(program, "source", "type").concat());
+    require!(!is_old, "the {role} is in Python 2, which is not supported");
+    require!(!path.is_empty(), "the {role} has no source");
+    folder.program(path)
+}
+
+/// The number in a child or an attribute of this name.
+fn stated(node: Node, key: &str) -> Result<Option<f64>> {
+    let text = node.attribute(key).or(first(node, key).and_then(|child| child.text()));
+    text.map(|it| number(it).ok_or(Fault::Setup(format!("`{key}` must be a number")))).transpose()
+}
+
+/// An attribute of each element at `path`.
+fn values<'a>(node: Node<'a, '_>, path: &str, key: &str) -> Vec<&'a str> {
+    all(node, path).iter().filter_map(|it| it.attribute(key)).collect()
 }
 
 /// The elements at `path`, whose steps are separated by slashes.
