@@ -40,16 +40,8 @@ impl FromStr for Bytes {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         const EXPECTED: &str =
             "expected a size from 1MiB to 1024GiB, such as 256MiB; a bare number means MiB";
-        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-        let unit = match unit.trim().to_lowercase().as_str() {
-            "b" => Self(1),
-            "k" | "kb" | "kib" => Self::kib(1),
-            "" | "m" | "mb" | "mib" => Self::mib(1),
-            "g" | "gb" | "gib" => Self::mib(1024),
-            _ => return Err(EXPECTED),
-        };
-        let size =
-            Self((number.trim().parse::<f64>().map_err(|_| EXPECTED)? * unit.0 as f64) as u64);
+        let units = parse_size::Config::new().with_binary().with_default_factor(Self::mib(1).0);
+        let size = Self(units.parse_size(text.trim()).map_err(|_| EXPECTED)?);
         (Self::mib(1)..=Self::mib(1 << 20)).contains(&size).then_some(size).ok_or(EXPECTED)
     }
 }

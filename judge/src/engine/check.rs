@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use fast_glob::glob_match;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
@@ -11,7 +12,7 @@ use super::tally::Tally;
 use super::{Assessment, CheckedSolution, Engine, Report};
 use crate::fault::{Fault, Result};
 use crate::problem::Verdict;
-use crate::problem::declared::{Declared, Rule, TimeRule, matches_glob};
+use crate::problem::declared::{Declared, Rule, TimeRule};
 use crate::problem::group::Group;
 use crate::process::pool::Pool;
 use crate::program::{Job, Program, Submission};
@@ -140,12 +141,14 @@ impl Checking<'_> {
         };
         let Some(scope) = &rule.scope else { return is_obeyed_by(&problem.scoring) };
         let mut groups = problem.scoring.groups();
-        groups.retain(|group| !group.name.is_empty() && matches_glob(scope, &group.name));
+        groups.retain(|group| !group.name.is_empty() && glob_match(scope, &group.name));
         if !groups.is_empty() {
             return groups.into_iter().all(is_obeyed_by);
         }
         let is_in_scope = |name: &str| {
-            Path::new(name).ancestors().any(|path| matches_glob(scope, &path.to_string_lossy()))
+            Path::new(name)
+                .ancestors()
+                .any(|path| glob_match(scope, path.as_os_str().as_encoded_bytes()))
         };
         rule.allows_verdicts(verdicts(
             (0..problem.tests.len())

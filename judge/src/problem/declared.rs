@@ -129,16 +129,3 @@ impl Rule {
         }
     }
 }
-
-/// `*` stands for any part of one name, and `{a,b}` for a choice.
-pub fn matches_glob(pattern: &str, name: &str) -> bool {
-    let piece = |letter| match letter {
-        '*' => "[^/]*".to_owned(),
-        '{' => "(?:".to_owned(),
-        '}' => ")".to_owned(),
-        ',' => "|".to_owned(),
-        other => regex_lite::escape(&other.to_string()),
-    };
-    regex_lite::Regex::new(&format!("^(?:{})$", pattern.chars().map(piece).collect::<String>()))
-        .is_ok_and(|regex| regex.is_match(name))
-}

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use fast_glob::glob_match;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -11,7 +12,7 @@ use super::settings::{ACCEPTED, PARTIALLY_ACCEPTED, SUBMISSIONS, WRONG_ANSWER};
 use crate::fault::{Fault, Result, refuse};
 use crate::format::folder::Folder;
 use crate::format::settings::{self, Words};
-use crate::problem::declared::{ANY, Declared, Rule, ScoreRule, matches_glob};
+use crate::problem::declared::{ANY, Declared, Rule, ScoreRule};
 use crate::units::number;
 use crate::{files, text};
 
@@ -50,7 +51,8 @@ pub fn read(data: &Data, is_legacy: bool) -> Result<Vec<Declared>> {
             let mut usual = usual_rule(&label, is_legacy);
             let mut declared = Declared::new(folder.program(path)?, path, &label);
             declared.sets_time_limit = label == ACCEPTED;
-            let matches = |pattern| matches_glob(pattern, &own) || matches_glob(pattern, &label);
+            let matches =
+                |pattern: &String| glob_match(pattern, &own) || glob_match(pattern, &label);
             for (pattern, section) in stated.iter().filter(|(pattern, _)| matches(pattern)) {
                 let entry: Entry = settings::convert(section, FILE)?;
                 // The entry of a folder replaces what is usual for it. Any other adds to that.
