@@ -47,15 +47,9 @@ impl<'a> Scoring<'a> {
                 Member::Group(group) => self.add_up(group)?,
                 Member::Test(test, worth) => {
                     self.needed[*test] = true;
-                    self.outcomes[*test]
-                        .map(|outcome| {
-                            let outcome = group.limited(outcome);
-                            Ok(Subtotal {
-                                verdict: outcome.verdict,
-                                points: worth.points(outcome)?,
-                            })
-                        })
-                        .transpose()?
+                    let outcome = self.outcomes[*test].map(|outcome| group.limited(outcome));
+                    let points = outcome.map(|outcome| worth.points(outcome)).transpose()?;
+                    outcome.zip(points).map(|(it, points)| Subtotal { verdict: it.verdict, points })
                 }
             };
             is_complete &= subtotal.is_some();

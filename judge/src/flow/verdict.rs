@@ -64,16 +64,11 @@ impl Cause {
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Ruling(ruling) => ruling.verdict,
-            // A fork bomb may reach either cap first, so they share a verdict.
-            Self::Exceeded(
-                Exceeded::Memory(_)
-                | Exceeded::Tasks
-                | Exceeded::Scratch(_)
-                | Exceeded::UnlistableScratch,
-            ) => Verdict::Mle,
             Self::Exceeded(Exceeded::Cpu(_)) | Self::Idleness(Idleness::Backstop(_)) => {
                 Verdict::Tle
             }
+            // A fork bomb may reach the cap on tasks or on memory first, so they share a verdict.
+            Self::Exceeded(_) => Verdict::Mle,
             Self::Idleness(_) => Verdict::Ile,
             Self::Crash(_) => Verdict::Re,
         }

@@ -3,8 +3,12 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use itertools::Itertools;
+use regex_lite::Captures;
+
 use crate::fault::Result;
 use crate::program::{Source, Stubs, Style, Submission};
+use crate::text::regex;
 
 #[derive(Default)]
 pub struct Additions {
@@ -36,7 +40,7 @@ pub struct Main {
 
 /// Names, and what `{{name}}` stands for.
 #[derive(Default, Clone)]
-pub struct Constants(pub HashMap<Vec<u8>, String>);
+pub struct Constants(pub HashMap<String, String>);
 
 impl Additions {
     pub fn set(&self, extension: &str) -> Option<&StubSet> {
@@ -56,23 +60,10 @@ impl StubSet {
 }
 
 impl Constants {
-    pub fn apply(&self, mut bytes: &[u8]) -> Vec<u8> {
-        let mut done = Vec::with_capacity(bytes.len());
-        while let [first, rest @ ..] = bytes {
-            let constant = bytes.strip_prefix(b"{{").and_then(|inner| {
-                let end = inner
-                    .iter()
-                    .position(|byte| !(byte.is_ascii_alphanumeric() || b"_.".contains(byte)))?;
-                Some((self.0.get(&inner[..end])?, inner[end..].strip_prefix(b"}}")?))
-            });
-            let (taken, after) = constant
-                .map_or((std::slice::from_ref(first), rest), |(value, after)| {
-                    (value.as_bytes(), after)
-                });
-            done.extend(taken);
-            bytes = after;
-        }
-        done
+    pub fn apply(&self, bytes: &[u8]) -> Vec<u8> {
+        let value = |it: &Captures| self.0.get(&it[1]).map_or(&it[0], |value| value).to_owned();
+        let fill = |text| regex!(r"\{\{([\w.]+)\}\}").replace_all(text, value).into_owned().into();
+        bytes.utf8_chunks().flat_map(|it| [fill(it.valid()), it.invalid().to_vec()]).concat()
     }
 
     pub fn apply_to(&self, submission: &mut Submission) {

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
-use std::io::Read;
 use std::path::Path;
 
 use cafebabe::attributes::AttributeData;
@@ -56,9 +55,7 @@ fn in_jar(path: &Path, source: &Path) -> Option<Vec<Class>> {
     let class = |index| {
         let is_own = |name: &str| name.ends_with(".class") && !name.starts_with("kotlin/");
         is_own(&jar.name_for_index(index)?.ok()?).then_some(())?;
-        let mut bytes = Vec::new();
-        jar.by_index(index).ok()?.take(MAX_CLASS).read_to_end(&mut bytes).ok()?;
-        parse(&bytes, source)
+        parse(&crate::files::read_start(jar.by_index(index).ok()?, MAX_CLASS).ok()?, source)
     };
     Some((0..count).filter_map(class).collect())
 }

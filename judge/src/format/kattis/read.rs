@@ -94,9 +94,9 @@ fn constants(stated: &BTreeMap<String, Value>) -> Result<Constants> {
                 "{place} is longer than {MAX_CONSTANT_BYTES} bytes"
             );
             if variant.eq_ignore_ascii_case("value") {
-                constants.0.insert(name.clone().into(), value.clone());
+                constants.0.insert(name.clone(), value.clone());
             }
-            constants.0.insert(format!("{name}.{variant}").into(), value);
+            constants.0.insert(format!("{name}.{variant}"), value);
         }
     }
     Ok(constants)
