@@ -42,6 +42,13 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
         .is_some_and(|own| extensions.iter().any(|listed| own.eq_ignore_ascii_case(listed)))
 }
 
+/// Unlike `with_extension`, it keeps the dots in a stem.
+pub fn with_suffix(stem: &Path, extension: &str) -> PathBuf {
+    let mut path = stem.as_os_str().to_owned();
+    path.push(format!(".{extension}"));
+    path.into()
+}
+
 /// All that is below a folder, but for folders and hidden names, with `2` before `10`.
 pub fn walk(folder: &Path) -> walkdir::Result<Vec<DirEntry>> {
     let is_visible = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");

@@ -8,7 +8,7 @@ use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
 use crate::problem::{Convention, Input, Origin, Problem, Test};
-use crate::text;
+use crate::{files, text};
 
 const ANSWERS: [&str; 3] = ["ans", "a", "out"];
 
@@ -80,13 +80,8 @@ impl Bare<'_> {
         for (name, path) in test_files::find(self.tests)? {
             let real = |path: &Path| path.canonicalize().or_setup(text::name(path));
             require!(real(&path)?.is_file(), "{}: not a regular file", text::name(&path));
-            let beside = ANSWERS.iter().flat_map(|extension| {
-                let mut appended = path.clone().into_os_string();
-                appended.push(format!(".{extension}"));
-                [appended.into(), path.with_extension(extension)]
-            });
-            let answer =
-                beside.into_iter().find(|answer: &PathBuf| *answer != path && answer.is_file());
+            let names = |&end| [files::with_suffix(&path, end), path.with_extension(end)];
+            let answer = ANSWERS.iter().flat_map(names).find(|it| *it != path && it.is_file());
             let test = Test::new(name, Input::File(real(&path)?));
             tests.push(Test {
                 answer: answer.as_deref().map(real).transpose()?,

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::settings::SAMPLE;
 use crate::fault::{Result, require};
+use crate::files::with_suffix;
 use crate::format::folder::Folder;
 use crate::format::settings;
 use crate::problem::additions::Constants;
@@ -104,11 +105,4 @@ impl<'a> Data<'a> {
 /// A test's or a group's name is its path below `data`.
 pub fn name_of(path: &Path) -> String {
     text::name(path.strip_prefix("data").unwrap_or(path))
-}
-
-/// Unlike `with_extension`, it keeps the dots in a stem.
-pub fn with_suffix(stem: &Path, extension: &str) -> PathBuf {
-    let mut path = stem.as_os_str().to_owned();
-    path.push(format!(".{extension}"));
-    path.into()
 }

@@ -6,9 +6,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::data::{Data, Item, name_of, with_suffix};
+use super::data::{Data, Item, name_of};
 use super::settings::{GROUP, LEGACY_GROUP, SAMPLE, SECRET};
 use crate::fault::{Result, refuse, require};
+use crate::files::with_suffix;
 use crate::format::folder::NOT_GENERATED;
 use crate::format::settings::{Number, Words, inherit};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};

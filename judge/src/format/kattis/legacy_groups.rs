@@ -4,9 +4,10 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::data::{Data, Item, name_of, with_suffix};
+use super::data::{Data, Item, name_of};
 use super::settings::{GraderFlag::*, *};
 use crate::fault::{Result, refuse, require};
+use crate::files::with_suffix;
 use crate::format::folder::NOT_GENERATED;
 use crate::format::settings::{Words, convert, inherit};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
