@@ -2,13 +2,15 @@
 
 use std::sync::Mutex;
 
+use itertools::Itertools;
 use tokio_util::bytes::BytesMut;
 use tokio_util::sync::CancellationToken;
 
 use super::Tally;
 use super::scoring::{Answers, Question, Subtotal};
 use crate::fault::{Fault, Result};
-use crate::problem::Verdict;
+use crate::problem::Verdict::{self, Ac, Re, Tle, Wa};
+use crate::problem::family;
 use crate::process::{Child, Spec};
 use crate::program::Program;
 use crate::{text, units};
@@ -57,24 +59,14 @@ async fn ask(
     child.close_input();
     while output.len() < MAX_ANSWER_BYTES && child.receive(&mut output).await? {}
     let ending = child.finish().await?;
-    let answer = match *String::from_utf8_lossy(&output).split_whitespace().collect::<Vec<_>>() {
-        [verdict, points] if ending.is_clean() => {
-            let known = [
-                ("AC", Verdict::Ac),
-                ("WA", Verdict::Wa),
-                ("TLE", Verdict::Tle),
-                ("RTE", Verdict::Re),
-                ("MLE", Verdict::Mle),
-                ("OLE", Verdict::Wa),
-            ];
-            known
-                .into_iter()
-                .find(|row| row.0 == verdict)
-                .map(|row| row.1)
-                .zip(units::number(points))
-        }
-        _ => None,
+    let named = |name| match name {
+        "MLE" => Some(Verdict::Mle),
+        "OLE" => Some(Verdict::Wa),
+        _ => [Ac, Wa, Tle, Re].into_iter().find(|&verdict| family(verdict) == name),
     };
+    let words = String::from_utf8_lossy(&output);
+    let answer = words.split_whitespace().collect_tuple().filter(|_| ending.is_clean());
+    let answer = answer.and_then(|(verdict, points)| named(verdict).zip(units::number(points)));
     let failure = || {
         Fault::Judge(format!(
             "the package's grader gave no verdict and score, but {}\n{}",

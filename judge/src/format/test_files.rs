@@ -15,9 +15,7 @@ const NOT_TESTS: [&str; 11] =
 pub fn find(paths: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
     let mut found = Vec::new();
     let mut add = |path: PathBuf, folder: &Path| {
-        let name = text::name(
-            path.strip_prefix(folder).ok().or(path.file_name().map(Path::new)).unwrap_or(&path),
-        );
+        let name = path.strip_prefix(folder).map_or(text::file_name(&path), text::name);
         found.push((name.strip_suffix(".in").unwrap_or(&name).to_owned(), path));
     };
     for path in paths {
