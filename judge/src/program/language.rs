@@ -65,6 +65,21 @@ pub struct Language {
     pub assertions: Vec<String>,
     /// How a program flushes its output.
     pub flush: Option<String>,
+    /// The words that each host, or each declared type of source, adds to `build`. A host's words
+    /// replace those under `usual`.
+    pub dialects: BTreeMap<String, Vec<String>>,
+    /// Under a host of its `dialects`, a source that starts like this is in this language.
+    #[serde(deserialize_with = "kinds")]
+    pub first_line: Vec<Regex>,
+    /// Whether one of its `dialects` is in use.
+    #[serde(skip)]
+    pub is_in_dialect: bool,
+    /// Whether the user's table gave its extensions.
+    #[serde(skip)]
+    pub is_users: bool,
+    /// The name of the host's own runtime, which this machine lacks.
+    #[serde(skip)]
+    pub stands_in_for: Option<String>,
     /// Which tool `build` starts, where the judge has special help for that tool. Only the built-in
     /// table may set it.
     pub toolchain: Option<Toolchain>,
@@ -90,7 +105,7 @@ pub enum StubKind {
 /// Of two languages that claim an extension, the earlier gets it. Those whose extensions the user
 /// gave come first, and the rest follow in the order of the built-in table.
 #[derive(Clone, Default)]
-pub struct Languages(Vec<Language>);
+pub struct Languages(pub(super) Vec<Language>);
 
 impl Languages {
     pub fn load(file: Option<&Path>) -> Result<Self> {
@@ -110,9 +125,10 @@ impl Languages {
         }
         merged.extend(built_in.into_iter().map(|(id, entry)| (place(&id), id, entry)));
         merged.sort_by_key(|(place, ..)| *place);
-        let checked = merged
-            .into_iter()
-            .map(|(_, id, entry)| Language::new(&id, entry).or_setup(format!("in [{id}]")));
+        let checked = merged.into_iter().map(|(place, id, entry)| {
+            let language = Language::new(&id, entry).or_setup(format!("in [{id}]"))?;
+            Ok(Language { is_users: place.is_none(), ..language })
+        });
         checked.collect::<Result<_>>().map(Self)
     }
 
@@ -231,6 +247,11 @@ impl Language {
         name.extension().is_some_and(|extension| self.claims(&extension.to_string_lossy()))
     }
 
+    /// By its id or one of its extensions.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.id == name || self.claims(name)
+    }
+
     pub fn claims(&self, extension: &str) -> bool {
         self.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension))
     }
@@ -244,7 +265,12 @@ fn lay_over(mut built_in: Table, own: Table) -> Table {
     if own.contains_key("extensions") && runs_source(&own) && !runs_source(&built_in) {
         return own;
     }
-    for (key, command) in [("toolchain", "build"), ("build_if", "build"), ("assertions", "run")] {
+    for (key, command) in [
+        ("toolchain", "build"),
+        ("build_if", "build"),
+        ("dialects", "build"),
+        ("assertions", "run"),
+    ] {
         if own.contains_key(command) {
             built_in.remove(key);
         }

@@ -9,6 +9,7 @@ mod class_file;
 mod compile;
 mod contents;
 mod diagnostics;
+mod dialect;
 mod exception;
 mod gcc;
 pub mod hints;

@@ -77,6 +77,7 @@ impl Source {
         language: Option<&Language>,
         languages: &Languages,
     ) -> Result<Self> {
+        let language = languages.for_first_line(raw).or(language);
         let bytes = contents::prepare(raw, language);
         match language.filter(|language| !language.obeys_shebang || !bytes.starts_with(b"#!")) {
             Some(language) => Ok(Self::new(language.clone(), name, bytes)),
