@@ -1,6 +1,7 @@
 //! A party of one program, with the judge as its host.
 
 use std::io;
+use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
 use tokio_util::bytes::BytesMut;
@@ -38,10 +39,15 @@ impl Child {
 
     /// Runs a program to its end, with no input and with its stdout joined to its stderr.
     pub async fn run(spec: &Spec, cancel: &CancellationToken) -> Result<Ending> {
+        let (stdin, _) = pipe::new().or_internal("start a program")?;
+        Self::run_on(stdin, spec, cancel).await
+    }
+
+    /// The same, with this as its input.
+    pub async fn run_on(stdin: OwnedFd, spec: &Spec, cancel: &CancellationToken) -> Result<Ending> {
         if cancel.is_cancelled() {
             return Err(Fault::Interrupted);
         }
-        let (stdin, _) = pipe::new().or_internal("start a program")?;
         let guest = Launch { spec, stdin, stdout: None };
         let mut party = Party::start(None, vec![guest], vec![], cancel).await?;
         while party.is_running(GUEST) {

@@ -25,7 +25,7 @@ pub fn start(
     command.args(&spec.args);
     let mut named = Vec::new();
     if spec.names_pipes {
-        named = vec![stdin, stdout];
+        named = if spec.names_output_first { vec![stdout, stdin] } else { vec![stdin, stdout] };
         command.args(named.iter().map(|pipe| format!("/proc/self/fd/{}", pipe.as_raw_fd())));
         command.stdin(Stdio::null()).stdout(stderr.try_clone().or_internal("copy a pipe")?);
     } else {

@@ -60,6 +60,8 @@ pub struct Spec {
     pub args: Vec<OsString>,
     pub env: Vec<(String, OsString)>,
     pub folder: Folder,
+    /// Its scratch folder starts with a link to each of these, under the same name.
+    pub linked: Vec<OsString>,
     /// `None` lifts every limit and leaves stderr with the terminal, for a debugger.
     pub limits: Option<Limits>,
     pub sandbox: Option<sandbox::Policy>,
@@ -74,6 +76,8 @@ pub struct Spec {
     pub alias: Alias,
     /// Its input and output are named by two more arguments, as CMS names its FIFOs to a stub.
     pub names_pipes: bool,
+    /// The name of its output comes before that of its input.
+    pub names_output_first: bool,
     /// How its runtime says, on stderr, that it has filled the heap which the memory limit allows.
     pub out_of_memory: Option<String>,
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, Permissions};
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use tempfile::Builder;
@@ -36,7 +36,11 @@ impl Scratch {
         };
         let cap = spec.sandbox.as_ref().and(spec.limits).map(|limits| limits.scratch);
         // The path must have the form that `/proc` gives.
-        Ok(Some(Self { path: fs::canonicalize::<PathBuf>(path)?, cap, keep }))
+        let scratch = Self { path: fs::canonicalize::<PathBuf>(path)?, cap, keep };
+        for target in spec.linked.iter().map(Path::new) {
+            symlink(target, scratch.path.join(target.file_name().unwrap_or_default()))?;
+        }
+        Ok(Some(scratch))
     }
 
     /// Counts the folder, and the files that `processes` have deleted but still hold.
