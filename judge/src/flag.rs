@@ -16,6 +16,7 @@ pub enum Flag {
     Lang,
     Layout,
     MaxCases,
+    MemoryLimit,
     NoCount,
     NoPin,
     NoPrefix,
@@ -26,5 +27,6 @@ pub enum Flag {
     TestPoints,
     Testlib,
     Tests,
+    TimeLimit,
     With,
 }

@@ -50,6 +50,11 @@ impl FromStr for Bytes {
 pub struct Points(pub f64);
 
 impl Points {
+    /// Such as `50/100`, or `50` if there is no maximum.
+    pub fn of(self, most: Option<Self>) -> String {
+        most.map_or(self.to_string(), |most| format!("{self}/{most}"))
+    }
+
     /// To six decimals, which hides the error of adding fractions up.
     pub fn rounded(self) -> f64 {
         // Adding zero turns -0 into 0.

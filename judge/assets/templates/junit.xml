@@ -6,7 +6,9 @@
     <properties>
       <property name="verdict" value="{{ report.verdict() }}"/>
       <property name="score" value="{{ report.score.points }}"/>
-      <property name="max_score" value="{{ report.score.out_of }}"/>
+      {%- if let Some(most) = report.score.out_of %}
+      <property name="max_score" value="{{ most }}"/>
+      {%- endif %}
       {%- if let Some(partial) = report.coverage %}
       <property name="partial" value="{{ partial }}"/>
       {%- endif %}

@@ -103,7 +103,9 @@ impl Grading<'_> {
             };
             let student = Some(Student { programs, file: text::name(&file), ..student.clone() });
             match judged.map(|report| Report { student, ..report }) {
-                Ok(report) if report.verdict() == Verdict::Ac => return Ok(report),
+                Ok(report) if report.verdict() == Verdict::Ac && report.score.out_of.is_some() => {
+                    return Ok(report);
+                }
                 Err(Fault::Interrupted) => return Err(Fault::Interrupted),
                 judged if is_aid && !judged.as_ref().is_ok_and(|report| points(report) > 0.0) => {}
                 Ok(report) if report.verdict() != Verdict::Je => {

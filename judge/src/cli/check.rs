@@ -8,8 +8,8 @@ use super::console::{Console, Verbosity};
 use super::options::ProgramOptions;
 use super::problem::{self, JuryOptions};
 use super::{Status, outputs};
-use crate::engine::Engine;
 use crate::engine::check::Checking;
+use crate::engine::{CheckedSolution, Engine};
 use crate::fault::{Result, require};
 use crate::format;
 use crate::output::{self, Claims};
@@ -43,38 +43,45 @@ pub fn main(
     let mut console = Console::open(verbosity, json.as_deref().is_some_and(output::is_stdout));
     problem::refuse_typed(matches, &problem::FOR_CLUEDO, "is only for Cluedo")?;
     let (mut settings, cancel) = (options.settings(true, verbosity)?, signals::listen()?);
-    let problem = format::read(&path)?;
+    let mut problem = format::read(&path)?;
     require!(!problem.solutions.is_empty(), "the package has no solutions to check");
-    let has_time_limit = options.adopt_limits(&mut settings, &problem);
+    options.adopt_limits(&mut settings, &mut problem);
     let (pool, programs) = (options.pool(false), jury.builder(&settings, &problem.programs));
     let engine = &Engine::with_programs(problem, programs, false, pool, cancel)?;
-    let Problem { name, solutions, time_rule, package, .. } = &engine.problem;
+    let Problem { name, solutions, package, .. } = &engine.problem;
     let read = options.languages.iter().chain(&settings.extras).map(PathBuf::as_path);
     let mut claims = Claims::new(read, package.as_ref().map(|package| &*package.place));
     outputs::refuse_to_replace_marks(json.as_deref())?;
     claims.files(json.as_deref().map(|path| (path, json::KIND)))?;
 
-    let (builder, time_rule) = (Builder::new(settings), (!has_time_limit).then_some(*time_rule));
-    let checking = Checking { engine, job: builder.job(cancel), pool, time_rule };
+    let builder = Builder::new(settings);
+    let checking = Checking { engine, job: builder.job(cancel), pool };
     console.show_progress(solutions.len() as u64, "{pos}/{len} solutions");
-    let (mut checked, derived) = checking.check(solutions, || console.progress.inc(1))?;
+    let (mut checked, derived) = checking.check(|| console.progress.inc(1))?;
     checked.sort_by(|a, b| a.path.cmp(&b.path));
     let note = derived.map(|limit| {
-        format!("The time limit is {}, from the slowest accepted solution.\n", seconds(limit))
+        format!(
+            "The time limit is {}, from the slowest solution that must not run out of time.\n",
+            seconds(limit)
+        )
     });
     console.conclude(&(note.unwrap_or_default() + &terminal::checked(&checked)));
     json.iter().try_for_each(|path| {
         json::KIND.write(path, |out| json::write_check(name, &checked, out))
     })?;
 
-    let judged: Vec<_> =
-        checked.iter().filter_map(|solution| solution.judged.as_ref().ok()).collect();
-    require!(!judged.is_empty(), "none of the solutions could be built");
-    Ok(if judged.iter().any(|(report, _)| report.verdict() == Verdict::Je) {
-        Status::JudgeFailed
-    } else if judged.iter().all(|(_, agrees)| *agrees) {
-        Status::Success
-    } else {
-        Status::LostPoints
-    })
+    let is_failure = |it: &CheckedSolution| {
+        it.agrees != Some(true)
+            && it.judged.as_ref().is_ok_and(|report| report.verdict() == Verdict::Je)
+    };
+    if checked.iter().any(is_failure) {
+        return Ok(Status::JudgeFailed);
+    }
+    require!(checked.iter().any(|it| it.judged.is_ok()), "none of the solutions could be built");
+    require!(
+        checked.iter().any(|it| it.agrees.is_some()),
+        "nothing was checked, since the package declares no result for a solution that could be built"
+    );
+    let disagrees = checked.iter().any(|it| it.agrees == Some(false));
+    Ok(if disagrees { Status::LostPoints } else { Status::Success })
 }

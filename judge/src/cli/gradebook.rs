@@ -88,7 +88,7 @@ impl Gradebook<'_> {
     pub fn write(&self, board: &Scoreboard, is_cut_short: bool, console: &Console) -> Result<()> {
         let mark = |report: &Report| match report.verdict() {
             Verdict::Je => Err("the judge failed"),
-            _ => Ok((report.score.points, report.score.out_of)),
+            _ => Ok((report.score.points, report.score.out_of.unwrap_or_default())),
         };
         let judged = board.submissions.iter().map(|report| (&report.student, mark(report)));
         let unjudged = board.unjudged.iter().map(|work| (&work.student, Err("unjudged")));

@@ -6,17 +6,17 @@ use clap::{ArgMatches, Args};
 use tokio_util::sync::CancellationToken;
 
 use super::console::Verbosity;
-use super::options::{DEFAULT_LIMITS, ProgramOptions};
+use super::options::ProgramOptions;
 use super::outputs::Reports;
 use super::problem::ProblemOptions;
 use super::selection::Selection;
 use crate::engine::Engine;
 use crate::fault::{Result, require};
+use crate::flow::programs::{Role, adopt_host};
 use crate::format::test_files;
 use crate::output::{Claims, Wanted};
 use crate::program::{Builder, Settings};
 use crate::text;
-use crate::units::seconds;
 
 #[derive(Args)]
 pub struct Judging {
@@ -61,12 +61,8 @@ impl Judging {
         let engine = match self.problem.read(&selection.tests, &confined, matches, cancel)? {
             None => selection.cluedo(options)?,
             Some((mut problem, builder)) => {
-                if !options.adopt_limits(&mut settings, &problem) && problem.package.is_some() {
-                    let limit = seconds(DEFAULT_LIMITS.cpu);
-                    tracing::warn!(
-                        "the package states no time limit, so it is {limit}; `check` derives one"
-                    );
-                }
+                options.adopt_limits(&mut settings, &mut problem);
+                adopt_host(&mut settings, &problem, Role::Solution);
                 selection.only.iter().try_for_each(|prefix| problem.keep_only(prefix))?;
                 Engine::with_programs(
                     problem,

@@ -16,7 +16,7 @@ use crate::process::Limits;
 use crate::process::pool::Pool;
 use crate::process::sandbox::Layers;
 use crate::program::{Languages, Settings, Style};
-use crate::units::{Bytes, parse_duration};
+use crate::units::{Bytes, parse_duration, seconds};
 use crate::{cluedo, text};
 
 /// The contest's limits, and ours where it had none.
@@ -26,6 +26,9 @@ pub const DEFAULT_LIMITS: Limits = Limits {
     idle: Duration::from_secs(2),
     scratch: Bytes::mib(64),
 };
+
+/// For a package that states no memory limit, and for a problem's own programs.
+pub const AMPLE_MEMORY: Bytes = Bytes::mib(2048);
 
 #[derive(Args)]
 pub struct ProgramOptions {
@@ -134,13 +137,25 @@ impl ProgramOptions {
         self.sandbox.unwrap_or(confine_by_default).then(Layers::detect)
     }
 
-    /// Takes a package's limits, unless they were typed. Returns whether the time limit is settled.
-    pub fn adopt_limits(&self, settings: &mut Settings, package: &Problem) -> bool {
-        let Some(limits) = &mut settings.limits else { return true };
-        let time = self.time_limit.or(package.time_limit);
-        limits.cpu = time.unwrap_or(limits.cpu);
-        limits.memory = self.memory_limit.or(package.memory_limit).unwrap_or(limits.memory);
-        time.is_some()
+    /// Lays the typed limits over a package's, and gives the settings the result.
+    pub fn adopt_limits(&self, settings: &mut Settings, problem: &mut Problem) {
+        let Some(limits) = settings.limits.as_mut().filter(|_| problem.package.is_some()) else {
+            return;
+        };
+        if self.time_limit.is_some() {
+            problem.building.time_factors.clear();
+        }
+        problem.time_limit = self.time_limit.or(problem.time_limit);
+        problem.memory_limit = self.memory_limit.or(problem.memory_limit);
+        let least = problem.time_rule.map(|rule| rule.limit(Duration::ZERO));
+        if problem.time_limit.or(least).is_none() {
+            tracing::warn!(
+                "the package states no time limit, so a solution gets {}",
+                seconds(limits.cpu)
+            );
+        }
+        limits.cpu = problem.time_limit.or(least).unwrap_or(limits.cpu);
+        limits.memory = problem.memory_limit.unwrap_or(AMPLE_MEMORY);
     }
 
     /// Someone who watches the dialogue, or holds a debugger, wants one program at a time.

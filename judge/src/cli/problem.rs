@@ -8,6 +8,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 use tokio_util::sync::CancellationToken;
 
+use super::options::AMPLE_MEMORY;
 use super::spelling::{Choice, one_of};
 use crate::fault::{Result, refuse};
 use crate::flow::programs::{ProgramBuilder, Role, TESTLIB};
@@ -50,7 +51,7 @@ const FOR_OTHERS: [&str; 2] = ["testlib", "interactor_time_limit"];
 #[derive(Args)]
 #[command(next_help_heading = "Another problem")]
 pub struct ProblemOptions {
-    /// Judge the problem of this Kattis, Polygon or CMS package: a folder or a zip
+    /// Judge the problem of this package of Kattis, DOMjudge, Polygon, CMS, DMOJ or Hydro: a folder or a zip
     #[arg(long, value_name = "PATH", conflicts_with = "interactor")]
     problem: Option<PathBuf>,
     /// Judge the problem of this interactor: a source, a folder or an executable
@@ -160,8 +161,8 @@ impl JuryOptions {
     /// `settings` are those for a file: a problem's programs come from strangers too.
     pub fn builder(&self, settings: &Settings, stated: &Programs) -> ProgramBuilder {
         let time = self.interactor_time_limit.or(stated.time_limit).unwrap_or(INTERACTOR_TIME);
-        let limits =
-            Limits { cpu: time, idle: time, memory: Bytes::mib(2048), scratch: Bytes::mib(512) };
+        let memory = stated.memory_limit.unwrap_or_default().max(AMPLE_MEMORY);
+        let limits = Limits { cpu: time, idle: time, memory, scratch: Bytes::mib(512) };
         let own = Settings::new(settings.languages.clone(), limits, settings.sandbox);
         let builder = Builder::new(Settings { is_watched: settings.is_watched, ..own });
         ProgramBuilder { builder, testlib: self.testlib.clone().or(stated.testlib.clone()) }

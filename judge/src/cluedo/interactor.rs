@@ -20,8 +20,8 @@ use crate::text::{self, count};
 pub fn interact(convention: Convention, arguments: &[PathBuf]) -> u8 {
     let verdict = match convention {
         Convention::Kattis => kattis(arguments),
-        Convention::Testlib | Convention::Plain => testlib(arguments),
         Convention::Cms => cms(arguments),
+        _ => testlib(arguments),
     };
     convention.exit_code(verdict.unwrap_or_else(|fault| {
         let prefix = if convention == Convention::Testlib { "FAIL " } else { "" };

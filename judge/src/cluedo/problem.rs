@@ -86,7 +86,7 @@ impl Options {
 
 impl Flow for Cluedo {
     fn play<'a>(&'a self, play: Play<'a>, transcript: &'a mut Transcript) -> Task<'a, Trial> {
-        let Play { solution, test, cancel } = play;
+        let Play { solution, test, cancel, .. } = play;
         let Input::Held(number) = test.input else { unreachable!("`engine` made the tests") };
         Box::pin(async move {
             let (test, rules) = (self.tests[number].clone(), self.options.rules(solution));
@@ -99,13 +99,14 @@ impl Flow for Cluedo {
                 usage: played.usage,
                 message: failed.map(|failed| explain::describe(failed).message()),
                 cases: Some(Cases { count: record.cases, histogram, asks_on: record.has_extras }),
+                heard: Vec::new(),
                 evidence: Some(Box::new(played)),
             })
         })
     }
 
     fn explain<'a>(&'a self, play: Play<'a>, failures: &'a [&'a Trial]) -> Task<'a, Explanation> {
-        let Play { solution, test, cancel } = play;
+        let Play { solution, test, cancel, .. } = play;
         Box::pin(async move {
             let trial = failures[failures.len() - 1];
             let mut played = failures.iter().filter_map(|trial| trial.evidence::<trial::Trial>());

@@ -9,6 +9,7 @@ use std::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
+use super::limits::GENEROUS_TIME;
 use super::{Engine, Report, Score, Tally, TestResult};
 use crate::fault::{Blame, CompileError, Fault, Result};
 use crate::flow::{Explanation, Play, Spool, Spooled, Transcript, Trial};
@@ -29,12 +30,22 @@ pub struct Assessment<'a> {
     pub transcripts: Option<&'a Path>,
     /// If not, nobody will read a dialogue or a hint, so no test is played again for one.
     pub explains: bool,
+    /// Whether the solution is being timed for the package's limit, and so gets a generous one.
+    pub is_timed: bool,
 }
 
 impl<'a> Assessment<'a> {
     /// It skips needless tests, explains its result and saves no transcript.
     pub fn new(engine: &'a Engine, job: Job<'a>, name: &'a str) -> Self {
-        Self { engine, job, name, keep_going: false, transcripts: None, explains: true }
+        Self {
+            engine,
+            job,
+            name,
+            keep_going: false,
+            transcripts: None,
+            explains: true,
+            is_timed: false,
+        }
     }
 
     /// The same, for a worker that has a token of its own.
@@ -124,8 +135,16 @@ impl<'a> Assessment<'a> {
     }
 
     fn wants(&self, tally: &Tally<'a>, test: usize) -> bool {
-        let has_failed = tally.results.last().is_some_and(|last| last.verdict == Verdict::Je);
+        let last = tally.results.last().map(|last| last.verdict);
+        let has_failed = last == Some(Verdict::Je) || (self.is_timed && last == Some(Verdict::Tle));
         !has_failed && (self.keep_going || tally.needed[test])
+    }
+
+    fn on<'p>(&'p self, solution: &'p Program, test: &'p Test) -> Play<'p> {
+        let Engine { problem, limits, .. } = self.engine;
+        let usual = limits.as_ref().and_then(|limits| limits.time(problem, solution));
+        let time_limit = if self.is_timed { Some(GENEROUS_TIME) } else { usual };
+        Play { solution, test, time_limit, cancel: self.job.cancel }
     }
 
     async fn play(
@@ -136,17 +155,22 @@ impl<'a> Assessment<'a> {
     ) -> Result<(Trial, Option<Spooled>)> {
         let test @ Test { name, .. } = &self.engine.problem.tests[test];
         tracing::debug!("test {name}");
-        let mut transcript = match self.transcripts {
-            Some(folder) => fs::create_dir_all(folder)
-                .and_then(|()| Transcript::drafted_in(folder))
-                .or_setup(format!("cannot write in {}", text::name(folder)))?,
-            None => Transcript::default(),
+        let (trial, transcript) = loop {
+            let mut transcript = match self.transcripts {
+                Some(folder) => fs::create_dir_all(folder)
+                    .and_then(|()| Transcript::drafted_in(folder))
+                    .or_setup(format!("cannot write in {}", text::name(folder)))?,
+                None => Transcript::default(),
+            };
+            let (Engine { problem, flow, limits, .. }, play) =
+                (self.engine, self.on(solution, test));
+            let playing = flow.play(play, &mut transcript);
+            let trial = playing.instrument(tracing::info_span!("test", %name)).await?;
+            match limits.as_ref().filter(|_| !self.is_timed) {
+                Some(limits) if !limits.confirm(problem, &**flow, play, &trial).await? => {}
+                _ => break (trial, transcript),
+            }
         };
-        let playing = self
-            .engine
-            .flow
-            .play(Play { solution, test, cancel: self.job.cancel }, &mut transcript);
-        let trial = playing.instrument(tracing::info_span!("test", %name)).await?;
         test.worth.points(trial.outcome).map_err(|fault| fault.about(format!("test {name}")))?;
         Ok((
             trial,
@@ -216,11 +240,7 @@ impl<'a> Assessment<'a> {
             }
             let failures: Vec<_> =
                 tally.failures.range(..=number).map(|(_, trial)| trial).collect();
-            return self
-                .engine
-                .flow
-                .explain(Play { solution: program, test, cancel: self.job.cancel }, &failures)
-                .await;
+            return self.engine.flow.explain(self.on(program, test), &failures).await;
         }
         let played = text::count(tally.outcomes.iter().flatten().count(), "test");
         let headline = match &score.queries {
@@ -231,6 +251,7 @@ impl<'a> Assessment<'a> {
                 let worst = text::count(queries.worst, queries.noun);
                 format!("every case was solved; the worst took {worst}")
             }
+            None if score.out_of.is_none() => format!("the interactor accepted {played}"),
             None => format!("full marks on {played}"),
         };
         Ok(Explanation { headline, ..Explanation::default() })

@@ -1,74 +1,87 @@
 //! Holds a package's own solutions to what the package says of them.
 
-use std::path::Path;
 use std::time::Duration;
 
 use fast_glob::glob_match;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-use super::scoring::Subtotal;
+use super::limits::Times;
 use super::tally::Tally;
 use super::{Assessment, CheckedSolution, Engine, Report};
 use crate::fault::{Fault, Result};
-use crate::problem::Verdict;
-use crate::problem::declared::{Declared, Rule, TimeRule};
-use crate::problem::group::Group;
-use crate::process::pool::Pool;
-use crate::program::{Job, Program, Submission};
+use crate::flow::programs::{Role, as_declared};
+use crate::problem::declared::{Declared, Rule};
+use crate::problem::group::{Group, Member};
+use crate::problem::{Verdict, family};
+use crate::process::pool::{self, Pool};
+use crate::program::{Job, Program, Reader, Submission};
 use crate::text;
-
-/// The limit for the solutions whose times set the real limit.
-const GENEROUS_TIME: Duration = Duration::from_secs(60);
 
 pub struct Checking<'a> {
     pub engine: &'a Engine,
+    /// Its settings are the user's, and not yet the host's.
     pub job: Job<'a>,
     pub pool: Pool,
-    /// Set if the package states no time limit, so that it must be worked out from its solutions.
-    pub time_rule: Option<TimeRule>,
 }
 
+type Built<'a> = (&'a Declared, Result<Program>);
+
 impl Checking<'_> {
-    /// Each solution's result, and the time limit if it was derived. Calls `progress` for each result.
+    /// Each solution's result, and the time limit if it was worked out. Calls `progress` for each result.
     pub fn check(
         &self,
-        solutions: &[Declared],
         progress: impl Fn() + Sync,
     ) -> Result<(Vec<CheckedSolution>, Option<Duration>)> {
-        let sets_limit = |solution: &Declared| solution.sets_time_limit && self.time_rule.is_some();
-        let build = async |&solution: &&Declared, cancel: &CancellationToken| match self
-            .build(solution, cancel)
-            .await
-        {
-            Err(fault @ (Fault::Judge(_) | Fault::Interrupted)) => Err(fault),
-            built => Ok(built),
+        let (Engine { problem, flow, limits, .. }, cancel) = (self.engine, self.job.cancel);
+        let limits = limits
+            .as_ref()
+            .filter(|_| problem.time_limit.is_none() && self.job.settings.limits.is_some());
+        let build = async |solution: &&Declared, cancel: &CancellationToken| {
+            let built = self.build(solution, cancel).await;
+            if let Err(fault @ (Fault::Judge(_) | Fault::Interrupted)) = built {
+                Err(fault)
+            } else {
+                Ok(built)
+            }
         };
         // All are built before any is timed, so that no core waits for the limit.
-        let built = self.pool.map(solutions.iter(), self.job.cancel, build)?;
-        let (first, rest): (Vec<_>, _) =
-            solutions.iter().zip(built).partition(|it| sets_limit(it.0));
-        let mut checked = self.play_all(first, Some(GENEROUS_TIME), &progress)?;
-        let times =
-            checked.iter().filter_map(|it| Some(it.judged.as_ref().ok()?.0.peak_usage().cpu));
-        let derived = self.time_rule.zip(times.max()).map(|(rule, slowest)| rule.limit(slowest));
-        checked.extend(self.play_all(rest, derived, &progress)?);
-        Ok((checked, derived))
-    }
+        let built = self.pool.map(problem.solutions.iter(), cancel, build)?;
+        let sets_limit = |rule: &Rule| rule.bounds_time && rule.scope.is_none() && limits.is_some();
+        let (timed, rest) =
+            problem.solutions.iter().zip(built).partition(|it| it.0.rules.iter().any(sets_limit));
+        let judge_all = |built: Vec<Built>, is_timed| {
+            let judge = async |built: &Built, cancel: &CancellationToken| {
+                self.judge(built, is_timed, cancel).await.inspect(|_| progress())
+            };
+            self.pool.map(built.into_iter(), cancel, judge)
+        };
 
-    fn assessment<'a>(
-        &'a self,
-        solution: &'a Declared,
-        cancel: &'a CancellationToken,
-    ) -> Assessment<'a> {
-        let usual = Assessment::new(self.engine, self.job, &solution.name);
-        Assessment { explains: false, ..usual.under(cancel) }
+        let mut checked = judge_all(timed, true)?;
+        let time = |solution: &CheckedSolution| {
+            let report = solution
+                .judged
+                .as_ref()
+                .ok()
+                .filter(|it| !it.tests.is_empty() && it.verdict() != Verdict::Tle);
+            (solution.path.clone(), report.map(|it| it.peak_usage().cpu))
+        };
+        let (times, mut limit) = (checked.iter().map(time).collect::<Times>(), None);
+        if let Some(limits) = limits {
+            limit = pool::runtime()?.block_on(limits.work_out(problem, &**flow, &times, cancel))?;
+        }
+        checked.extend(judge_all(rest, false)?);
+        Ok((checked, limit))
     }
 
     async fn build(&self, solution: &Declared, cancel: &CancellationToken) -> Result<Program> {
-        let assessment = self.assessment(solution, cancel);
-        let mut submission = assessment.reader().read(&solution.path)?;
-        self.engine.problem.constants.apply_to(&mut submission);
+        let problem = &self.engine.problem;
+        let (settings, start) =
+            &as_declared(self.job.settings, problem, &solution.path, Role::Solution);
+        let assessment =
+            Assessment::new(self.engine, Job { settings, cancel, ..self.job }, &solution.name);
+        let mut submission = Reader { excluded: &[], ..assessment.reader() }.read(start)?;
+        problem.constants.apply_to(&mut submission);
         match &mut submission {
             Submission::Source(source) => source.name = solution.name.clone(),
             Submission::Several(parts) => parts.folder = solution.name.clone().into(),
@@ -77,83 +90,100 @@ impl Checking<'_> {
         assessment.build(&submission).instrument(assessment.span()).await
     }
 
-    fn play_all(
+    async fn judge(
         &self,
-        mut built: Vec<(&Declared, Result<Program>)>,
-        time: Option<Duration>,
-        progress: &(impl Fn() + Sync),
-    ) -> Result<Vec<CheckedSolution>> {
-        let limits = built.iter_mut().filter_map(|it| it.1.as_mut().ok()?.spec.limits.as_mut());
-        limits.for_each(|limits| limits.cpu = time.unwrap_or(limits.cpu));
-        let play = async |(solution, built): &(&Declared, Result<Program>),
-                          cancel: &CancellationToken| {
-            let judged = match built {
-                Ok(program) => Ok(self
-                    .play(solution, program, cancel)
-                    .await
-                    .map_err(|it| it.about(&solution.name))?),
-                Err(fault) => Err(text::printable_lines(fault.to_string().as_bytes())),
-            };
-            progress();
-            let expected = (!solution.rules.is_empty()).then(|| solution.label.clone());
-            Ok(CheckedSolution { path: solution.name.clone(), expected, judged })
+        (solution, built): &Built<'_>,
+        is_timed: bool,
+        cancel: &CancellationToken,
+    ) -> Result<CheckedSolution> {
+        let Declared { name, rules, label, .. } = solution;
+        let usual = Assessment {
+            explains: false,
+            is_timed,
+            ..Assessment::new(self.engine, self.job, name).under(cancel)
         };
-        self.pool.map(built.into_iter(), self.job.cancel, play)
+        let judged = match built {
+            Ok(program) => {
+                Ok(self.play(usual, program, rules).await.map_err(|it| it.about(name))?)
+            }
+            Err(fault @ Fault::Solution(_)) if !rules.is_empty() => {
+                Ok((usual.report_fault(fault.clone())?, false))
+            }
+            Err(fault) => Err(text::printable_lines(fault.to_string().as_bytes())),
+        };
+        let agrees =
+            judged.as_ref().ok().filter(|_| !rules.is_empty()).map(|(report, obeys)| match report
+                .verdict()
+            {
+                // These two are no test's verdict, and agree only where they are declared.
+                verdict @ (Verdict::Ce | Verdict::Je) => {
+                    rules.iter().any(|it| it.required.contains(&family(verdict)))
+                }
+                _ => *obeys,
+            });
+        let expected = (!rules.is_empty()).then(|| label.clone());
+        Ok(CheckedSolution { path: name.clone(), expected, judged: judged.map(|it| it.0), agrees })
     }
 
-    /// Also says whether the solution agrees with its rules.
+    /// Also says whether the solution obeys its rules.
     async fn play(
         &self,
-        solution: &Declared,
+        usual: Assessment<'_>,
         program: &Program,
-        cancel: &CancellationToken,
+        rules: &[Rule],
     ) -> Result<(Report, bool)> {
         let judge = async |keep_going| {
-            let assessment = Assessment { keep_going, ..self.assessment(solution, cancel) };
-            let (report, tally) =
-                assessment.in_sequence(program).instrument(assessment.span()).await?;
-            let agrees = report.verdict() != Verdict::Je
-                && solution.rules.iter().all(|rule| self.obeys(rule, &tally));
-            Ok((report, agrees))
+            let assessment = Assessment { keep_going, ..usual };
+            let (report, tally) = assessment.in_sequence(program).instrument(usual.span()).await?;
+            Ok((report, rules.iter().all(|rule| self.obeys(rule, &tally))))
         };
-        match judge(false).await {
+        let needs_all = usual.is_timed || rules.iter().any(|rule| rule.scope.is_some());
+        match judge(needs_all).await {
             // What is required of it may lie in a test that the score did not need.
-            Ok((report, false)) if report.skipped_tests > 0 => judge(true).await,
+            Ok((report, false)) if report.skipped_tests > 0 && !needs_all => judge(true).await,
             judged => judged,
         }
     }
 
     fn obeys(&self, rule: &Rule, tally: &Tally) -> bool {
         let problem = &self.engine.problem;
-        let verdicts = |tests: Vec<usize>| {
-            tests.into_iter().filter_map(|test| Some(tally.outcomes[test]?.verdict))
+        let played = |group: &Group| -> Vec<_> {
+            let own = group.tests().into_iter();
+            own.filter_map(|(test, worth)| Some((test, worth.verdict(tally.outcomes[test]?))))
+                .collect()
         };
-        let is_obeyed_by = |group: &Group| {
-            let subtotal = tally.scoring().add_up(group).ok().flatten();
-            let Some(Subtotal { verdict, points }) = subtotal else { return false };
-            let tests = group.tests().into_iter().map(|(test, _)| test).collect();
-            let are_allowed = if rule.is_about_whole {
-                rule.allows_verdicts([verdict].into_iter())
-            } else {
-                rule.allows_verdicts(verdicts(tests))
+        let subtotal = |group| tally.scoring().add_up(group).ok().flatten();
+        let has_verdicts = |group| {
+            let is_heard = |wanted: &String| {
+                played(group).iter().any(|it| tally.heard.contains(&(it.0, wanted.clone())))
             };
-            are_allowed && rule.allows_score(points, group.out_of())
+            rule.message.iter().all(is_heard)
+                && match rule.is_about_whole {
+                    true => subtotal(group)
+                        .is_some_and(|it| rule.allows_verdicts([it.verdict].into_iter())),
+                    false => rule.allows_verdicts(played(group).into_iter().map(|it| it.1)),
+                }
         };
-        let Some(scope) = &rule.scope else { return is_obeyed_by(&problem.scoring) };
+        let has_score = |group| {
+            let are_full = played(group).iter().all(|it| it.1 == Verdict::Ac);
+            subtotal(group).is_some_and(|it| rule.allows_score(it.points, group.out_of(), are_full))
+        };
+        let Some(scope) = &rule.scope else {
+            return has_verdicts(&problem.scoring) && has_score(&problem.scoring);
+        };
         let mut groups = problem.scoring.groups();
         groups.retain(|group| !group.name.is_empty() && glob_match(scope, &group.name));
-        if !groups.is_empty() {
-            return groups.into_iter().all(is_obeyed_by);
-        }
-        let is_in_scope = |name: &str| {
-            Path::new(name)
-                .ancestors()
-                .any(|path| glob_match(scope, path.as_os_str().as_encoded_bytes()))
-        };
-        rule.allows_verdicts(verdicts(
-            (0..problem.tests.len())
-                .filter(|&test| is_in_scope(&problem.tests[test].name))
-                .collect(),
-        ))
+        // A bare name such as `10` may be a group's and a test's, and then it means the group.
+        let tests =
+            problem.tests.iter().enumerate().filter(|(_, it)| {
+                it.is_under(rule) && (groups.is_empty() || it.name.contains('/'))
+            });
+        let tests = tests.map(|(number, test)| Member::Test(number, test.worth.clone()));
+        let members =
+            tests.chain(groups.iter().map(|&group| Member::Group(group.clone()))).collect();
+        let together = &Group { members, ..Group::default() };
+        let each = if groups.is_empty() { vec![together] } else { groups };
+        has_verdicts(together)
+            && each.into_iter().all(|it| has_score(it) && (!rule.is_about_each || has_verdicts(it)))
     }
 }

@@ -3,6 +3,7 @@
 
 mod assessment;
 pub mod check;
+mod limits;
 mod report;
 mod scorer;
 mod scoring;

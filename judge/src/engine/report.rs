@@ -54,14 +54,17 @@ pub struct CheckedSolution {
     pub path: String,
     /// In the package's own words.
     pub expected: Option<String>,
-    /// Its report, and whether that is as expected; or why it could not be built.
-    pub judged: Result<(Report, bool), String>,
+    /// Its report, or why it could not be built here.
+    pub judged: Result<Report, String>,
+    /// `None` if nothing is expected of it, or it was not judged.
+    pub agrees: Option<bool>,
 }
 
 pub struct Score {
     pub verdict: Verdict,
     pub points: Points,
-    pub out_of: Points,
+    /// `None` if the problem has no maximum.
+    pub out_of: Option<Points>,
     pub groups: Vec<GroupResult>,
     /// For a problem whose referee counts them.
     pub queries: Option<Queries>,
@@ -72,7 +75,7 @@ pub struct GroupResult {
     pub name: String,
     pub verdict: Verdict,
     pub points: Points,
-    pub out_of: Points,
+    pub out_of: Option<Points>,
     pub query_limit: Option<u32>,
 }
 
@@ -106,8 +109,7 @@ impl Report {
 
     /// Such as `50/100`. A failure of the judge gives none.
     pub fn score_text(&self) -> Option<String> {
-        (self.verdict() != Verdict::Je)
-            .then(|| format!("{}/{}", self.score.points, self.score.out_of))
+        (self.verdict() != Verdict::Je).then(|| self.score.points.of(self.score.out_of))
     }
 
     /// Its name on a scoreboard.

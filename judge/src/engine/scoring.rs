@@ -34,13 +34,14 @@ impl<'a> Scoring<'a> {
 
     /// `None` while an outcome or an answer is missing.
     pub fn add_up(&mut self, group: &Group) -> Result<Option<Subtotal>> {
+        let outcomes = self.outcomes;
         let required =
-            group.requires.iter().map(|&test| self.outcomes[test].map(|outcome| outcome.verdict));
+            group.requires.iter().map(|(test, worth)| Some(worth.verdict(outcomes[*test]?)));
         if let Some(verdict) = required.clone().flatten().find(|&verdict| verdict != Verdict::Ac) {
             return Ok(Some(Subtotal { verdict, points: 0.0 }));
         }
         let mut is_complete = required.clone().all(|verdict| verdict.is_some());
-        group.requires.iter().for_each(|&test| self.needed[test] = true);
+        group.requires.iter().for_each(|&(test, _)| self.needed[test] = true);
         let mut subtotals = Vec::new();
         for member in &group.members {
             let subtotal = match member {
@@ -122,7 +123,7 @@ mod tests {
             let members = (1..4).map(|test| Member::Test(test, worth.clone())).collect();
             Group { members, combine, stops_at_rejection, ..Group::default() }
         };
-        let dependent = Group { requires: vec![0], ..group(Combine::Sum, false) };
+        let dependent = Group { requires: vec![(0, worth.clone())], ..group(Combine::Sum, false) };
         for (group, outcomes, points, needed) in [
             (group(Combine::Sum, false), ".awh", Some(15.0), "-+++"),
             (group(Combine::Sum, true), ".aw.", Some(10.0), "-++-"),
@@ -133,12 +134,6 @@ mod tests {
             (group(Combine::IfAccepted(None), true), ".aaa", Some(30.0), "-+++"),
             (group(Combine::IfAccepted(Some(7.0)), true), ".at.", Some(0.0), "-++-"),
             (
-                Group { decimals: Some(2), ..group(Combine::Average, false) },
-                ".aaw",
-                Some(6.67),
-                "-+++",
-            ),
-            (
                 Group { counts_last_only: true, ..group(Combine::Sum, false) },
                 ".wah",
                 Some(5.0),
@@ -146,6 +141,7 @@ mod tests {
             ),
             (dependent.clone(), "aaaa", Some(30.0), "++++"),
             (dependent.clone(), ".aaa", None, "++++"),
+            (dependent.clone(), "h...", Some(0.0), "----"),
             (dependent, "w...", Some(0.0), "----"),
         ] {
             let (known, answers) =

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use tokio_util::sync::CancellationToken;
 
+use super::limits::Limits;
 use super::scorer::Scorer;
 use crate::fault::Result;
 use crate::flow::Flow;
 use crate::flow::interactive::Interactive;
 use crate::flow::programs::{ProgramBuilder, Role};
-use crate::problem::{Input, Origin, Problem, Programs};
+use crate::problem::{Convention, Input, Origin, Problem, Programs, SolutionIo};
 use crate::process::pool::{self, Pool};
 
 pub struct Engine {
@@ -18,12 +19,13 @@ pub struct Engine {
     pub own_files: Vec<PathBuf>,
     pub(super) flow: Box<dyn Flow>,
     pub(super) scorer: Option<Scorer>,
+    pub(super) limits: Option<Limits>,
 }
 
 impl Engine {
     pub fn new(problem: Problem, flow: impl Flow + 'static) -> Self {
-        let Programs { interactor, checker, scorer, answers_by, .. } = &problem.programs;
-        let programs = [interactor, checker, scorer, answers_by].into_iter().flatten();
+        let Programs { interactor, checker, scorer, model, .. } = &problem.programs;
+        let programs = [interactor, checker, scorer, model].into_iter().flatten();
         let mut own_files: Vec<_> = programs.filter_map(|path| path.canonicalize().ok()).collect();
         own_files.extend(problem.package.as_ref().map(|package| package.place.clone()));
         for test in &problem.tests {
@@ -34,7 +36,7 @@ impl Engine {
                 _ => None,
             });
         }
-        Self { problem, own_files, flow: Box::new(flow), scorer: None }
+        Self { problem, own_files, flow: Box::new(flow), scorer: None, limits: None }
     }
 
     /// For a problem that has an interactor. With `vets`, one that accepts everybody is refused now,
@@ -46,13 +48,15 @@ impl Engine {
         pool: Pool,
         cancel: &CancellationToken,
     ) -> Result<Self> {
-        let Programs { interactor, checker, scorer, answers_by, .. } = &problem.programs;
-        let lacks_answers = problem.tests.iter().any(|test| test.answer.is_none());
+        let Programs { interactor, checker, scorer, model, .. } = &problem.programs;
+        let lacks_answers = problem.programs.convention == Convention::Testlib
+            && problem.tests.iter().any(|test| test.answer.is_none());
+        let needs_model = lacks_answers || problem.programs.solution_io == SolutionIo::Unstated;
         let wanted = [
             (Role::Interactor, interactor.clone()),
             (Role::Checker, checker.clone()),
             (Role::Scorer, scorer.clone()),
-            (Role::MainSolution, answers_by.clone().filter(|_| lacks_answers)),
+            (Role::Solution, model.clone().filter(|_| needs_model)),
         ];
         let build = async |(role, path): &(Role, Option<PathBuf>), cancel: &CancellationToken| {
             let Some(path) = path else { return Ok(None) };
@@ -62,13 +66,16 @@ impl Engine {
         let Ok([Some(interactor), checker, scorer, main]) = built else {
             unreachable!("the problem has an interactor")
         };
-        let mut flow = Interactive::new(&problem, interactor, checker, builder);
-        if let Some(main) = main {
+        let languages = builder.builder.settings.languages.clone();
+        let mut flow = Interactive::new(&problem, interactor, checker, languages)?;
+        pool::runtime()?.block_on(flow.find_wiring(&problem.tests[0], main.as_ref(), cancel))?;
+        if let Some(main) = main.filter(|_| lacks_answers) {
             flow.make_answers(&mut problem.tests, &main, pool, cancel)?;
         }
         if vets {
             pool::runtime()?.block_on(flow.vet(cancel))?;
         }
-        Ok(Self { scorer: scorer.map(Scorer::new), ..Self::new(problem, flow) })
+        let (scorer, limits) = (scorer.map(Scorer::new), Some(Limits::new(builder)));
+        Ok(Self { scorer, limits, ..Self::new(problem, flow) })
     }
 }

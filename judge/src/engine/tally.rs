@@ -29,13 +29,15 @@ pub struct Tally<'a> {
     /// The test that decided the verdict, once the score is known.
     pub(super) decisive: Option<usize>,
     histogram: Histogram,
+    /// Each message of the package's declarations that the interactor wrote, with its test's number.
+    pub(super) heard: Vec<(usize, String)>,
     /// Whether the solution asked on in any case that it had solved.
     pub asks_on: bool,
 }
 
 impl<'a> Tally<'a> {
     pub(super) fn new(problem: &'a Problem) -> Self {
-        let (failures, kinds, answers, decisive, histogram, asks_on) = Default::default();
+        let (failures, kinds, answers, decisive, histogram, heard, asks_on) = Default::default();
         let stops = |group: &&Group| group.stops_at_rejection || !group.requires.is_empty();
         let can_skip = problem.scoring.groups().iter().any(stops);
         let (outcomes, needed) = (vec![None; problem.tests.len()], vec![true; problem.tests.len()]);
@@ -51,6 +53,7 @@ impl<'a> Tally<'a> {
             answers,
             decisive,
             histogram,
+            heard,
             asks_on,
         }
     }
@@ -59,6 +62,7 @@ impl<'a> Tally<'a> {
     pub(super) fn add(&mut self, test: usize, mut trial: Trial) -> TestResult {
         let (outcome, cases) = (trial.outcome, trial.cases.take());
         self.outcomes[test] = Some(outcome);
+        self.heard.extend(trial.heard.drain(..).map(|message| (test, message)));
         let result = TestResult {
             name: self.problem.tests[test].name.clone(),
             verdict: self.verdict(test, outcome),
@@ -103,13 +107,18 @@ impl<'a> Tally<'a> {
         let (mut score, mut decisive) = (self.unplayed(Verdict::Ac), None);
         for (result, group) in score.groups.iter_mut().zip(self.shown()) {
             let failure = self.fill_in(result, group)?;
-            decisive = decisive.or(failure.filter(|_| result.out_of.0 > 0.0));
+            decisive = decisive.or(failure.filter(|_| result.out_of != Some(Points(0.0))));
         }
         let mut whole = blank(&self.problem.scoring, 0, Verdict::Ac);
         let failure = self.fill_in(&mut whole, &self.problem.scoring)?;
         self.decisive = decisive.or(failure).filter(|_| whole.verdict != Verdict::Ac);
         let verdict = self.decisive.map(|test| self.verdict(test, self.failures[&test].outcome));
-        let GroupResult { points, out_of, .. } = whole;
+        // Like Python's `round`, this takes a tie to the even number.
+        let round = |Points(exact): Points| match self.problem.decimals {
+            Some(decimals) => Points(format!("{exact:.decimals$}").parse().unwrap_or(exact)),
+            None => Points(exact),
+        };
+        let (points, out_of) = (round(whole.points), whole.out_of.map(round));
         Ok(Score { verdict: verdict.unwrap_or(whole.verdict), points, out_of, ..score })
     }
 
@@ -130,7 +139,7 @@ impl<'a> Tally<'a> {
                 limit,
                 histogram: self.histogram.clone(),
             });
-        let out_of = Points(scoring.out_of().unwrap_or_default());
+        let out_of = scoring.out_of().map(Points);
         Score { verdict, points: Points(0.0), out_of, groups: groups.collect(), queries }
     }
 
@@ -156,10 +165,11 @@ impl<'a> Tally<'a> {
         let own = group.tests().into_iter().map(|(test, _)| test);
         // A group that an earlier failure kept from being played takes that failure's verdict.
         let earlier = self.failures.keys().copied().filter(|_| subtotal.is_none());
-        let failure = group.requires.iter().copied().chain(own).chain(earlier).find_map(|test| {
-            let verdict = self.verdict_in(group, test, self.failures.get(&test)?.outcome);
-            (verdict != Verdict::Ac).then_some((test, verdict))
-        });
+        let failure =
+            group.requires.iter().map(|it| it.0).chain(own).chain(earlier).find_map(|test| {
+                let verdict = self.verdict_in(group, test, self.failures.get(&test)?.outcome);
+                (verdict != Verdict::Ac).then_some((test, verdict))
+            });
         let (points, out_of) = (subtotal.map_or(0.0, |it| it.points), group.out_of());
         // Where only some of the tests were chosen, passing them all is full marks.
         let is_full = match out_of {
@@ -175,7 +185,7 @@ impl<'a> Tally<'a> {
             (None, _) => Verdict::Pa,
         };
         (result.points, result.out_of) =
-            (Points(points), Points(out_of.unwrap_or(points).max(points)));
+            (Points(points), out_of.map(|most| Points(most.max(points))));
         Ok(failure.filter(|_| !is_full).map(|(test, _)| test))
     }
 }
@@ -186,7 +196,7 @@ fn blank(group: &Group, place: usize, verdict: Verdict) -> GroupResult {
         name: group.name.clone(),
         verdict,
         points: Points(0.0),
-        out_of: Points(group.out_of().unwrap_or_default()),
+        out_of: group.out_of().map(Points),
         query_limit: group.query_limit,
     }
 }
@@ -221,6 +231,7 @@ mod tests {
             usage: <_>::default(),
             message: None,
             cases: None,
+            heard: Vec::new(),
             evidence: Some(Box::new(())),
         }
     }

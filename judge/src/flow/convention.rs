@@ -10,6 +10,7 @@ use crate::flag::Flag;
 use crate::problem::{Award, Convention, Verdict};
 use crate::process::Exit;
 use crate::program::Exception;
+use crate::text::regex;
 
 const KATTIS_ACCEPTS: u8 = 42;
 const KATTIS_REJECTS: u8 = 43;
@@ -75,7 +76,10 @@ impl Convention {
     pub fn arguments(self, input: &Path, answer: &Path, folder: &Path) -> Vec<OsString> {
         match self {
             Self::Plain => vec![input.into()],
-            Self::Testlib => vec![input.into(), folder.join(TESTLIB_OUTPUT).into(), answer.into()],
+            Self::Dmoj => vec![input.into(), answer.into()],
+            Self::Testlib | Self::Hydro => {
+                vec![input.into(), folder.join(TESTLIB_OUTPUT).into(), answer.into()]
+            }
             // The format requires a slash after the folder's name, and joining an empty name adds it.
             Self::Kattis => vec![input.into(), answer.into(), folder.join("").into()],
             Self::Cms => CMS_FIFOS.map(|name| folder.join(name).into()).into(),
@@ -85,7 +89,9 @@ impl Convention {
     pub fn exit_code(self, verdict: Verdict) -> u8 {
         match (self, verdict) {
             // Every host takes testlib's exit code 3 for a failure of the interactor.
-            (Self::Testlib | Self::Plain, _) | (_, Verdict::Je) => testlib_words(verdict).0,
+            (Self::Testlib | Self::Plain | Self::Dmoj | Self::Hydro, _) | (_, Verdict::Je) => {
+                testlib_words(verdict).0
+            }
             (Self::Kattis, Verdict::Ac) => KATTIS_ACCEPTS,
             (Self::Kattis, _) => KATTIS_REJECTS,
             (Self::Cms, _) => 0,
@@ -97,6 +103,7 @@ impl Convention {
         let (role, message) = (evidence.role, last_line(evidence.stderr_end));
         let has_asserted = FAILED_ASSERTION.iter().any(|words| message.contains(words));
         let is_plain = self == Self::Plain;
+        let rejects_by_exception = is_plain || self == Self::Dmoj;
         let code = match (evidence.exit, &evidence.exception) {
             // The codes of a shell or a loader that could not start it. A typo in a script is a crash.
             (Exit::Code(126 | 127), _) if !message.ends_with("not found") => {
@@ -105,11 +112,13 @@ impl Convention {
             (Exit::Signal(libc::SIGABRT), None) if is_plain && has_asserted => {
                 return Ok(Ruling::new(Verdict::Wa, message));
             }
-            (exit, Some(thrown)) if is_plain && thrown.is_rejection && exit != Exit::Code(0) => {
+            (exit, Some(thrown))
+                if rejects_by_exception && thrown.is_rejection && exit != Exit::Code(0) =>
+            {
                 return Ok(Ruling::new(Verdict::Wa, &thrown.name));
             }
-            // A runtime picks its own exit code for a crash, and under these two that is a verdict.
-            (_, Some(thrown)) if is_plain || self == Self::Testlib => {
+            // A runtime picks its own exit code for a crash, and under most conventions that is a verdict.
+            (_, Some(thrown)) if !matches!(self, Self::Kattis | Self::Cms) => {
                 let message = format!("the {role} crashed: {}", thrown.name);
                 return Ok(Ruling::new(Verdict::Je, message));
             }
@@ -126,12 +135,14 @@ impl Convention {
             }
             Self::Plain => Ruling::pass_or_fail(code == 0, message),
             Self::Testlib => testlib(code, evidence)?,
+            Self::Hydro => hydro(evidence)?,
+            Self::Dmoj if code <= 1 => Ruling::pass_or_fail(code == 0, message),
             Self::Kattis if is_kattis_code => kattis(code == i32::from(KATTIS_ACCEPTS), evidence)?,
             Self::Kattis => {
                 failure(evidence, format!("exited with code {code}, which is neither 42 nor 43"))
             }
             Self::Cms if code == 0 => cms(evidence),
-            Self::Cms => failure(evidence, evidence.exit),
+            Self::Cms | Self::Dmoj => failure(evidence, evidence.exit),
         })
     }
 }
@@ -144,15 +155,44 @@ fn testlib(code: i32, evidence: &Evidence) -> Result<Ruling> {
         evidence.role
     );
     let message = last_line(evidence.stderr_end);
+    // DMOJ's interactors for the COCI write `partial 2/3`.
+    let share = || {
+        let (part, whole) = after("partial ")?.split_once('/')?;
+        fraction(&(number(part)? / number(whole)?).to_string())
+    };
     let verdict = TESTLIB.into_iter().find(|row| i32::from(row.1) == code).map(|row| row.0);
     Ok(match verdict {
-        _ if code == TESTLIB_POINTS => match after("points ").and_then(number) {
-            Some(points) => Ruling::awarding(Award::Points(points), message),
-            None => failure(evidence, "exited with code 7, but wrote no line `points NUMBER`"),
-        },
+        _ if code == TESTLIB_POINTS => {
+            match after("points ").and_then(number).map(Award::Points).or_else(share) {
+                Some(award) => Ruling::awarding(award, message),
+                None => failure(evidence, "exited with code 7, but wrote no line `points NUMBER`"),
+            }
+        }
         Some(Verdict::Je) => failure(evidence, "reported a fault of its own"),
         Some(verdict) => Ruling::new(verdict, message),
         None => failure(evidence, evidence.exit),
+    })
+}
+
+/// Hydro reads the start of stderr, and ignores the exit code.
+fn hydro(evidence: &Evidence) -> Result<Ruling> {
+    let (start, message) = (evidence.stderr_start, last_line(evidence.stderr_end));
+    let words = |row: &&(_, _, &str, _)| start.starts_with(row.2);
+    require!(
+        !regex!(r"(?m)^(wrong answer|wrong output format|points \S+)?\s*(score|status)\(\d+\)")
+            .is_match(start),
+        "the interactor uses Hydro's `score(N)` or `status(N)`, which is not supported"
+    );
+    let given = regex!(r"^(?:points |partially correct \()([^\s)]+)").captures(start);
+    // A number above 1 is a percentage.
+    let share =
+        given.and_then(|it| number(&it[1])).map(|it| if it > 1.0 { it / 100.0 } else { it });
+    Ok(match (share, TESTLIB.iter().find(words).map(|row| row.0)) {
+        (Some(0.0), _) => Ruling::new(Verdict::Wa, message),
+        (Some(share @ 0.0..=1.0), _) => Ruling::awarding(Award::Fraction(share), message),
+        (_, Some(Verdict::Je)) => failure(evidence, "reported a fault of its own"),
+        (_, Some(verdict)) => Ruling::new(verdict, message),
+        _ => failure(evidence, "did not start its stderr with a ruling, where Hydro looks for one"),
     })
 }
 

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 use crate::fault::{Fault, Result};
 use crate::flag::Flag;
 use crate::problem::Problem;
-use crate::program::{Builder, Part, Program, Reader, Source, Stubs, Submission};
+use crate::program::{Builder, Job, Part, Program, Reader, Settings, Source, Stubs, Submission};
 use crate::text;
 
 pub const TESTLIB: &str = "testlib.h";
@@ -21,8 +21,9 @@ pub enum Role {
     Checker,
     #[error("grader")]
     Scorer,
-    #[error("main solution")]
-    MainSolution,
+    /// One of the package's own.
+    #[error("solution")]
+    Solution,
 }
 
 pub struct ProgramBuilder {
@@ -34,13 +35,13 @@ pub struct ProgramBuilder {
 impl ProgramBuilder {
     /// Reads a program with the files beside it that it includes, imports or opens, and offers it
     /// testlib.
-    async fn read(&self, path: &Path, cancel: &CancellationToken) -> Result<Submission> {
-        let reader = Reader { settings: &self.builder.settings, is_solution: false, excluded: &[] };
+    async fn read(&self, path: &Path, is_solution: bool, job: Job<'_>) -> Result<Submission> {
+        let reader = Reader { settings: job.settings, is_solution, excluded: &[] };
         let mut submission = reader.read(path).map_err(Fault::setup)?;
         let testlib = self.testlib.as_ref().map(|path| Part::read(path, TESTLIB)).transpose()?;
         match &mut submission {
             Submission::Source(source) => {
-                let mut added = self.builder.job(cancel).beside(source).await?;
+                let mut added = job.beside(source).await?;
                 let lacks_it = source.language.is_c_family()
                     && !added.iter().any(|file| file.name.ends_with(TESTLIB));
                 added.extend(testlib.filter(|_| lacks_it));
@@ -64,16 +65,19 @@ impl ProgramBuilder {
         cancel: &CancellationToken,
     ) -> Result<Program> {
         let built = async {
-            if crate::program::is_scripted(path) {
-                return self.builder.job(cancel).scripted(path).await;
+            let (settings, start) = as_declared(&self.builder.settings, problem, path, role);
+            let job = Job { settings: &settings, ..self.builder.job(cancel) };
+            let is_solution = role == Role::Solution;
+            if crate::program::is_scripted(path) && !is_solution {
+                return job.scripted(path, |bytes| problem.constants.apply(bytes)).await;
             }
-            let mut submission = self.read(path, cancel).await?;
+            let mut submission = self.read(start, is_solution, job).await?;
             problem.constants.apply_to(&mut submission);
-            let stubs = |source: &Source| match role {
-                Role::MainSolution => super::stubs(problem, source, None),
-                _ => Ok(Stubs::default()),
+            let stubs = |source: &Source| match is_solution {
+                true => super::stubs(problem, source, None),
+                false => Ok(Stubs::default()),
             };
-            self.builder.job(cancel).build(&submission, &stubs).await
+            job.build(&submission, &stubs).await
         };
         let mut program = built.await.map_err(|fault| match fault {
             Fault::Solution(error) if error.diagnostics.as_deref().is_some_and(lacks_testlib) => {
@@ -91,10 +95,43 @@ impl ProgramBuilder {
             other => other.about(format!("the {role}")),
         })?;
         tracing::debug!("the {role} is {}", text::name(path));
-        program.spec.env.push(("PYTHONUNBUFFERED".into(), "1".into()));
-        (program.spec.is_submitted, program.spec.is_interactor) = (false, true);
+        if role != Role::Solution {
+            program.spec.env.push(("PYTHONUNBUFFERED".into(), "1".into()));
+            (program.spec.is_submitted, program.spec.is_interactor) = (false, true);
+        }
         Ok(program)
     }
+}
+
+/// Makes the settings those of the problem's host. Its runtime is for solutions only, since the speed
+/// of the problem's other programs changes no score.
+pub fn adopt_host(settings: &mut Settings, problem: &Problem, role: Role) {
+    if let Some(host) = problem.building.dialect {
+        settings.languages.speak(host);
+        if role == Role::Solution && settings.language.is_none() {
+            settings.languages.prefer(host);
+        }
+    }
+}
+
+/// The settings for one of the package's own programs, and the file or folder at which it starts.
+pub fn as_declared<'a>(
+    usual: &Settings,
+    problem: &'a Problem,
+    path: &'a Path,
+    role: Role,
+) -> (Settings, &'a Path) {
+    let mut settings = usual.clone();
+    adopt_host(&mut settings, problem, role);
+    let Some(build) = problem.building.declared.get(path) else { return (settings, path) };
+    if let Some(dialect) = &build.dialect {
+        settings.languages.speak(dialect);
+        settings.languages.prefer(dialect);
+    }
+    settings.language = settings.language.or(build.language.clone());
+    settings.build_args.extend(build.arguments.iter().map(Into::into));
+    settings.extras.extend(build.entry.is_some().then(|| path.to_owned()));
+    (settings, build.entry.as_deref().unwrap_or(path))
 }
 
 /// Whether GCC or Clang says that testlib.h is missing.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::fault::{Fault, Result, require};
 use crate::problem::Problem;
+use crate::problem::building::Building;
 use crate::program::{Part, Source, Stubs, Style, imports, is_named_main, read_bytes};
 use crate::text;
 
@@ -13,6 +14,7 @@ pub fn stubs(problem: &Problem, source: &Source, style: Option<Style>) -> Result
         return stubs(source, style);
     }
     let (language, sets, mut stubs) = (&source.language, &problem.additions.sets, Stubs::default());
+    admit(problem, source)?;
     let Some(set) =
         sets.iter().find(|set| set.extension.as_ref().is_none_or(|it| language.claims(it)))
     else {
@@ -26,6 +28,7 @@ pub fn stubs(problem: &Problem, source: &Source, style: Option<Style>) -> Result
         );
         return Ok(stubs);
     };
+    set.refusal.iter().try_for_each(|refusal| Err(Fault::setup(refusal)))?;
     // In C and C++ the linker finds the main program and the solution, whatever their files are called.
     let main = set.main.clone().filter(|_| !language.is_c_family());
     (stubs.entry, stubs.solution_name) = main.map(|main| (main.name, main.solution_name)).unzip();
@@ -40,7 +43,10 @@ pub fn stubs(problem: &Problem, source: &Source, style: Option<Style>) -> Result
         // Code gets Unix line ends, and data keeps its own.
         let bytes = match is_source || imports::is_header(name) {
             true => Part::read(path, name)?.bytes,
-            false => read_bytes(path, name).map_err(Fault::setup)?,
+            false => {
+                stubs.data.push(name.clone());
+                read_bytes(path, name).map_err(Fault::setup)?
+            }
         };
         stubs.files.push((name.clone(), problem.constants.apply(&bytes)));
     }
@@ -52,4 +58,24 @@ pub fn stubs(problem: &Problem, source: &Source, style: Option<Style>) -> Result
         language.name
     );
     Ok(stubs)
+}
+
+/// A solution that its host would not even build is CE.
+fn admit(problem: &Problem, source: &Source) -> Result<()> {
+    let (Building { languages, max_source, .. }, language) = (&problem.building, &source.language);
+    let size = source.bytes.len() + source.compiled().map(|part| part.bytes.len()).sum::<usize>();
+    let cause = match (languages, max_source) {
+        (Some(names), _) if !names.iter().any(|name| language.is_called(name)) => {
+            format!(
+                "is in {}, and the package allows only {}",
+                language.name,
+                text::name(names.join(", "))
+            )
+        }
+        (_, Some(most)) if size as u64 > most.0 => {
+            format!("has {size} bytes, and the package allows only {}", most.0)
+        }
+        _ => return Ok(()),
+    };
+    Err(Fault::solution(format!("{} {cause}", source.name)))
 }

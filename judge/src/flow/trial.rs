@@ -4,6 +4,7 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::pin::Pin;
+use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
@@ -21,6 +22,8 @@ pub type Task<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + 'a>>;
 pub struct Play<'a> {
     pub solution: &'a Program,
     pub test: &'a Test,
+    /// If set, it replaces the solution's own limit. Only a package's solution gets one.
+    pub time_limit: Option<Duration>,
     pub cancel: &'a CancellationToken,
 }
 
@@ -39,6 +42,8 @@ pub struct Trial {
     /// What happened, if the test did not get full marks.
     pub message: Option<String>,
     pub cases: Option<Cases>,
+    /// Those of the messages in the package's declarations that the interactor wrote.
+    pub heard: Vec<String>,
     /// Whatever the flow needs to explain it. To keep its memory flat, the engine keeps this only
     /// for the first failure of each kind.
     pub evidence: Option<Box<dyn Any + Send + Sync>>,

@@ -1,5 +1,7 @@
 //! A package's files. Nothing that is read through this lies outside the package.
 
+use std::cell::{OnceCell, RefCell};
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -8,7 +10,6 @@ use walkdir::WalkDir;
 
 use crate::fault::{Blame, Fault, Result, refuse, require};
 use crate::problem::Package;
-use crate::program::is_passed_over;
 use crate::units::Bytes;
 use crate::{archive, files, text};
 
@@ -16,23 +17,28 @@ pub const NOT_GENERATED: &str = "a package whose tests must be generated is not 
 
 const MAX_CONFIG: Bytes = Bytes::mib(16);
 
+#[derive(Default)]
 pub struct Folder {
     /// A real path, with no links in it.
     root: PathBuf,
     zip: Option<PathBuf>,
-    _unpacked: Option<TempDir>,
+    temporary: RefCell<Vec<TempDir>>,
+    /// The one of those that holds what `make` wrote.
+    made: OnceCell<PathBuf>,
 }
 
 impl Folder {
     /// Also returns the number of the first of `markers` that the package has. If there is none, and
     /// only one folder, as in many zips, the package is looked for in there.
     pub fn open(path: &Path, markers: &[&str]) -> Result<(Self, usize)> {
-        let unpacked = archive::is_zip(path).then(|| archive::unpack_all(path)).transpose()?;
+        let is_zip = path.is_file() && files::has_extension(path, &["zip", "kpp"]);
+        let unpacked = is_zip.then(|| archive::unpack_all(path)).transpose()?;
         let root =
             unpacked.as_ref().map_or(path, TempDir::path).canonicalize().map_err(Fault::setup)?;
         require!(root.is_dir(), "a package is a folder or a zip");
         let zip = unpacked.is_some().then(|| files::resolve(path));
-        let mut folder = Self { root, zip, _unpacked: unpacked };
+        let mut folder =
+            Self { root, zip, temporary: Vec::from_iter(unpacked).into(), ..Self::default() };
         loop {
             if let Some(found) = markers.iter().position(|marker| folder.has(marker)) {
                 return folder.check_links().map(|()| (folder, found));
@@ -48,7 +54,7 @@ impl Folder {
     }
 
     pub fn into_package(self) -> Package {
-        Package { place: self.zip.unwrap_or(self.root), _unpacked: self._unpacked }
+        Package { place: self.zip.unwrap_or(self.root), _temporary: self.temporary.into_inner() }
     }
 
     pub fn name(&self) -> String {
@@ -89,8 +95,46 @@ impl Folder {
         Ok(text.or_setup(text::name(name.as_ref()))?.replace("\r\n", "\n").replace('\r', "\n"))
     }
 
-    pub fn read_or_empty(&self, name: impl AsRef<Path>) -> Result<String> {
-        if self.has(&name) { self.read(name) } else { Ok(String::new()) }
+    /// A file of settings that is not there has none. An empty one may have lost them.
+    pub fn read_settings(&self, name: impl AsRef<Path>) -> Result<String> {
+        if !self.has(&name) {
+            return Ok(String::new());
+        }
+        let text = self.read(&name)?;
+        require!(
+            !text.trim().is_empty(),
+            "{} is empty; if it is meant to set nothing, write a comment in it",
+            text::name(name.as_ref())
+        );
+        Ok(text)
+    }
+
+    /// A file that the package's host would make. It lasts as long as the package.
+    pub fn make(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<PathBuf> {
+        let made = match self.made.get() {
+            Some(made) => made,
+            None => {
+                let new = self.keep(archive::temporary_folder()?)?;
+                self.made.get_or_init(|| new)
+            }
+        };
+        let path = made.join(name);
+        let written =
+            fs::create_dir_all(files::parent(&path)).and_then(|()| fs::write(&path, bytes));
+        written.map(|()| path).or_setup("cannot write in TMPDIR")
+    }
+
+    /// A zip within the package.
+    pub fn unpack(&self, name: &str) -> Result<Self> {
+        let unpacked =
+            archive::unpack_all(&self.file(name)?).map_err(|it| it.about(text::name(name)));
+        Ok(Self { root: self.keep(unpacked?)?, ..Self::default() })
+    }
+
+    fn keep(&self, folder: TempDir) -> Result<PathBuf> {
+        let real = folder.path().canonicalize().map_err(Fault::setup);
+        self.temporary.borrow_mut().push(folder);
+        real
     }
 
     /// What is in a folder, by its path in the package and in the order of the names' bytes.
@@ -123,4 +167,9 @@ impl Folder {
         }
         Ok(())
     }
+}
+
+/// What tools leave behind, which is no part of a package.
+fn is_passed_over(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX" || name == "__pycache__"
 }

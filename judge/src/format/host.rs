@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use super::folder::Folder;
 use super::tree::Tree;
-use crate::fault::{Fault, Result, refuse, require};
-use crate::flag::Flag;
+use crate::fault::{Fault, Result, require};
 use crate::problem::additions::Additions;
 use crate::problem::declared::{Declared, ScoreRule};
 use crate::problem::group::{Combine, Member};
@@ -176,14 +175,4 @@ impl<'a> Export<'a> {
         ];
         values.iter().fold(notes.to_owned(), |notes, (word, value)| notes.replace(word, value))
     }
-}
-
-/// The refusal of a format that is only written.
-pub fn unreadable(host: &str, file: &str, tests: &str) -> Result<Problem> {
-    refuse!(
-        "{host}'s packages are not supported. For verdicts without its scoring, take the interactor that {file} names: {} interactor.cpp {} testlib {} {tests}",
-        Flag::Interactor,
-        Flag::Convention,
-        Flag::Tests
-    )
 }

@@ -1,23 +1,34 @@
 //! The IOI's export for CMS, which TPS writes: `problem.json`, `subtasks` and `graders`. It is only read.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::cms::{self, OneProcess, UserIo};
-use super::folder::{Folder, NOT_GENERATED};
+use super::folder::Folder;
 use super::host::Format;
-use super::settings::{self, Number, Seconds, Size, Words};
+use super::settings::{self, Names, Number, Seconds, Size, Words};
 use crate::fault::{Fault, Result, require};
 use crate::problem::declared::{Declared, Rule};
 use crate::problem::group::Member;
-use crate::problem::{Convention, Input, Problem, Test};
+use crate::problem::{Convention, Input, Problem, SolutionIo, Test};
 use crate::{files, text};
 
 const PROBLEM: &str = "problem.json";
 
 pub const FORMAT: Format = Format { marker: PROBLEM, read, hosts: &[] };
+
+#[rustfmt::skip]
+const HARMLESS: Names = &[
+    // They describe the task or the export.
+    "protocol_version", "title", "description", "author",
+    // They say what a contestant is shown, and may do.
+    "feedback_level", "task_type_parameters_Communication_user_managers",
+    "max_submission_number", "max_user_test_number", "min_submission_interval", "min_user_test_interval",
+    // They are for the other types of task.
+    "output_only", "output_optional",
+];
 
 #[derive(Deserialize)]
 struct ProblemJson {
@@ -27,40 +38,47 @@ struct ProblemJson {
     memory_limit: Option<Size<1>>,
     score_precision: Option<Number>,
     task_type: Option<String>,
-    /// `Parameters`, or a text that holds them as JSON.
+    /// `Parameters`, the list in which CMS keeps them, or a text that holds either as JSON.
     task_type_params: Option<Value>,
 }
 
 #[derive(Deserialize)]
 struct Parameters {
-    #[serde(rename = "task_type_parameters_Communication_num_processes")]
+    #[serde(rename = "num_processes", alias = "task_type_parameters_Communication_num_processes")]
     _processes: Option<OneProcess>,
-    #[serde(rename = "task_type_parameters_Communication_user_io")]
+    #[serde(alias = "task_type_parameters_Communication_user_io")]
     user_io: Option<UserIo>,
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct SubtaskJson {
     score: Number,
     testcases: Words,
 }
 
 fn read(folder: &Folder) -> Result<Problem> {
-    let stated: ProblemJson = settings::read(folder, PROBLEM)?;
     require!(
-        folder.has_folder("subtasks") && folder.has_folder("tests"),
-        "there is no `subtasks` or no `tests`; {NOT_GENERATED}"
+        !folder.has("subtasks.json"),
+        "this is a task's source for TPS, which is not supported; `tps export CMS` makes a package of it"
     );
+    let stated: ProblemJson = settings::read(folder, PROBLEM, HARMLESS)?;
     let kind = stated.task_type.unwrap_or_default();
     require!(
         kind.eq_ignore_ascii_case("Communication"),
         "{PROBLEM}: `task_type` is {}, and only Communication is supported",
         text::quote(kind.as_bytes())
     );
-    let parameters: Parameters = match stated.task_type_params.unwrap_or("".into()) {
-        Value::String(text) => settings::parse(&text, PROBLEM)?,
-        map => settings::convert(&map, PROBLEM)?,
+    let parameters = match stated.task_type_params.unwrap_or("".into()) {
+        Value::String(text) => settings::values(&text, PROBLEM)?,
+        other => other,
+    };
+    let parameters: Parameters = match parameters.as_array().map(Vec::as_slice) {
+        Some([processes, _, user_io]) => settings::convert(
+            &json!({ "num_processes": processes, "user_io": user_io }),
+            PROBLEM,
+            &[],
+        )?,
+        _ => settings::convert(&parameters, PROBLEM, HARMLESS)?,
     };
 
     let manager = cms::named(folder, "graders", "manager")?
@@ -71,20 +89,22 @@ fn read(folder: &Folder) -> Result<Problem> {
     problem.memory_limit = stated.memory_limit.map(|it| it.0);
     let stem = if cms::named(folder, "graders", "stub")?.is_some() { "stub" } else { "grader" };
     problem.additions.sets = cms::stubs(folder, "graders", stem, &task)?;
-    // The file rarely says how the stubs talk. Older ones open the FIFOs that their arguments name.
-    let mut stubs =
-        problem.additions.sets.iter().filter_map(|set| folder.read(set.main_path()?).ok());
-    let opens_arguments = stubs.any(|text| text.contains("argv[2]"));
-    problem.programs.passes_fifos =
-        parameters.user_io.map_or(opens_arguments, |io| io == UserIo::FifoIo);
-    add_subtasks(folder, &mut problem)?;
-    problem.scoring.decimals = stated.score_precision.map(|it| it.0.clamp(0.0, 9.0) as i32);
+    // The file rarely says how the stubs talk, and CMS's own default has changed.
+    let usual =
+        if problem.additions.sets.is_empty() { SolutionIo::Standard } else { SolutionIo::Unstated };
+    problem.programs.solution_io = parameters.user_io.map_or(usual, SolutionIo::from);
+    problem.building.dialect = cms::DIALECT;
+    add_tests(folder, &mut problem)?;
+    problem.decimals = Some(stated.score_precision.map_or(2, |it| it.0 as u8).into());
 
     for kind in folder.list("solutions")? {
         // The other folders' names promise no score: a `correct` solution may be for one subtask.
         let is_model = kind.ends_with("model_solution");
         for path in folder.list(&kind)? {
             let declared = Declared::new(folder.program(&path)?, &path, "model_solution");
+            if is_model && problem.programs.model.is_none() {
+                problem.programs.model = Some(declared.path.clone());
+            }
             let rules = is_model.then(Rule::full_marks).into_iter().collect();
             problem.solutions.push(Declared { rules, ..declared });
         }
@@ -92,26 +112,38 @@ fn read(folder: &Folder) -> Result<Problem> {
     Ok(problem)
 }
 
-/// Subtasks share tests, and each test is played once.
-fn add_subtasks(folder: &Folder, problem: &mut Problem) -> Result<()> {
-    let mut known = HashMap::new();
+/// Subtasks share tests, and each test is played once. Without subtasks, the tests share 100 points.
+fn add_tests(folder: &Folder, problem: &mut Problem) -> Result<()> {
+    for path in folder.list("tests")?.iter().filter(|it| files::has_extension(it, &["in"])) {
+        let name = text::name(path.file_stem().unwrap_or_default());
+        problem.tests.push(Test::new(name, Input::File(folder.file(path)?)));
+    }
+    problem.tests.sort_by(|a, b| a.name.cmp(&b.name));
+    let mut members = Vec::new();
     for path in folder.list("subtasks")?.iter().filter(|it| files::has_extension(it, &["json"])) {
-        let (stated, file) = (settings::read::<SubtaskJson>(folder, path)?, text::name(path));
-        let mut tests = Vec::new();
+        let (stated, file) =
+            (settings::read::<SubtaskJson>(folder, path, HARMLESS)?, text::name(path));
+        let mut tests = BTreeSet::new();
         for name in stated.testcases.0 {
-            let index = *known.entry(name.clone()).or_insert(problem.tests.len());
-            if index == problem.tests.len() {
-                let shown = text::quote(name.as_bytes());
-                require!(!name.contains('/'), "{file}: the test {shown} is not in `tests`");
-                let input =
-                    folder.file(format!("tests/{name}.in")).map_err(|fault| fault.about(&file))?;
-                problem.tests.push(Test::new(text::name(name), Input::File(input)));
-            }
-            tests.push(index);
+            let first = problem.tests.binary_search_by(|test| test.name.cmp(&name));
+            let first = first.map_err(|_| {
+                Fault::Setup(format!("{file}: tests/{}.in is missing", text::name(&name)))
+            })?;
+            // CMS takes each name as a pattern for the start of a test's name.
+            tests.extend(
+                (first..problem.tests.len())
+                    .take_while(|&it| problem.tests[it].name.starts_with(&name)),
+            );
         }
         require!(!tests.is_empty(), "{file} lists no tests");
         let name = text::name(path.file_stem().unwrap_or_default());
-        problem.scoring.members.push(Member::Group(cms::subtask(name, stated.score.0, tests)));
+        members.push(Member::Group(cms::subtask(
+            name,
+            stated.score.0.trunc(),
+            tests.into_iter().collect(),
+        )));
     }
+    problem.scoring.members =
+        if members.is_empty() { cms::equal_shares(100.0, problem.tests.len()) } else { members };
     Ok(())
 }

@@ -4,9 +4,10 @@ use std::fs;
 use std::time::Duration;
 
 use super::read;
+use super::settings::{convert, values};
 use crate::fault::Result;
-use crate::problem::Problem;
-use crate::problem::group::Combine;
+use crate::problem::group::{Combine, Group};
+use crate::problem::{Input, Problem, SolutionIo, Test};
 use crate::units::Bytes;
 
 const LEGACY: &str = "type: scoring\nvalidation: custom interactive";
@@ -73,7 +74,25 @@ fn what_could_change_the_score_and_is_not_implemented_is_refused_by_name() {
         assert_refused(kattis(settings, &[file]), cause);
     }
     assert_refused(cms("num_processes: 2"), "several solution processes");
-    assert_refused(package(&["init.yml interactive: {}"]), "DMOJ's packages are not supported");
+    let (dmoj, hydro) =
+        ("init.yml interactive: {files: i.sh}", "config.yaml type: interactive\ninteractor: i.sh");
+    for (file, more, cause) in [
+        (dmoj, "custom_judge: a.py", "DMOJ's own Python classes"),
+        (dmoj, "generator: g.cpp", "`generator`"),
+        (dmoj, "test_cases+: '[]'", "`test_cases+`"),
+        (dmoj, "test_cases: [{batched: [{}], dependencies: [1]}]", "earlier batches"),
+        (hydro, "multi_pass: 2", "`multi_pass`"),
+        (hydro, "cases: [{input: i.sh}, {input: i.sh, time: 2s}]", "differs"),
+        (hydro, "cases: [{input: i.sh}]\nuser_extra_files: [compile.sh]", "`user_extra_files`"),
+        ("task.toml a = 1", "", "run `task-maker`"),
+        ("domjudge-problem.ini timelimit = 1", "", "DOMjudge"),
+    ] {
+        assert_refused(package(&[&format!("{file}\n{more}"), "i.sh :"]), cause);
+    }
+    assert_refused(package(&["problem.json {}", "subtasks.json {}"]), "TPS");
+    assert_refused(polygon("<test/>", "<group name='a' bonus='1'/>"), "`bonus` of <group>");
+    assert_refused(polygon("<test><executables/></test>", ""), "<executables> in <test>");
+    assert_refused(kattis(&format!("{LEGACY}\nbonus: 1"), &[]), "`bonus` is not supported");
 }
 
 #[test]
@@ -102,9 +121,8 @@ fn settings_are_bounded_in_size_and_depth() {
     let levels = (1..12).map(|n| format!("\nk{n}: &k{n} [{}]", format!("*k{},", n - 1).repeat(9)));
     let long = format!("a: &a {}\nb: [{}]", "x".repeat(100_000), "*a,".repeat(30));
     let deep = format!("a: {}{}", "[".repeat(40), "]".repeat(40));
-    // CMS ignores keys that it does not know, so only a bound can refuse these.
     for text in [format!("k0: &k0 [x]{}", levels.collect::<String>()), long, deep] {
-        assert_refused(cms(&text), "task.yaml");
+        assert!(values(&text, "").is_err());
     }
 }
 
@@ -116,12 +134,15 @@ fn a_bad_setting_is_named() {
         ("memory_limit: [1]", "task.yaml: `memory_limit` must be one value"),
         ("time_limt: 1", "`time_limt` is unknown; is it `time_limit`?"),
         ("time_limit: 1\nTime_Limit: 2", "`time_limit` is given twice"),
-        ("time_limit: 1\ntime_limit: 2", "time_limit"),
+        ("time_limit: 1\ntime_limit: 2", "time_limit not allowed here"),
         ("user_io: pigeon", "task.yaml: `user_io` is"),
         ("a: &a {b: 1}\n<<: *a", "merge"),
         ("a: 1\n---\nb: 2", "several YAML documents"),
         ("just words", "key: value"),
-        ("score_type: GroupMin\nscore_type_parameters: [[100, 3]]", "`score_type_parameters`"),
+        (
+            "n_input: 2\nscore_type: GroupMin\nscore_type_parameters: [[100, 3]]",
+            "`score_type_parameters`",
+        ),
     ] {
         assert_refused(cms(settings), cause);
     }
@@ -132,12 +153,12 @@ fn settings_are_read_as_people_type_them() {
     for settings in [
         "title: no\ntime_limit: 1.5\nmemory_limit: 64\nuser_io: fifo_io",
         "\u{feff}Title: no\r\nTIME_LIMIT: ' 1.5'\r\nmemlimit: \"64\"\r\nuser_io: FIFO_IO\r\nname:\r",
-        "---\n# Ours\ntitle: no\nx: &x 1.50\ntimeout: *x\nmemory_limit: 64.0\nuser_io: fifo_io\n7: .inf\n---",
+        "---\n# Ours\ntitle: no\nversion: &x 1.50\ntimeout: *x\nmemory_limit: 64.0\nuser_io: fifo_io\ntoken_max: .inf\n---",
     ] {
         let problem = cms(settings).unwrap();
         assert_eq!(problem.time_limit, Some(Duration::from_millis(1500)), "{settings}");
         assert_eq!(problem.memory_limit, Some(Bytes::mib(64)));
-        assert!(problem.name == "no" && problem.programs.passes_fifos);
+        assert!(problem.name == "no" && problem.programs.solution_io == SolutionIo::Fifos);
     }
     assert_eq!(cms("# Nothing").unwrap().tests.len(), 2);
 }
@@ -185,6 +206,98 @@ fn settings_within_a_list_are_read_as_people_type_them() {
         points: super::settings::Number,
     }
     let file: std::collections::HashMap<String, Vec<Subtask>> =
-        super::settings::parse("groups: [{Points: 30}, {points: '70'}]", "a.yaml").unwrap();
+        convert(&values("groups: [{Points: 30}, {points: '70'}]", "").unwrap(), "", &[]).unwrap();
     assert_eq!(file["groups"].iter().map(|it| it.points.0).collect::<Vec<_>>(), [30.0, 70.0]);
+}
+
+#[test]
+fn a_key_that_cannot_change_the_score_is_no_refusal() {
+    let about =
+        "author: A\nLicense: cc0\nkeywords: [a]\nlimits: {output: 8, time_safety_margin: 2}";
+    let group = "data/testdata.yaml input_validator_flags: {name: v, flags: x}";
+    kattis(&format!("{LEGACY}\n{about}"), &[group, "domjudge-problem.ini color = red"]).unwrap();
+    kattis(NEW, &["data/secret/test_group.yaml answer_validator_args: [x]\nhint: h"]).unwrap();
+    cms("token_mode: disabled\ninfile: ''\nsyllabuslevel: 2\noutput_only: False").unwrap();
+    polygon(
+        r#"<test sample="true" description="d"/>"#,
+        r#"<group name="a" feedback-policy="none"/>"#,
+    )
+    .unwrap();
+}
+
+#[test]
+fn an_empty_file_of_settings_is_refused_and_a_comment_is_not() {
+    for file in ["data/secret/a/testdata.yaml", "domjudge-problem.ini"] {
+        assert_refused(kattis(LEGACY, &[&format!("{file} ")]), &format!("{file} is empty"));
+        kattis(LEGACY, &[&format!("{file} # Nothing")]).unwrap();
+    }
+    assert_refused(cms(""), "task.yaml is empty");
+    kattis(NEW, &["submissions/submissions.yaml "]).unwrap();
+}
+
+#[test]
+fn kattis_plays_only_what_its_format_counts_as_a_test() {
+    let files = ["bad/1", "secret/1 (copy)", "secret/-old", "secret/target/1", "secret/a/1-big"];
+    let folder =
+        |name| [".in", ".ans"].map(|end| format!("data/{name}{end}").replace(' ', "~") + " 1");
+    let files = files.map(folder).concat();
+    let files: Vec<_> =
+        files.iter().map(String::as_str).chain(["output_validators/v.sh~ "]).collect();
+    let names = kattis(LEGACY, &files).unwrap().test_names();
+    assert_eq!(names, ["secret/a/1-big", "secret/a/1", "secret/target/1"]);
+}
+
+#[test]
+fn format_2023_07_is_scored_by_the_file_that_it_has() {
+    let draft = NEW.replace("2025-09", "2023-07-draft");
+    for (file, most) in [
+        ("testdata.yaml accept_score: 7", Some(7.0)),
+        ("test_group.yaml max_score: 9", Some(9.0)),
+        ("x y", None),
+    ] {
+        let problem = kattis(&draft, &[&format!("data/secret/a/{file}")]).unwrap();
+        assert_eq!(problem.scoring.out_of(), most, "{file}");
+    }
+    assert_refused(kattis(&draft, &["data/secret/a/testdata.yaml max_score: 9"]), "`max_score`");
+    assert_refused(kattis(NEW, &["data/secret/a/test_group.yaml max_score: 101"]), "worth more");
+}
+
+#[test]
+fn cms_and_task_maker_each_read_the_subtasks_in_their_own_way() {
+    let gen_file = "gen/GEN #ST: 40\n#STNAME: small\n# copy: no\n# st: no\n1\n# ST: 60\n2";
+    let typed = "task.yaml n_input: 2\nscore_type: GroupMin\nscore_type_parameters:";
+    for (settings, expected) in [
+        ("task.yaml score_type: min", "small Min 1, subtask 2 Min 1"),
+        ("task.yaml score_type: Sum\nscore_type_parameters: 50", "small Min 1, subtask 2 Min 1"),
+        ("task.yaml.orig title: t", "small Average 2"),
+        (&format!("{typed} [[40, ['001']], [60, ['000', '001']]]"), "small Min 1, subtask 2 Min 2"),
+        (
+            &format!("{typed} [{{max_score: 9, testcases: '00', always_show_testcases: true}}]"),
+            "subtask 1 Min 2",
+        ),
+    ] {
+        let files =
+            [settings, gen_file, "check/manager.sh :", "input/input0.txt 0", "input/input1.txt 1"];
+        let problem = package(&files).unwrap();
+        let show = |it: &&Group| format!("{} {:?} {}", it.name, it.combine, it.tests().len());
+        assert_eq!(
+            problem.scoring.groups()[1..].iter().map(show).collect::<Vec<_>>().join(", "),
+            expected
+        );
+    }
+}
+
+#[test]
+fn there_is_no_maximum_where_a_failure_earns_more_than_a_success() {
+    let problem = kattis(LEGACY, &["data/testdata.yaml reject_score: 3"]).unwrap();
+    assert_eq!(problem.scoring.out_of(), None);
+}
+
+#[test]
+fn a_case_of_hydro_may_have_no_input() {
+    let config = "config.yaml type: interactive\ninteractor: i.sh\ncases: [{input: /dev/null}, {output: i.sh}]";
+    let problem = package(&[config, "i.sh :"]).unwrap();
+    let is_empty =
+        |test: &Test| matches!(&test.input, Input::File(it) if fs::read(it).unwrap().is_empty());
+    assert!(problem.tests.len() == 2 && problem.tests.iter().all(is_empty));
 }

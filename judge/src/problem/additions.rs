@@ -21,6 +21,7 @@ pub struct Additions {
 /// The style is the user's choice, if there is one.
 type BuiltIn = fn(&Source, Option<Style>) -> Result<Stubs>;
 
+#[derive(Default)]
 pub struct StubSet {
     /// It is for the language that has this extension, or else for any language.
     pub extension: Option<String>,
@@ -28,6 +29,8 @@ pub struct StubSet {
     pub files: Vec<(PathBuf, PathBuf)>,
     /// If any set has a main program, a language without a set cannot be judged.
     pub main: Option<Main>,
+    /// Why a solution in this language cannot be judged here, if it cannot.
+    pub refusal: Option<String>,
 }
 
 /// The file of a set that calls the solution.

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use fast_glob::glob_match;
+
 use super::{Verdict, family};
 use crate::text;
 
@@ -19,7 +21,6 @@ pub struct Declared {
     /// What is expected of it, in the package's own words.
     pub label: String,
     pub rules: Vec<Rule>,
-    pub sets_time_limit: bool,
 }
 
 #[derive(Clone)]
@@ -28,34 +29,35 @@ pub struct Rule {
     pub scope: Option<String>,
     /// It is about the one verdict of the whole, and not those of the tests.
     pub is_about_whole: bool,
+    /// It must hold for each group in its scope, and not only for their tests together.
+    pub is_about_each: bool,
     pub permitted: Vec<&'static str>,
     /// One of these must occur, if there are any.
     pub required: Vec<&'static str>,
     pub score: ScoreRule,
+    /// The interactor must say this to the judges on one of the tests.
+    pub message: Option<String>,
+    /// The solution's time on these tests counts when the time limit is worked out.
+    pub bounds_time: bool,
 }
 
 #[derive(Clone, Copy)]
 pub enum ScoreRule {
     Any,
+    /// Every test gets full marks.
     Full,
+    /// Some test does not.
     NotFull,
-    Positive,
-    /// Positive, and not full.
-    Partial,
+    /// The score is less than the most that can be had, where that is known.
+    BelowMost,
     Between(f64, f64),
 }
 
-/// The time limit is the slowest accepted solution's time, multiplied and rounded up to a step.
+/// The time limit is the slowest time that must fit within it, multiplied and rounded up to a step.
 #[derive(Clone, Copy)]
 pub struct TimeRule {
     pub multiplier: f64,
     pub step: Duration,
-}
-
-impl Default for TimeRule {
-    fn default() -> Self {
-        Self { multiplier: 5.0, step: Duration::from_secs(1) }
-    }
 }
 
 impl TimeRule {
@@ -67,14 +69,7 @@ impl TimeRule {
 
 impl Declared {
     pub fn new(path: PathBuf, name: &Path, label: &str) -> Self {
-        let sets_time_limit = ["main", "accepted", "model_solution"].contains(&label);
-        Self {
-            path,
-            name: text::name(name),
-            label: text::name(label),
-            rules: Vec::new(),
-            sets_time_limit,
-        }
+        Self { path, name: text::name(name), label: text::name(label), rules: Vec::new() }
     }
 }
 
@@ -83,9 +78,12 @@ impl Default for Rule {
         Self {
             scope: None,
             is_about_whole: false,
+            is_about_each: false,
             permitted: ANY.into(),
             required: Vec::new(),
             score: ScoreRule::Any,
+            message: None,
+            bounds_time: false,
         }
     }
 }
@@ -114,18 +112,20 @@ impl Rule {
             && (self.required.is_empty() || seen.iter().any(|name| self.required.contains(name)))
     }
 
-    /// Where full marks are unknown, no score is held against a solution.
-    pub fn allows_score(&self, points: f64, out_of: Option<f64>) -> bool {
-        let is_full = out_of.map(|most| points >= most - TOLERANCE);
+    pub fn allows_score(&self, points: f64, out_of: Option<f64>, are_tests_full: bool) -> bool {
         match self.score {
             ScoreRule::Any => true,
-            ScoreRule::Full => is_full != Some(false),
-            ScoreRule::NotFull => is_full != Some(true),
-            ScoreRule::Positive => points > 0.0,
-            ScoreRule::Partial => points > 0.0 && is_full != Some(true),
+            ScoreRule::Full => are_tests_full,
+            ScoreRule::NotFull => !are_tests_full,
+            ScoreRule::BelowMost => out_of.is_none_or(|most| points < most - TOLERANCE),
             ScoreRule::Between(least, most) => {
                 (least - TOLERANCE..=most + TOLERANCE).contains(&points)
             }
         }
     }
+}
+
+/// Whether the glob matches the path, or a folder that holds it.
+pub fn covers(glob: &str, path: &str) -> bool {
+    glob_match(glob, path) || path.rsplit_once('/').is_some_and(|(folder, _)| covers(glob, folder))
 }

@@ -2,7 +2,7 @@
 
 use super::Outcome;
 use super::{Award, Verdict};
-use crate::fault::{Result, refuse, require};
+use crate::fault::{Fault, Result, refuse, require};
 use crate::flag::Flag;
 use crate::units::Points;
 
@@ -16,6 +16,8 @@ pub struct Worth {
     pub accepted: f64,
     pub rejected: f64,
     pub awards: Awards,
+    /// Part of its points is rounded down to a whole number.
+    pub rounds_down: bool,
 }
 
 /// What points from an interactor mean.
@@ -24,8 +26,14 @@ pub enum Awards {
     /// So many are full marks. The text says where that number comes from.
     OutOf(f64, String),
     /// They count as they are given, and have no known maximum.
-    Unbounded,
-    /// The format gives no meaning to anything but full marks here.
+    Unbounded { is_required: bool },
+    /// They count as they are given, and full marks are what the test earns without them.
+    Absolute,
+    /// They change nothing.
+    Ignored,
+    /// So many are full marks, and the format gives no meaning to fewer.
+    Whole(f64),
+    /// The format gives no meaning to anything but the test's own points.
     #[default]
     Undefined,
 }
@@ -40,11 +48,10 @@ pub struct Group {
     pub stops_at_rejection: bool,
     /// Only the last member that was played counts.
     pub counts_last_only: bool,
-    /// Tests that must all be accepted, or the group gets nothing.
-    pub requires: Vec<usize>,
+    /// Tests that must all get full marks, or the group gets nothing.
+    pub requires: Vec<(usize, Worth)>,
     /// The maximum that the package states for it.
     pub cap: Option<f64>,
-    pub decimals: Option<i32>,
     /// A test in which one case takes more queries is QLE in this group.
     pub query_limit: Option<u32>,
     /// It has a line in the report.
@@ -89,12 +96,22 @@ impl Worth {
         Self { accepted: points, ..Self::default() }
     }
 
+    /// It earns nothing, and passes with any award.
+    pub fn passing() -> Self {
+        Self { awards: Awards::Ignored, ..Self::default() }
+    }
+
     pub fn points(&self, outcome: Outcome) -> Result<f64> {
         Ok(match (outcome.award, &self.awards) {
             _ if outcome.verdict != Verdict::Ac => self.rejected,
-            (Some(Award::Points(points)), Awards::Unbounded) => points,
+            (Some(Award::Points(points)), Awards::Unbounded { .. } | Awards::Absolute) => points,
+            (None | Some(Award::Fraction(_)), Awards::Unbounded { is_required: true }) => {
+                let cause = "the interactor accepted without the score.txt that the package needs";
+                return Err(Fault::Judge(cause.into()));
+            }
             _ if self.accepted == 0.0 => 0.0,
-            (None, _) => self.accepted,
+            (None, _) | (_, Awards::Ignored) => self.accepted,
+            (Some(Award::Points(points)), &Awards::Whole(most)) if points == most => self.accepted,
             (Some(Award::Points(points)), Awards::OutOf(most, source)) => {
                 let (given, full) = (Points(points), Points(*most));
                 require!(
@@ -103,9 +120,14 @@ impl Worth {
                 );
                 self.accepted * (points / most).min(1.0)
             }
+            (Some(Award::Fraction(share)), Awards::OutOf(..))
+                if self.rounds_down && share < 1.0 =>
+            {
+                (self.accepted * share).floor()
+            }
             (Some(Award::Fraction(share)), Awards::OutOf(..)) => self.accepted * share,
             (Some(Award::Fraction(1.0)), _) => self.accepted,
-            (Some(Award::Points(points)), _) if points == self.accepted => points,
+            (Some(Award::Points(points)), Awards::Undefined) if points == self.accepted => points,
             (Some(Award::Points(number) | Award::Fraction(number)), _) => {
                 refuse!(
                     "the interactor gave a score of {}, where the package or {} says only pass or fail",
@@ -120,6 +142,7 @@ impl Worth {
     pub fn verdict(&self, outcome: Outcome) -> Verdict {
         let share = match (outcome.award, &self.awards) {
             (Some(Award::Points(points)), Awards::OutOf(most, _)) => points / most,
+            (_, Awards::Ignored) => 1.0,
             (Some(Award::Fraction(share)), _) => share,
             _ => 1.0,
         };
@@ -170,6 +193,19 @@ impl Group {
         self.members.iter().flat_map(of_member).collect()
     }
 
+    /// What a group must require in order to depend on this one.
+    pub fn as_required(&self) -> impl Iterator<Item = (usize, Worth)> {
+        let own = self.tests().into_iter().map(|(test, worth)| (test, worth.clone()));
+        self.requires.iter().cloned().chain(own)
+    }
+
+    /// Makes it depend on these tests too. Each is kept once, so a chain of groups stays small.
+    pub fn require(&mut self, tests: impl IntoIterator<Item = (usize, Worth)>) {
+        self.requires.extend(tests);
+        self.requires.sort_by_key(|it| it.0);
+        self.requires.dedup_by_key(|it| it.0);
+    }
+
     /// This group and all below it.
     pub fn groups(&self) -> Vec<&Self> {
         let below = self.members.iter().flat_map(|member| match member {
@@ -190,9 +226,31 @@ impl Group {
         self.groups().iter().any(|group| matches!(group.combine, Combine::Custom(_)))
     }
 
+    /// Takes the points from each group that will lack a test, and says whether this one will. A sum
+    /// that has no line of its own still adds up what is left.
+    pub fn withhold_incomplete(&mut self, numbers: &[Option<usize>]) -> bool {
+        let lacks = |member: &mut Member| match member {
+            Member::Test(test, _) => numbers[*test].is_none(),
+            Member::Group(group) => group.withhold_incomplete(numbers),
+        };
+        let lacking: Vec<_> = self.members.iter_mut().map(lacks).collect();
+        let lacks_required = self.requires.iter().any(|(test, _)| numbers[*test].is_none());
+        let loses_last = self.counts_last_only
+            && match self.members.last() {
+                Some(Member::Group(last)) => last.tests().iter().all(|it| numbers[it.0].is_none()),
+                _ => lacking.last() == Some(&true),
+            };
+        let adds_up =
+            !self.is_shown && matches!(self.combine, Combine::Sum | Combine::IfAccepted(None));
+        if lacks_required || loses_last || (lacking.contains(&true) && !adds_up) {
+            self.combine = Combine::IfAccepted(Some(0.0));
+        }
+        lacks_required || lacking.contains(&true)
+    }
+
     /// Renumbers the tests. Those without a new number go, and so do groups that are then empty.
     pub fn retain(&mut self, numbers: &[Option<usize>]) {
-        self.requires = self.requires.iter().filter_map(|&test| numbers[test]).collect();
+        self.requires.retain_mut(|(test, _)| numbers[*test].map(|new| *test = new).is_some());
         self.members.retain_mut(|member| match member {
             Member::Test(test, _) => numbers[*test].map(|number| *test = number).is_some(),
             Member::Group(group) => {
@@ -205,7 +263,9 @@ impl Group {
     /// Full marks, if they are known.
     pub fn out_of(&self) -> Option<f64> {
         let of_member = |member: &Member| match member {
-            Member::Test(_, worth) => (worth.awards != Awards::Unbounded).then_some(worth.accepted),
+            Member::Test(_, Worth { awards: Awards::Unbounded { .. }, .. }) => None,
+            // Where a failure earns more than a success, no rule says what the best score is.
+            Member::Test(_, worth) => Some(worth.accepted).filter(|&most| most >= worth.rejected),
             Member::Group(group) => group.out_of(),
         };
         let counted = &self.members
@@ -221,7 +281,7 @@ impl Group {
 
     pub fn combine(&self, points: &[f64], is_accepted: bool) -> f64 {
         let (each, sum) = (points.iter().copied(), points.iter().sum::<f64>());
-        let total = match self.combine {
+        match self.combine {
             Combine::Sum | Combine::Custom(_) => sum,
             Combine::AverageIfAwarded if !is_accepted => 0.0,
             Combine::Average | Combine::AverageIfAwarded => sum / points.len().max(1) as f64,
@@ -230,8 +290,6 @@ impl Group {
             Combine::Product(worth) => worth * each.product::<f64>(),
             Combine::IfAccepted(worth) if is_accepted => worth.unwrap_or(sum),
             Combine::IfAccepted(_) => 0.0,
-        };
-        self.decimals
-            .map_or(total, |decimals| (total * 10f64.powi(decimals)).round() / 10f64.powi(decimals))
+        }
     }
 }

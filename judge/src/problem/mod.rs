@@ -1,6 +1,7 @@
 //! A problem as a value, whether Cluedo, the flags or a package made it. Nothing here runs a program.
 
 pub mod additions;
+pub mod building;
 pub mod declared;
 pub mod group;
 mod outcome;
@@ -17,14 +18,19 @@ use crate::fault::{Result, require};
 use crate::text;
 use crate::units::Bytes;
 use additions::{Additions, Constants};
-use declared::{Declared, TimeRule};
+use building::Building;
+use declared::{Declared, Rule, TimeRule, covers};
 use group::{Group, Worth};
 
 #[derive(Default)]
 pub struct Problem {
     pub name: String,
     pub tests: Vec<Test>,
+    /// The tests that the user did not choose.
+    pub left_out: Vec<Test>,
     pub scoring: Group,
+    /// The score is rounded to so many decimals.
+    pub decimals: Option<usize>,
     /// Set unless the tests are the problem's whole suite.
     pub coverage: Option<Coverage>,
     /// What the tests were drawn from, if they were.
@@ -32,12 +38,13 @@ pub struct Problem {
     /// The problem's own word for a query, if its referee counts them.
     pub query_noun: Option<&'static str>,
     pub programs: Programs,
+    pub building: Building,
     pub additions: Additions,
     pub constants: Constants,
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<Bytes>,
-    /// For a problem that states no time limit.
-    pub time_rule: TimeRule,
+    /// How the format works out a time limit that the package does not state.
+    pub time_rule: Option<TimeRule>,
     pub solutions: Vec<Declared>,
     pub package: Option<Package>,
     /// Only a problem that is being exported has one.
@@ -51,29 +58,47 @@ pub struct Programs {
     pub convention: Convention,
     /// Nobody named the convention, so the interactor must show that it can reject under it.
     pub is_convention_assumed: bool,
-    /// The solution gets the names of its two pipes as arguments.
-    pub passes_fifos: bool,
+    /// Words to use in place of the convention's arguments. `{input}` and `{answer}` are the test's files.
+    pub arguments: Option<Vec<String>>,
+    pub solution_io: SolutionIo,
+    /// The host turns off the C library's buffer on this program's output, so it need not flush.
+    pub is_interactor_unbuffered: bool,
+    pub is_solution_unbuffered: bool,
     /// Runs after a testlib interactor has accepted.
     pub checker: Option<PathBuf>,
     /// Adds up the groups that have no rule of ours.
     pub scorer: Option<PathBuf>,
-    /// The solution that makes the answers which tests lack.
-    pub answers_by: Option<PathBuf>,
+    /// A solution that is right. It makes the answers that testlib's tests lack, and shows how stubs talk.
+    pub model: Option<PathBuf>,
     pub testlib: Option<PathBuf>,
     pub time_limit: Option<Duration>,
+    pub memory_limit: Option<Bytes>,
+}
+
+/// How a solution reaches the interactor.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum SolutionIo {
+    #[default]
+    Standard,
+    /// It gets the names of two FIFOs as arguments.
+    Fifos,
+    /// The package does not say which of the two its stubs use.
+    Unstated,
 }
 
 /// Where a problem was read from.
 pub struct Package {
     /// The real path of the folder or the zip that the user named.
     pub place: PathBuf,
-    /// Keeps the files of a zip from being removed.
-    pub _unpacked: Option<TempDir>,
+    /// Keeps the files that were unpacked or made from being removed.
+    pub _temporary: Vec<TempDir>,
 }
 
 #[derive(Clone)]
 pub struct Test {
     pub name: String,
+    /// Its names in the other groups that share it.
+    pub aliases: Vec<String>,
     pub input: Input,
     pub answer: Option<PathBuf>,
     /// For the interactor, after those of its convention.
@@ -104,7 +129,8 @@ impl Problem {
 
     /// Keeps the tests whose names start with `prefix`, of which there must be one.
     pub fn keep_only(&mut self, prefix: &str) -> Result<()> {
-        let (is_kept, mut numbers) = (|test: &Test| test.name.starts_with(prefix), 0..);
+        let is_kept = |test: &Test| test.names().any(|name| name.starts_with(prefix));
+        let mut numbers = 0..;
         require!(
             self.tests.iter().any(is_kept),
             "no test's name starts with {}; there are {}",
@@ -113,8 +139,12 @@ impl Problem {
         );
         let kept: Vec<_> =
             self.tests.iter().map(|test| is_kept(test).then(|| numbers.next()).flatten()).collect();
+        if self.package.is_some() {
+            self.scoring.withhold_incomplete(&kept);
+        }
         self.scoring.retain(&kept);
-        self.tests.retain(is_kept);
+        (self.tests, self.left_out) =
+            std::mem::take(&mut self.tests).into_iter().partition(is_kept);
         let played = self.tests.len();
         self.coverage = match self.coverage {
             Some(Coverage::Part { of, .. }) => Some(Coverage::Part { played, of }),
@@ -138,12 +168,22 @@ impl Test {
     pub fn new(name: String, input: Input) -> Self {
         Self {
             name,
+            aliases: Vec::new(),
             input,
             answer: None,
             arguments: Vec::new(),
             origin: Origin::Suite,
             worth: Worth::default(),
         }
+    }
+
+    /// Whether one of its names is in the rule's scope.
+    pub fn is_under(&self, rule: &Rule) -> bool {
+        rule.scope.as_ref().is_none_or(|scope| self.names().any(|name| covers(scope, name)))
+    }
+
+    fn names(&self) -> impl Iterator<Item = &String> {
+        [&self.name].into_iter().chain(&self.aliases)
     }
 }
 
@@ -154,6 +194,10 @@ pub enum Convention {
     Testlib,
     Kattis,
     Cms,
+    /// DMOJ's own: exit 0 accepts, and exit 1 rejects.
+    Dmoj,
+    /// As testlib's, but the ruling is read from stderr, and points are a share or a percentage.
+    Hydro,
 }
 
 /// Where a test came from, so that it can be asked for again.

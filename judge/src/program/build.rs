@@ -3,11 +3,13 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::builder::{Job, attempt, first_that_builds};
 use super::installed::{self, Tool};
 use super::recipe::Recipe;
 use super::stubs::StubsFor;
-use super::{Language, Part, Program, Source, Stubs, Style, class_file, diagnostics};
+use super::{Language, Part, Program, Settings, Source, Stubs, Style, class_file, diagnostics};
 use crate::fault::{Blame, CompileError, Fault, Result, require};
 use crate::flag::Flag;
 use crate::process::{Child, Exit, Spec, sandbox};
@@ -16,7 +18,8 @@ use crate::text;
 /// Leaks are not checked, since that needs `ptrace` and a leak is no mistake here. Freed memory is
 /// held back only briefly, or it would count against the memory limit. An abort prints a trace,
 /// since a failed assertion in the library names only the library's own line.
-const ASAN: &str = "detect_leaks=0:quarantine_size_mb=16:print_legend=0:handle_abort=1";
+const ASAN: &str =
+    "detect_leaks=0:quarantine_size_mb=16:print_legend=0:handle_abort=1:verify_asan_link_order=0";
 
 impl Job<'_> {
     /// Call before a program is blamed for failing at the start: its runtime may be broken.
@@ -47,7 +50,25 @@ impl Job<'_> {
         // The second language is the likelier one, so its error is the one to show.
         let error = errors.swap_remove(second.is_some().into());
         let source = second.as_ref().unwrap_or(source);
-        Job { reuses_builds: false, ..*self }.check_toolchain(source).await?;
+        let checked = Job { reuses_builds: false, ..*self }.check_toolchain(source).await;
+        let has_arguments = !self.settings.build_args.is_empty() && !source.language.is_c_family();
+        if has_arguments && matches!(checked, Err(Fault::Setup(_))) {
+            // Not even an empty program builds with them, so they are for another language.
+            let settings = &Settings { build_args: Vec::new(), ..self.settings.clone() };
+            if self.known().working.insert((
+                source.language.id.clone(),
+                self.settings.build_args.clone(),
+                false,
+            )) {
+                tracing::warn!(
+                    "{} is built without {}, which its compiler does not take",
+                    source.language.name,
+                    Flag::BuildArg
+                );
+            }
+            return Box::pin(Job { settings, ..*self }.build_source(source, stubs)).await;
+        }
+        checked?;
         Err(Fault::Solution(self.explain(source, stubs(source)?, error).await?.into()))
     }
 
@@ -129,8 +150,10 @@ impl Job<'_> {
         }
         env.extend(self.settings.sanitize.then(|| ("ASAN_OPTIONS".into(), ASAN.into())));
         let (alias, out_of_memory) = (recipe.alias.clone(), language.out_of_memory.clone());
+        let tops = stubs.data.iter().filter_map(|name| name.iter().next()).unique();
+        let linked = tops.map(|top| entry.files().join(top).into()).collect();
         Ok(Program {
-            spec: Spec { args, env, alias, out_of_memory, ..self.spec(tool) },
+            spec: Spec { args, env, linked, alias, out_of_memory, ..self.spec(tool) },
             source: Some(source.clone()),
             style: if entry.notes.has_stub { Style::Function } else { stubs.style },
             warnings: diagnostics::warnings(&entry.notes.output, &recipe.alias),

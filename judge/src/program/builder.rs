@@ -2,14 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use tokio_util::sync::CancellationToken;
+use walkdir::WalkDir;
 
 use super::Settings;
-use super::cache::Cache;
+use super::cache::{Cache, Entry};
 use super::installed::{self, Tool};
+use super::key::{Key, Stamp};
 use crate::fault::{CompileError, Fault, Result};
 use crate::process::sandbox::Policy;
 use crate::process::{Folder, Spec};
@@ -57,6 +59,24 @@ impl Builder {
 impl Job<'_> {
     pub fn known(&self) -> std::sync::MutexGuard<'_, Known> {
         self.known.lock().expect("no holder of the lock can panic")
+    }
+
+    /// The answer to a question about the files at `place`, which holds while none of them changes.
+    /// `ask` also says whether its answer may be kept.
+    pub async fn remember(
+        &self,
+        question: &str,
+        place: &Path,
+        ask: impl AsyncFnOnce() -> Result<(String, bool)>,
+    ) -> Result<String> {
+        let files = WalkDir::new(place).sort_by_file_name().into_iter().flatten();
+        let stamps: Vec<_> = files.map(|file| Stamp::of(file.path())).collect();
+        let fill = async |entry: &mut Entry| {
+            let (answer, is_kept) = ask().await?;
+            (entry.notes.output, entry.inputs) = (answer, is_kept.then(Vec::new));
+            Ok(())
+        };
+        Ok(self.cache.get(Some(Key::of((question, place, stamps))), fill).await?.notes.output)
     }
 
     /// Runs a tool in an empty folder, under the user's limits and sandbox.

@@ -28,9 +28,13 @@ pub fn is_scripted(path: &Path) -> bool {
 }
 
 impl Job<'_> {
-    /// Runs `build`, if there is one, in a copy of the folder. The program is then `run`.
-    pub async fn scripted(&self, path: &Path) -> Result<Program> {
-        let files = read_all(path)?;
+    /// Runs `build`, if there is one, in a copy of the folder. The program is then `run`. Each
+    /// file of text first goes through `edit`.
+    pub async fn scripted(&self, path: &Path, edit: impl Fn(&[u8]) -> Vec<u8>) -> Result<Program> {
+        let mut files = read_all(path)?;
+        for (_, bytes) in files.iter_mut().filter(|(_, bytes)| !bytes.contains(&0)) {
+            *bytes = edit(bytes);
+        }
         let key = Key::of(("scripted", &files, self.settings.sandbox));
         let script = text::name(path.join("build"));
         let build = async |entry: &mut Entry| {

@@ -48,6 +48,8 @@ pub struct Stubs {
     pub files: Vec<(PathBuf, Vec<u8>)>,
     /// Those of the files that are compiled with the solution.
     pub compiled: Vec<PathBuf>,
+    /// Those that are data, which the solution finds in the folder where it starts.
+    pub data: Vec<PathBuf>,
     /// The file to start from, in place of the solution's.
     pub entry: Option<PathBuf>,
     /// The name under which the stub looks for the solution.

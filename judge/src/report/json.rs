@@ -86,16 +86,15 @@ pub fn write_check(
     solutions: &[CheckedSolution],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let solution = |CheckedSolution { path, expected, judged }: &CheckedSolution| {
-        let (report, agrees) =
-            judged.as_ref().ok().map(|(report, agrees)| (report, agrees)).unzip();
+    let solution = |CheckedSolution { path, expected, judged, agrees }: &CheckedSolution| {
+        let report = judged.as_ref().ok();
         json!({
             "path": path,
             "expected": expected,
             "verdict": report.map(|report| report.verdict().to_string()),
             "score": report.map(|report| number(report.score.points)),
             "agrees": agrees,
-            "message": judged.as_ref().map_or_else(Clone::clone, |it| it.0.explanation.message()),
+            "message": judged.as_ref().map_or_else(Clone::clone, |it| it.explanation.message()),
         })
     };
     let solutions: Value = solutions.iter().map(solution).collect();
@@ -122,7 +121,7 @@ pub(super) fn run(report: &Report) -> Value {
         "style": report.style.map(|style| if style == Style::Stdio { "stdio" } else { "function" }),
         "verdict": score.verdict.to_string(),
         "score": number(score.points),
-        "max_score": number(score.out_of),
+        "max_score": score.out_of.map(number),
         "max_queries?": score.queries.as_ref().map(|queries| queries.worst),
         "seed?": report.seed,
         "message": explanation.message(),
@@ -145,7 +144,7 @@ fn subtask(group: &GroupResult) -> Value {
         "id": group.id,
         "name": group.name,
         "limit?": group.query_limit,
-        "points": number(group.out_of),
+        "points": group.out_of.map(number),
         "score": number(group.points),
         "verdict": group.verdict.to_string(),
     }))

@@ -12,7 +12,7 @@ use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
 use crate::format::Host;
 use crate::problem::additions::{Main, StubSet};
-use crate::problem::declared::{Declared, Rule, ScoreRule};
+use crate::problem::declared::{Declared, Rule, ScoreRule, TimeRule};
 use crate::problem::group::{Group, Member};
 use crate::problem::publication::Publication;
 use crate::problem::{Convention, Input, Package, Problem, Test};
@@ -88,7 +88,7 @@ pub fn problem(host: &Host, options: &Options) -> Result<Problem> {
     problem.programs.checker = host.has_testlib.then(|| save(name, checker)).transpose()?;
     // Some hosts derive the time limit from the accepted solutions, and the one for 50 points states
     // eighteen times as many theories as those do.
-    problem.time_rule.multiplier = 50.0;
+    problem.time_rule = Some(TimeRule { multiplier: 50.0, step: Duration::from_secs(1) });
 
     // Hosts pass an interactor no flags, so each subtask has a copy of the tests with its limit in them.
     let (digits, mut samples) = (tests.len().to_string().len().max(2), Vec::new());
@@ -136,7 +136,7 @@ pub fn problem(host: &Host, options: &Options) -> Result<Problem> {
         executable: None,
         is_time_limit_chosen: options.time_limit.is_some(),
     });
-    problem.package = Some(Package { place: folder.path().into(), _unpacked: Some(folder) });
+    problem.package = Some(Package { place: folder.path().into(), _temporary: vec![folder] });
     Ok(problem)
 }
 
@@ -158,7 +158,7 @@ fn stub_set(folder: &Path, extension: &str) -> Result<StubSet> {
     };
     let files = sources.iter().map(file).collect::<Result<_>>()?;
     let main = Main { name: main.into(), solution_name: format!("cluedo.{extension}").into() };
-    Ok(StubSet { extension: Some(extension.into()), files, main: Some(main) })
+    Ok(StubSet { extension: Some(extension.into()), files, main: Some(main), refusal: None })
 }
 
 /// The sample always comes first, since the statement shows it.

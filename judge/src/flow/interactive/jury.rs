@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
@@ -16,22 +16,26 @@ use super::watch::{MAX_DISCARDED, Stopped};
 use super::wiring::Wiring;
 use crate::fault::{Blame, Result};
 use crate::flow::convention::{self, Evidence};
-use crate::flow::programs::ProgramBuilder;
 use crate::flow::{self, Cause, Moment, Ruling, Transcript};
 use crate::problem::{Convention, Input, Outcome, Test, Verdict};
 use crate::process::{Child, Ending, Folder, Spec, machine};
-use crate::program::Program;
+use crate::program::{Languages, Program};
 use crate::units::seconds;
 use crate::{archive, files, text};
 
-const FEEDBACK_BYTES: u64 = 4096;
+/// As much as problemtools reads.
+const FEEDBACK_BYTES: u64 = 128 << 10;
 
 /// The programs that judge a test.
 pub struct Jury {
     pub convention: Convention,
     pub interactor: Program,
     pub checker: Option<Program>,
-    pub builder: ProgramBuilder,
+    /// Words in place of the convention's arguments.
+    pub arguments: Option<Vec<String>>,
+    /// Whether the interactor writes to the first of its FIFOs, and reads the second.
+    pub reverses_fifos: bool,
+    pub languages: Languages,
 }
 
 /// What the solution and the jury did in one test.
@@ -51,6 +55,12 @@ pub struct Game {
 }
 
 impl Game {
+    pub fn has_told_judges(&self, words: &str) -> bool {
+        self.feedback
+            .iter()
+            .any(|(name, text)| *name == convention::KATTIS_MESSAGE && text.contains(words))
+    }
+
     pub fn outcome(&self) -> Outcome {
         match &self.cause {
             Some(cause) => Outcome { verdict: cause.verdict(), award: None, queries: 0 },
@@ -138,10 +148,20 @@ impl<'a> Round<'a> {
     }
 
     fn arguments(&self, convention: Convention) -> Vec<OsString> {
-        match (convention, &self.test.input) {
-            (Convention::Plain, Input::Seed(seed)) => vec![seed.to_string().into()],
+        let file = |word: &String| match &**word {
+            "{input}" => self.input.clone().into(),
+            "{answer}" => self.answer.clone().into(),
+            word => word.into(),
+        };
+        let mut words = match (&self.jury.arguments, convention, &self.test.input) {
+            (Some(words), ..) => words.iter().map(file).collect(),
+            (_, Convention::Plain, Input::Seed(seed)) => vec![seed.to_string().into()],
             _ => convention.arguments(&self.input, &self.answer, self.folder.path()),
+        };
+        if self.jury.reverses_fifos {
+            words.reverse();
         }
+        words
     }
 
     /// How the interactor or the checker starts in the folder, without the test's arguments.
@@ -154,6 +174,27 @@ impl<'a> Round<'a> {
             (limits.cpu, limits.idle) = (limits.cpu.min(most), limits.idle.min(most));
         }
         Spec { folder: Folder::Lent(self.folder.path().into()), ..spec }
+    }
+
+    /// Whether a CMS manager writes to its first FIFO. It is given two empty files in their place,
+    /// and the one that it opens for writing changes its date.
+    pub async fn finds_fifos_reversed(&self) -> Result<bool> {
+        let (mut spec, folder) = (self.spec(&self.jury.interactor), self.folder.path());
+        spec.args.extend(self.arguments(Convention::Cms));
+        let lay_out = || {
+            self.furnish(&self.jury.interactor)?;
+            symlink(&self.input, folder.join(convention::CMS_INPUT))?;
+            let [first, second] = convention::CMS_FIFOS.map(|name| File::create(folder.join(name)));
+            let files = [first?, second?];
+            files.iter().try_for_each(|file| file.set_modified(UNIX_EPOCH))?;
+            io::Result::Ok((files, File::open(&self.input)?))
+        };
+        let (files, input) = lay_out().or_setup("cannot write in TMPDIR")?;
+        Child::run_on(input.into(), &spec, self.cancel).await?;
+        let is_written = |file: File| {
+            file.metadata().and_then(|it| it.modified()).is_ok_and(|date| date != UNIX_EPOCH)
+        };
+        Ok(files.map(is_written) == [true, false])
     }
 
     pub async fn play(&self, solution: &Spec, transcript: &mut Transcript) -> Result<Game> {
@@ -237,8 +278,7 @@ impl<'a> Round<'a> {
             exit,
             stderr_start,
             stderr_end,
-            exception: program
-                .exception(&ending.stderr, &self.jury.builder.builder.settings.languages),
+            exception: program.exception(&ending.stderr, &self.jury.languages),
             file: &|name| self.read(name),
         })
     }

@@ -15,17 +15,17 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
+use tracing::Dispatch;
 use tracing::instrument::WithSubscriber;
 
 use super::convention::TESTLIB_OUTPUT;
-use super::programs::ProgramBuilder;
 use super::{Cause, Explanation, Flow, Moment, Play, Ruling, Task, Transcript, Trial};
 use crate::archive;
-use crate::fault::{Blame, Result, require};
-use crate::problem::{Convention, Problem, Test, Verdict};
+use crate::fault::{Blame, Result, refuse, require};
+use crate::problem::{Convention, Problem, SolutionIo, Test, Verdict};
 use crate::process::Spec;
 use crate::process::pool::Pool;
-use crate::program::Program;
+use crate::program::{Languages, Program};
 use jury::{Game, Jury, Round};
 use stand_in::StandIns;
 
@@ -37,7 +37,10 @@ const REPLAY_TIME: Duration = Duration::from_secs(2);
 
 pub struct Interactive {
     jury: Jury,
-    passes_fifos: bool,
+    solution_io: SolutionIo,
+    is_solution_unbuffered: bool,
+    /// The messages that the package's declarations look for.
+    wanted_messages: Vec<String>,
     /// Whether tests are recorded as they are played.
     records: AtomicBool,
     stand_ins: StandIns,
@@ -50,20 +53,70 @@ impl Interactive {
         problem: &Problem,
         mut interactor: Program,
         checker: Option<Program>,
-        builder: ProgramBuilder,
-    ) -> Self {
+        languages: Languages,
+    ) -> Result<Self> {
         let programs = &problem.programs;
         if programs.convention == Convention::Plain {
             interactor.turn_assertions_on();
         }
-        Self {
-            jury: Jury { convention: programs.convention, interactor, checker, builder },
-            passes_fifos: programs.passes_fifos,
+        if programs.is_interactor_unbuffered {
+            interactor.spec = unbuffered(interactor.spec)?;
+        }
+        let (convention, arguments) = (programs.convention, programs.arguments.clone());
+        let rules = problem.solutions.iter().flat_map(|solution| &solution.rules);
+        Ok(Self {
+            jury: Jury {
+                convention,
+                interactor,
+                checker,
+                arguments,
+                reverses_fifos: false,
+                languages,
+            },
+            solution_io: programs.solution_io,
+            is_solution_unbuffered: programs.is_solution_unbuffered,
+            wanted_messages: rules.filter_map(|rule| rule.message.clone()).collect(),
             // A package's tests are long and many, and most of them pass.
             records: problem.package.is_none().into(),
             stand_ins: StandIns::new(problem),
             answers: None,
+        })
+    }
+
+    /// Finds out how a stub and its manager talk: which way the FIFOs run and, if the package does
+    /// not say, whether the model solution works with them or without.
+    pub async fn find_wiring(
+        &mut self,
+        test: &Test,
+        model: Option<&Program>,
+        cancel: &CancellationToken,
+    ) -> Result<()> {
+        if self.solution_io != SolutionIo::Standard {
+            let mut round = Round::new(&self.jury, test, cancel)?;
+            round.patience = Some(stand_in::PATIENCE);
+            self.jury.reverses_fifos =
+                round.finds_fifos_reversed().with_subscriber(Dispatch::none()).await?;
         }
+        let Some(solution) = model.filter(|_| self.solution_io == SolutionIo::Unstated) else {
+            return Ok(());
+        };
+        let (play, mut causes) = (Play { solution, test, time_limit: None, cancel }, Vec::new());
+        for io in [SolutionIo::Standard, SolutionIo::Fifos] {
+            self.solution_io = io;
+            let game = self
+                .play_once(play, false, &mut Transcript::default())
+                .with_subscriber(Dispatch::none())
+                .await?;
+            if game.cause.is_none() {
+                return Ok(());
+            }
+            causes.push(explain::message(&game));
+        }
+        refuse!(
+            "the package does not say how its stubs talk, and its model solution fails test {} both ways. With stdin and stdout: {}",
+            test.name,
+            causes.join(". With FIFOs: ")
+        )
     }
 
     /// Gives an answer to each test that has none: what the interactor writes for `main`.
@@ -107,12 +160,28 @@ impl Interactive {
         self.stand_ins.require_rejection(&self.jury, cancel).await
     }
 
+    /// How the solution is started.
+    fn spec(&self, Play { solution, time_limit, .. }: Play) -> Result<Spec> {
+        let mut spec =
+            Spec { names_output_first: self.jury.reverses_fifos, ..solution.spec.clone() };
+        spec.limits.iter_mut().for_each(|limits| limits.cpu = time_limit.unwrap_or(limits.cpu));
+        match self.solution_io {
+            SolutionIo::Standard => {}
+            SolutionIo::Fifos => spec.names_pipes = true,
+            // With no model solution to ask, a stub may take either way.
+            SolutionIo::Unstated => {
+                let ends = if spec.names_output_first { [1, 0] } else { [0, 1] };
+                spec.args.extend(ends.map(|end| format!("/proc/self/fd/{end}").into()));
+            }
+        }
+        if self.is_solution_unbuffered { unbuffered(spec) } else { Ok(spec) }
+    }
+
     async fn play_once(&self, play: Play<'_>, records: bool, to: &mut Transcript) -> Result<Game> {
-        let Play { solution, test, cancel } = play;
+        let Play { test, cancel, .. } = play;
         let mut round = Round::new(&self.jury, test, cancel)?;
         round.records = records;
-        let spec = Spec { names_pipes: self.passes_fifos, ..solution.spec.clone() };
-        let mut game = round.play(&spec, to).await?;
+        let mut game = round.play(&self.spec(play)?, to).await?;
         // A plain interactor has no way to say that the test or its own arguments are at fault.
         let is_unclear = self.jury.convention == Convention::Plain
             && game.moment == Moment::BeforeEnd
@@ -136,6 +205,16 @@ impl Interactive {
     }
 }
 
+/// Turns off the buffers of the C library and of Python on the program's output.
+fn unbuffered(mut spec: Spec) -> Result<Spec> {
+    let stdbuf =
+        which::which("stdbuf").or_setup("the package needs unbuffered output, and so `stdbuf`")?;
+    let program = std::mem::replace(&mut spec.program, stdbuf.into());
+    spec.args.splice(..0, ["-o0".into(), program]);
+    spec.env.push(("PYTHONUNBUFFERED".into(), "1".into()));
+    Ok(spec)
+}
+
 impl Flow for Interactive {
     fn play<'a>(&'a self, play: Play<'a>, transcript: &'a mut Transcript) -> Task<'a, Trial> {
         Box::pin(async move {
@@ -154,6 +233,12 @@ impl Flow for Interactive {
                 message: (play.test.worth.verdict(outcome) != Verdict::Ac)
                     .then(|| explain::message(&game)),
                 cases: None,
+                heard: self
+                    .wanted_messages
+                    .iter()
+                    .filter(|it| game.has_told_judges(it))
+                    .cloned()
+                    .collect(),
                 evidence: Some(Box::new(game)),
             })
         })
@@ -178,7 +263,7 @@ impl Flow for Interactive {
             while started.elapsed() < REPLAY_TIME {
                 let mut unsaved = Transcript::default();
                 let replay = self.play_once(play, true, &mut unsaved);
-                let game = replay.with_subscriber(tracing::Dispatch::none()).await?;
+                let game = replay.with_subscriber(Dispatch::none()).await?;
                 if game.outcome() == trial.outcome {
                     return Ok(explain(&game));
                 }

@@ -27,7 +27,7 @@ const LINES: usize = 1000;
 const MAX_TESTS: usize = 20;
 
 /// Many interactors spin once their input ends, and that need not be waited out.
-const PATIENCE: Duration = Duration::from_secs(1);
+pub const PATIENCE: Duration = Duration::from_secs(1);
 
 /// The idle limit is also how long an interactor sleeps before it is shown the end of its input.
 const LIMITS: Limits = Limits {

@@ -2,15 +2,30 @@
 
 mod read;
 mod settings;
+mod solutions;
+mod subtasks;
 mod write;
 
-pub use read::{named, stubs, subtask};
+pub use read::{DIALECT, named, stubs};
 pub use settings::{OneProcess, UserIo};
+pub use subtasks::{equal_shares, subtask};
 
 use super::host::{Format, Host};
+use crate::fault::refuse;
 use crate::problem::Convention;
 
 pub const FORMAT: Format = Format { marker: settings::TASK, read: read::read, hosts: &[CMS] };
+
+/// A task from which task-maker has not yet written `task.yaml`.
+pub const TASK_MAKER: Format = Format { marker: settings::ORIGINAL, hosts: &[], ..FORMAT };
+
+pub const TASK_MAKER_TOML: Format = Format {
+    marker: "task.toml",
+    read: |_| {
+        refuse!("this task's tests and task.yaml must be generated; run `task-maker` in it first")
+    },
+    hosts: &[],
+};
 
 const CMS: Host = Host {
     name: "cms",

@@ -3,13 +3,37 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::format::settings::{Mib, Number, Seconds};
+use crate::format::settings::{Mib, Names, Number, Seconds, Switch};
+use crate::problem::SolutionIo;
 
 pub const TASK: &str = "task.yaml";
+pub const ORIGINAL: &str = "task.yaml.orig";
 pub const CHECK: &str = "check";
 pub const MANAGER: &str = "manager";
 pub const SOLUTIONS: &str = "sol";
 pub const STUB: &str = "stub";
+
+/// The keys that cannot change the score of one submission.
+#[rustfmt::skip]
+pub const HARMLESS: Names = &[
+    // They describe the task.
+    "primary_language", "version", "description", "difficulty", "diff", "syllabuslevel",
+    "tags", "author", "source",
+    // They say what a contestant is shown, and may do.
+    "public_testcases", "risultati", "feedback_level", "always_show_testcases", "alt_title",
+    "max_submission_number", "max_user_test_number",
+    "min_submission_interval", "min_user_test_interval",
+    "token_mode", "token_max_number", "token_min_interval", "token_initial", "token_total", "token_max",
+    "token_gen_initial", "token_gen_number", "token_gen_interval", "token_gen_time", "token_gen_max",
+    // No loader of CMS or task-maker reads them.
+    "auxiliary", "viz_testcases",
+    // It combines the scores of several submissions.
+    "score_mode",
+    // They are for the other types of task.
+    "infile", "outfile", "output_only_testcases", "output_optional_testcases",
+    "controller_time_limit", "controller_wall_time_limit", "controller_memory_limit",
+    "controller_process_limit", "interactive_concurrent",
+];
 
 pub fn input(number: usize) -> String {
     format!("input/input{number}.txt")
@@ -41,7 +65,9 @@ pub struct TaskYaml {
     pub score_precision: Option<Number>,
     pub total_value: Option<Number>,
     pub n_input: Option<Number>,
-    /// The older names of `name`, `time_limit` and `memory_limit`.
+    pub output_only: Option<Switch>,
+    /// The older names of `title`, `name`, `time_limit` and `memory_limit`.
+    pub nome: Option<String>,
     pub nome_breve: Option<String>,
     pub timeout: Option<Seconds>,
     pub memlimit: Option<Mib>,
@@ -50,6 +76,7 @@ pub struct TaskYaml {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum ScoreType {
     Sum,
+    #[serde(alias = "min")]
     GroupMin,
     GroupMul,
 }
@@ -59,6 +86,12 @@ pub enum ScoreType {
 pub enum UserIo {
     StdIo,
     FifoIo,
+}
+
+impl From<UserIo> for SolutionIo {
+    fn from(io: UserIo) -> Self {
+        if io == UserIo::FifoIo { Self::Fifos } else { Self::Standard }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -8,6 +8,7 @@ use crate::format::host::Export;
 use crate::format::pdf;
 use crate::format::settings::{Number, Seconds, Size, yaml};
 use crate::format::tree::Tree;
+use crate::problem::SolutionIo;
 
 pub fn write(export: &Export, tree: &mut Tree) -> Result<()> {
     let Export { problem, publication, .. } = export;
@@ -19,7 +20,11 @@ pub fn write(export: &Export, tree: &mut Tree) -> Result<()> {
         time_limit: Some(Seconds(export.time)),
         memory_limit: Some(Size(export.memory)),
         num_processes: Some(OneProcess(1)),
-        user_io: Some(if problem.programs.passes_fifos { UserIo::FifoIo } else { UserIo::StdIo }),
+        user_io: Some(if problem.programs.solution_io == SolutionIo::Fifos {
+            UserIo::FifoIo
+        } else {
+            UserIo::StdIo
+        }),
         token_mode: "disabled",
         public_testcases: "all",
         score_mode: "max_subtask",

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::settings::SAMPLE;
+use super::settings::{HARMLESS_FOR_TESTS, SAMPLE, SECRET};
 use crate::fault::{Result, require};
 use crate::files::with_suffix;
 use crate::format::folder::Folder;
@@ -42,15 +42,22 @@ impl<'a> Data<'a> {
     /// Reads a file of settings, with the problem's constants filled in, and with what it inherits.
     /// The values are for the files that inherit from it in turn.
     pub fn settings<T: DeserializeOwned>(&self, file: &Path, parent: &Value) -> Result<(T, Value)> {
-        let (text, name) = (self.folder.read_or_empty(file)?, text::name(file));
+        let (text, name) = (self.folder.read_settings(file)?, text::name(file));
         let text = String::from_utf8_lossy(&self.constants.apply(text.as_bytes())).into_owned();
         let values = settings::inherit(settings::values(&text, &name)?, parent);
-        Ok((settings::convert(&values, &name)?, values))
+        Ok((settings::convert(&values, &name, HARMLESS_FOR_TESTS)?, values))
     }
 
     /// The tests and the folders in `path`, in the order of their names.
     pub fn items(&mut self, path: &Path) -> Result<Vec<Item>> {
-        let entries = self.folder.list(path)?;
+        let mut entries = list(self.folder, path)?;
+        // The other folders of `data` hold tests for the validators.
+        entries.retain(|it| it.starts_with(SAMPLE) || it.starts_with(SECRET));
+        // problemtools puts the tests in the order of their answers' names.
+        entries.sort_by_cached_key(|it| match it.extension() {
+            Some(extension) if extension == "in" => it.with_extension("ans"),
+            _ => it.clone(),
+        });
         self.entries += entries.len() + 1;
         require!(
             path.iter().count() <= MAX_DEPTH,
@@ -97,9 +104,22 @@ impl<'a> Data<'a> {
                 arguments,
                 ..Test::new(name_of(stem), Input::File(input))
             });
+        } else if self.tests[index].name != name_of(stem) {
+            self.tests[index].aliases.push(name_of(stem));
         }
         Ok(index)
     }
+}
+
+/// The format says that a file whose name has other characters than these counts as absent.
+pub fn list(folder: &Folder, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+    let is_allowed = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.-".contains(byte);
+    let mut entries = folder.list(path)?;
+    entries.retain(|entry| {
+        let name = entry.file_name().unwrap_or_default().as_encoded_bytes();
+        name.iter().all(is_allowed) && !name.starts_with(b"-")
+    });
+    Ok(entries)
 }
 
 /// A test's or a group's name is its path below `data`.

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::data::{Data, Item, name_of};
@@ -12,13 +11,11 @@ use crate::fault::{Result, refuse, require};
 use crate::files::with_suffix;
 use crate::format::folder::NOT_GENERATED;
 use crate::format::settings::{Number, Words, inherit};
-use crate::problem::group::{Awards, Combine, Group, Member, Worth};
+use crate::problem::group::{Awards, Combine, Group, Member, TOLERANCE, Worth};
 use crate::text;
 
 /// The settings of a group, or of one test.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-#[expect(dead_code, reason = "the keys that cannot change a score are listed only to allow them")]
 struct GroupYaml {
     max_score: Option<MaxScore>,
     score_aggregation: Option<Aggregation>,
@@ -26,14 +23,6 @@ struct GroupYaml {
     output_validator_args: Option<Words>,
     output_validator_flags: Option<Words>,
     args: Option<Words>,
-    input_validator_args: Option<IgnoredAny>,
-    input_validator_flags: Option<IgnoredAny>,
-    input_visualizer_args: Option<IgnoredAny>,
-    output_visualizer_args: Option<IgnoredAny>,
-    static_validator_args: Option<IgnoredAny>,
-    full_feedback: Option<IgnoredAny>,
-    hint: Option<IgnoredAny>,
-    description: Option<IgnoredAny>,
 }
 
 /// `None` stands for `unbounded`.
@@ -60,36 +49,41 @@ pub fn read(data: &mut Data, is_scored: bool) -> Result<Group> {
         return Ok(Group::pass_fail(Member::tests([samples, tests].concat(), &Worth::of(1.0))));
     }
     let ((own, values), items) = (GroupYaml::of_folder(data, secret, &root)?, data.items(secret)?);
-    let mut earlier = vec![("sample".to_owned(), samples.clone())];
+    let members = Member::tests(samples, &Worth::passing());
+    let sample = Group { name: name_of(SAMPLE.as_ref()), members, ..Group::default() };
+    let own = GroupYaml { max_score: own.max_score.or(Some(MaxScore(Some(100.0)))), ..own };
     let is_group =
         |item: &Item| matches!(item, Item::Folder(it) if data.folder.has(it.join(GROUP)));
     let mut scored = if items.iter().any(is_group) {
-        let mut members = Vec::new();
+        let mut groups = Vec::new();
         for item in &items {
             let Item::Folder(folder) = item else {
                 refuse!("{SECRET} holds both groups and tests")
             };
             let (inner, _) = GroupYaml::of_folder(data, folder, &Value::Null)?;
             require!(
-                inner.max_score.is_some(),
+                inner.most().is_some() || own.most().is_none(),
                 "{}/{GROUP} gives no `max_score`",
                 text::name(folder)
             );
             let tests = tests_below(data, folder, &values)?;
             let mut group = of_tests(folder, &inner, &tests, Aggregation::PassFail)?;
-            group.requires = required(folder, &inner, &earlier)?;
-            earlier.push((group.name.clone(), [tests, group.requires.clone()].concat()));
-            members.push(Member::Group(group));
+            add_required(&mut group, &inner, [&sample].into_iter().chain(&groups))?;
+            groups.push(group);
         }
         let combine = own.combine(secret, Aggregation::Sum)?;
+        let members = groups.into_iter().map(Member::Group).collect();
         Group { name: name_of(secret), members, combine, cap: own.most(), ..Group::default() }
     } else {
         of_tests(secret, &own, &tests_below(data, secret, &root)?, Aggregation::Sum)?
     };
-    scored.requires = required(secret, &own, &earlier[..1])?;
-    let mut members = Member::tests(samples, &Worth::of(0.0));
-    members.push(Member::Group(scored));
-    Ok(Group { members, ..Group::default() })
+    let best = Group { cap: None, ..scored.clone() }.out_of().zip(own.most());
+    require!(
+        best.is_none_or(|(best, most)| best <= most + TOLERANCE),
+        "the groups of {SECRET} are worth more than its `max_score`"
+    );
+    add_required(&mut scored, &own, [&sample].into_iter())?;
+    Ok(Group { members: vec![Member::Group(sample), Member::Group(scored)], ..Group::default() })
 }
 
 fn of_tests(
@@ -106,7 +100,7 @@ fn of_tests(
     };
     let worth = match (&combine, settings.most()) {
         (Combine::IfAccepted(_), _) => Worth::of(1.0),
-        (_, None) => Worth { awards: Awards::Unbounded, ..Worth::of(0.0) },
+        (_, None) => Worth { awards: Awards::Unbounded { is_required: true }, ..Worth::of(0.0) },
         (Combine::Sum, Some(most)) => out_of(most / tests.len() as f64),
         (_, Some(most)) => out_of(most),
     };
@@ -120,24 +114,25 @@ fn of_tests(
     })
 }
 
-/// The tests of the groups that must pass first.
-fn required(
-    path: &Path,
+/// Makes the group depend on those that must pass first. A test passes with any score.
+fn add_required<'a>(
+    group: &mut Group,
     settings: &GroupYaml,
-    earlier: &[(String, Vec<usize>)],
-) -> Result<Vec<usize>> {
-    let mut tests = std::collections::BTreeSet::new();
+    earlier: impl Iterator<Item = &'a Group> + Clone,
+) -> Result<()> {
     for name in Words::all(&settings.require_pass) {
-        let is_named = |own: &str| own == name || own.strip_prefix("secret/") == Some(name);
-        let Some((_, own)) = earlier.iter().find(|(own, _)| is_named(own)) else {
+        let is_named =
+            |it: &&Group| it.name == *name || it.name.strip_prefix("secret/") == Some(name);
+        let Some(other) = earlier.clone().find(is_named) else {
             refuse!(
-                "{}/{GROUP}: `require_pass` names {name}, which is no earlier group; a cycle cannot be judged",
-                text::name(path)
+                "data/{}/{GROUP}: `require_pass` names {}, which is no earlier group; a cycle cannot be judged",
+                group.name,
+                text::name(name)
             )
         };
-        tests.extend(own.iter().copied());
+        group.require(other.as_required().map(|(test, _)| (test, Worth::passing())));
     }
-    Ok(tests.into_iter().collect())
+    Ok(())
 }
 
 /// Every test at any depth, each with the validator's arguments that are nearest to it.
@@ -172,14 +167,14 @@ impl GroupYaml {
         Ok((own, values))
     }
 
-    /// The drafts of 2023-07 still gave the file its legacy name.
+    /// BAPCtools still takes the file under its legacy name.
     fn of_folder(data: &Data, folder: &Path, parent: &Value) -> Result<(Self, Value)> {
         let (_, draft) = Self::read(data, &folder.join(LEGACY_GROUP), parent)?;
         Self::read(data, &folder.join(GROUP), &draft)
     }
 
     fn most(&self) -> Option<f64> {
-        self.max_score.map_or(Some(100.0), |it| it.0)
+        self.max_score?.0
     }
 
     fn combine(&self, path: &Path, usual: Aggregation) -> Result<Combine> {

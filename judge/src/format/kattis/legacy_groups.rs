@@ -18,15 +18,15 @@ pub fn read(
     data: &mut Data,
     problem: &ProblemYaml,
     is_scored: bool,
-    has_awards: bool,
+    awards: Awards,
 ) -> Result<Group> {
-    let awards = if has_awards { Awards::Unbounded } else { Awards::Undefined };
     let mut root = group(data, problem, &awards, "data".as_ref(), &Value::Null)?;
+    let has_secret = root.groups().iter().any(|group| group.name == "secret");
+    let must_be_generated = !has_secret && (is_scored || data.folder.has("generators"));
+    require!(!must_be_generated, "{SECRET} holds no tests; {NOT_GENERATED}");
     if !is_scored {
         return Ok(Group::pass_fail(vec![Member::Group(root)]));
     }
-    let has_secret = root.groups().iter().any(|group| group.name == "secret");
-    require!(has_secret, "{SECRET} holds no tests; {NOT_GENERATED}");
     let ignores_sample = root.counts_last_only;
     for top in root.subgroups_mut().filter(|top| !(ignores_sample && top.name == "sample")) {
         top.subgroups_mut().for_each(|group| group.is_shown = true);
@@ -57,15 +57,20 @@ fn group(
         let old = TestdataYaml { on_reject, range, accept_score, reject_score, ..<_>::default() };
         values = inherit(json!(old), &values);
     }
-    let settings: TestdataYaml = convert(&values, PROBLEM)?;
+    let settings: TestdataYaml = convert(&values, PROBLEM, HARMLESS_FOR_TESTS)?;
     let mut group = rules(&settings).map_err(|fault| fault.about(text::name(file)))?;
     let worth = Worth {
         accepted: settings.accept_score.map_or(1.0, |it| it.0),
         rejected: settings.reject_score.map_or(0.0, |it| it.0),
-        awards: awards.clone(),
+        awards: match awards {
+            Awards::Unbounded { is_required: false } if settings.accept_score.is_some() => {
+                Awards::Absolute
+            }
+            other => other.clone(),
+        },
+        ..Worth::default()
     };
-    let flags =
-        [&problem.validator_flags, &settings.output_validator_flags].map(Words::all).concat();
+    let is_draft = problem.problem_format_version == Some(Version::Draft);
     for item in data.items(path)? {
         match item {
             Item::Folder(inner) => {
@@ -76,8 +81,15 @@ fn group(
             Item::Test(stem)
                 if path.starts_with(SAMPLE) && !data.folder.has(with_suffix(&stem, "ans")) => {}
             Item::Test(stem) => {
-                data.folder.file(with_suffix(&stem, "ans"))?;
-                group.members.push(Member::Test(data.add(&stem, flags.clone())?, worth.clone()));
+                // BAPCtools lets a test of 2023-07 have settings of its own, and no answer.
+                let own = if is_draft {
+                    data.settings(&with_suffix(&stem, "yaml"), &values)?.0
+                } else {
+                    data.folder.file(with_suffix(&stem, "ans")).map(|_| settings.clone())?
+                };
+                let own = own.output_validator_args.or(own.output_validator_flags);
+                let flags = [&problem.validator_flags, &own].map(Words::all).concat();
+                group.members.push(Member::Test(data.add(&stem, flags)?, worth.clone()));
             }
         }
     }
@@ -103,7 +115,7 @@ fn rules(settings: &TestdataYaml) -> Result<Group> {
     let accepts = &mut group.accepts;
     accepts.names_worst = true;
     for flag in flags {
-        let Ok(known) = convert(&json!(flag), "") else {
+        let Ok(known) = convert(&json!(flag), "", &[]) else {
             refuse!("`grader_flags` has `{}`, which is not supported", text::name(flag))
         };
         match known {

@@ -1,6 +1,7 @@
 //! The problem package format of Kattis and the ICPC: legacy, 2023-07 and 2025-09.
 
 mod data;
+mod domjudge;
 mod groups;
 mod legacy_groups;
 mod read;
@@ -9,10 +10,22 @@ mod submissions;
 mod write;
 
 use super::host::{Format, Host};
+use crate::fault::refuse;
 use crate::problem::Convention;
 
 pub const FORMAT: Format =
     Format { marker: settings::PROBLEM, read: read::read, hosts: &[KATTIS, ICPC, DOMJUDGE] };
+
+/// A package without `problem.yaml`, which only DOMjudge takes.
+pub const DOMJUDGE_ONLY: Format = Format {
+    marker: settings::DOMJUDGE_INI,
+    read: |_| {
+        refuse!(
+            "this package of DOMjudge has no problem.yaml, so it holds no interactor; DOMjudge keeps that on its server"
+        )
+    },
+    hosts: &[],
+};
 
 const KATTIS: Host = Host {
     name: "kattis",

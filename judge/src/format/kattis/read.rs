@@ -6,13 +6,15 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::data::Data;
+use super::data::{Data, list};
 use super::settings::*;
-use super::{groups, legacy_groups, submissions};
-use crate::fault::{Fault, Result, refuse, require};
+use super::{domjudge, groups, legacy_groups, submissions};
+use crate::fault::{Result, refuse, require};
 use crate::format::folder::Folder;
-use crate::format::settings::{self, Number, Seconds, Words, scalar};
+use crate::format::settings::{self, Words, scalar};
 use crate::problem::additions::{Constants, StubSet};
+use crate::problem::declared::TimeRule;
+use crate::problem::group::Awards;
 use crate::problem::{Convention, Problem};
 use crate::program::{Bundle, imports};
 use crate::units::Bytes;
@@ -25,8 +27,8 @@ const MEMORY: Bytes = Bytes::mib(2048);
 const MAX_CONSTANT_BYTES: usize = 256;
 
 pub fn read(folder: &Folder) -> Result<Problem> {
-    let stated: ProblemYaml = settings::read(folder, PROBLEM)?;
-    let is_legacy = stated.problem_format_version != Some(Version::Current);
+    let stated: ProblemYaml = settings::read(folder, PROBLEM, HARMLESS)?;
+    let version = stated.problem_format_version.unwrap_or(Version::Legacy);
     let mut traits = Vec::new();
     for (key, words) in [("type", &stated.r#type), ("validation", &stated.validation)] {
         for word in Words::all(words).iter().map(|word| word.to_lowercase()) {
@@ -47,8 +49,19 @@ pub fn read(folder: &Folder) -> Result<Problem> {
 
     let constants = constants(&stated.constants.clone().unwrap_or_default())?;
     let mut data = Data::new(folder, &constants);
-    let scoring = if is_legacy {
-        legacy_groups::read(&mut data, &stated, has("scoring"), has("score"))?
+    // problemtools scores 2023-07 by the legacy rules. Only its last drafts had the newer file.
+    let has_newer_groups = || {
+        files::walk(&folder.find("data").ok()?).ok()?.into_iter().find(|it| it.file_name() == GROUP)
+    };
+    let has_legacy_groups =
+        version == Version::Legacy || (version == Version::Draft && has_newer_groups().is_none());
+    let scoring = if has_legacy_groups {
+        let awards = match version {
+            _ if has("score") => Awards::Unbounded { is_required: true },
+            Version::Draft if has("scoring") => Awards::Unbounded { is_required: false },
+            _ => Awards::Undefined,
+        };
+        legacy_groups::read(&mut data, &stated, has("scoring"), awards)?
     } else {
         groups::read(&mut data, has("scoring"))?
     };
@@ -60,24 +73,36 @@ pub fn read(folder: &Folder) -> Result<Problem> {
         }
         one => scalar(one),
     });
-    let mut problem =
-        Problem::new(name.unwrap_or(folder.name()), Convention::Kattis, validator(folder)?);
+    let mut problem = Problem::new(
+        name.unwrap_or(folder.name()),
+        Convention::Kattis,
+        validator(folder, version)?,
+    );
     problem.programs.scorer =
         scoring.has_scorer().then(|| only_program(folder, "graders")).transpose()?;
-    problem.solutions = submissions::read(&data, is_legacy)?;
+    let judges_whole = version == Version::Legacy
+        || (has_legacy_groups && (has("scoring") || !folder.has(submissions::FILE)));
+    problem.solutions = submissions::read(&data, version, judges_whole, &mut problem.building)?;
     (problem.tests, problem.scoring) = (data.tests, scoring);
-    problem.additions.sets = includes(folder, is_legacy)?;
+    problem.additions.sets = includes(folder, version)?;
 
     let limits = stated.limits;
-    problem.time_limit = limits.time_limit.map(|it| it.0).or(domjudge_time_limit(folder)?);
+    problem.time_limit = limits.time_limit.map(|it| it.0).or(domjudge::time_limit(folder)?);
     problem.memory_limit = Some(limits.memory.map_or(MEMORY, |it| it.0));
     problem.programs.time_limit = limits.validation_time.map(|it| it.0);
-    problem.time_rule.step = limits.time_resolution.map_or(problem.time_rule.step, |it| it.0);
-    problem.time_rule.multiplier = if is_legacy {
-        limits.time_multiplier.map_or(5.0, |it| it.0)
-    } else {
-        limits.time_multipliers.and_then(|all| all.ac_to_time_limit).map_or(2.0, |it| it.0)
-    };
+    problem.programs.memory_limit = limits.validation_memory.map(|it| it.0);
+    let multiplier =
+        limits.time_multipliers.and_then(|all| all.ac_to_time_limit).or(limits.time_multiplier);
+    problem.time_rule = Some(TimeRule {
+        multiplier: multiplier
+            .map_or(if version == Version::Legacy { 5.0 } else { 2.0 }, |it| it.0),
+        step: limits.time_resolution.map_or(Duration::from_secs(1), |it| it.0),
+    });
+    problem.building.dialect = Some("kattis");
+    problem.building.max_source = limits.code.map(|kib| Bytes::kib(kib.0 as u64));
+    let codes =
+        stated.languages.filter(|codes| !codes.0.iter().any(|it| it.eq_ignore_ascii_case("all")));
+    problem.building.languages = codes.map(|codes| codes.0.iter().map(|it| language(it)).collect());
     Ok(Problem { constants, ..problem })
 }
 
@@ -88,7 +113,9 @@ fn constants(stated: &BTreeMap<String, Value>) -> Result<Constants> {
         let variants =
             if value.is_object() { value } else { &serde_json::json!({ "value": value }) };
         let place = format!("{PROBLEM}: the constant {}", text::name(name));
-        for (variant, value) in settings::convert::<BTreeMap<String, String>>(variants, &place)? {
+        for (variant, value) in
+            settings::convert::<BTreeMap<String, String>>(variants, &place, &[])?
+        {
             require!(
                 value.len() <= MAX_CONSTANT_BYTES,
                 "{place} is longer than {MAX_CONSTANT_BYTES} bytes"
@@ -102,33 +129,51 @@ fn constants(stated: &BTreeMap<String, Value>) -> Result<Constants> {
     Ok(constants)
 }
 
-/// Each language's folder is copied over a solution. Since 2023-07, `default` serves the others.
-fn includes(folder: &Folder, is_legacy: bool) -> Result<Vec<StubSet>> {
+/// Each language's folder is copied over a solution, and `default` serves the other languages.
+/// problemtools, which runs the older versions, gives `default` to all of them.
+fn includes(folder: &Folder, version: Version) -> Result<Vec<StubSet>> {
     let own = LANGUAGES.into_iter().map(|(extension, code)| (Some(extension.to_owned()), code));
-    let mut sets = Vec::new();
-    for (extension, code) in own.chain((!is_legacy).then_some((None, "default"))) {
+    let files = |code: &str| {
         let (place, mut bundle) = (format!("{INCLUDE}/{code}"), Bundle::new(&[]));
         if folder.has_folder(&place) {
             bundle.add(&folder.find(place)?, "".as_ref())?;
-            let files = bundle.files.iter().map(|it| (it.name.clone(), it.path.clone())).collect();
-            sets.push(StubSet { extension, files, main: None });
+        }
+        Ok(bundle
+            .files
+            .iter()
+            .map(|it| (it.name.clone(), it.path.clone()))
+            .collect::<BTreeMap<_, _>>())
+    };
+    let mut sets = Vec::new();
+    for (extension, code) in own.chain([(None, "default")]) {
+        let own: Result<_> = files(code);
+        if let Some(own) = Some(own?).filter(|own| !own.is_empty()) {
+            let mut all =
+                if version == Version::Current { BTreeMap::new() } else { files("default")? };
+            all.extend(own);
+            sets.push(StubSet {
+                extension,
+                files: all.into_iter().collect(),
+                ..StubSet::default()
+            });
         }
     }
     Ok(sets)
 }
 
-fn validator(folder: &Folder) -> Result<PathBuf> {
+fn validator(folder: &Folder, version: Version) -> Result<PathBuf> {
     if !folder.has_folder(VALIDATOR) {
-        return only_program(folder, LEGACY_VALIDATORS);
+        let is_legacy = version == Version::Legacy || folder.has(LEGACY_VALIDATORS);
+        return only_program(folder, if is_legacy { LEGACY_VALIDATORS } else { VALIDATOR });
     }
-    match &*folder.list(VALIDATOR)? {
+    match &*list(folder, VALIDATOR)? {
         [inner] if folder.has_folder(inner) => folder.program(inner),
         _ => folder.program(VALIDATOR),
     }
 }
 
 fn only_program(folder: &Folder, place: &str) -> Result<PathBuf> {
-    let mut entries = folder.list(place)?;
+    let mut entries = list(folder, place)?;
     entries.retain(|it| !imports::is_header(it) && !files::has_extension(it, &["md", "txt"]));
     match &*entries {
         [only] => folder.program(only),
@@ -138,20 +183,4 @@ fn only_program(folder: &Folder, place: &str) -> Result<PathBuf> {
             entries.iter().map(text::name).collect::<Vec<_>>().join(", ")
         ),
     }
-}
-
-fn domjudge_time_limit(folder: &Folder) -> Result<Option<Duration>> {
-    let value = |line: &str| {
-        let (key, value) = line.split([';', '#']).next()?.split_once('=')?;
-        let value = value.trim().trim_matches(['\'', '"']);
-        key.trim().eq_ignore_ascii_case(DOMJUDGE_TIME_KEY).then(|| value.to_owned())
-    };
-    let (file, stated) = if folder.has(TIME_LIMIT) {
-        (TIME_LIMIT, Some(folder.read(TIME_LIMIT)?))
-    } else {
-        (DOMJUDGE_INI, folder.read_or_empty(DOMJUDGE_INI)?.lines().find_map(value))
-    };
-    let parse = |text| Some(Seconds::try_from(Number::try_from(text).ok()?).ok()?.0);
-    let refusal = Fault::Setup(format!("{file}: expected a time limit in seconds"));
-    stated.map(|text: String| parse(text).ok_or(refusal)).transpose()
 }

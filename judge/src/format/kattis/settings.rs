@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::format::settings::{Mib, Number, Seconds, Words};
+use crate::format::settings::{Mib, Names, Number, Seconds, Words};
 
 pub const PROBLEM: &str = "problem.yaml";
 pub const LEGACY_GROUP: &str = "testdata.yaml";
 pub const GROUP: &str = "test_group.yaml";
 pub const TIME_LIMIT: &str = ".timelimit";
 pub const DOMJUDGE_INI: &str = "domjudge-problem.ini";
-pub const DOMJUDGE_TIME_KEY: &str = "timelimit";
 pub const LEGACY_VALIDATORS: &str = "output_validators";
 pub const VALIDATOR: &str = "output_validator";
 pub const INCLUDE: &str = "include";
@@ -22,6 +21,35 @@ pub const PARTIALLY_ACCEPTED: &str = "partially_accepted";
 pub const WRONG_ANSWER: &str = "wrong_answer";
 pub const SAMPLE: &str = "data/sample";
 pub const SECRET: &str = "data/secret";
+
+/// The keys of `problem.yaml` that cannot change a score.
+#[rustfmt::skip]
+pub const HARMLESS: Names = &[
+    // They describe the problem.
+    "uuid", "version", "author", "credits", "source", "source_url", "license", "rights_owner",
+    "embargo_until", "embargo-until", "keywords", "difficulty", "oj", "oj-lab-metadata",
+    "short_name", "short-name",
+    // They are margins for the package's slow solutions, and set no limit.
+    "time_safety_margin", "time_limit_to_tle", "time_for_AC_submissions",
+    // The host promises at least this much, and may give more.
+    "compilation_time", "compilation_memory", "validation_output",
+    "visualizer_time", "visualizer_memory", "generator_time",
+    // No tool of the format counts the output of an interactive solution, or forbids its files.
+    "output", "allow_file_writing",
+    // It is only for problems with several passes.
+    "validation_passes",
+];
+
+/// The same, for the settings of a group or a test.
+#[rustfmt::skip]
+pub const HARMLESS_FOR_TESTS: Names = &[
+    // They go to programs that do not judge a solution.
+    "input_validator_flags", "input_validator_args", "answer_validator_args",
+    "input_visualizer_args", "output_visualizer_args", "test_case_visualizer_args",
+    "static_validator_args",
+    // They are only shown.
+    "full_feedback", "hint", "description",
+];
 
 /// The extension of each language, and the name of its folder in `include`.
 pub const LANGUAGES: [(&str, &str); 11] = [
@@ -57,20 +85,18 @@ pub struct ProblemYaml {
     pub license: &'static str,
     #[serde(default)]
     pub limits: Limits,
+    pub languages: Option<Words>,
     /// Each is one value, or a `value` with variants such as `tex`.
     pub constants: Option<BTreeMap<String, Value>>,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Version {
     #[serde(rename = "legacy", alias = "legacy-icpc")]
     Legacy,
-    #[serde(
-        rename = "2025-09",
-        alias = "2025-09-draft",
-        alias = "2023-07",
-        alias = "2023-07-draft"
-    )]
+    #[serde(rename = "2023-07", alias = "2023-07-draft")]
+    Draft,
+    #[serde(rename = "2025-09", alias = "2025-09-draft")]
     Current,
 }
 
@@ -82,6 +108,9 @@ pub struct Limits {
     pub time_multipliers: Option<Multipliers>,
     pub time_resolution: Option<Seconds>,
     pub validation_time: Option<Seconds>,
+    pub validation_memory: Option<Mib>,
+    /// The size of a solution's sources, in KiB.
+    pub code: Option<Number>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -91,7 +120,6 @@ pub struct Multipliers {
 
 /// Old packages keep settings here that hold for every group.
 #[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Grading {
     pub objective: Option<Objective>,
     pub show_test_data_groups: Option<Value>,
@@ -109,7 +137,6 @@ pub enum Objective {
 
 /// The settings of a group in the legacy format.
 #[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct TestdataYaml {
     pub on_reject: Option<OnReject>,
     pub range: Option<Words>,
@@ -117,8 +144,9 @@ pub struct TestdataYaml {
     pub grader_flags: Option<Words>,
     pub accept_score: Option<Number>,
     pub reject_score: Option<Number>,
-    pub input_validator_flags: Option<Value>,
     pub output_validator_flags: Option<Words>,
+    /// Its name in BAPCtools.
+    pub output_validator_args: Option<Words>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -151,4 +179,10 @@ pub enum GraderFlag {
 pub enum Scorer {
     Default,
     Custom,
+}
+
+/// Our name for a language, from its code. One that we do not know keeps its code.
+pub fn language(code: &str) -> String {
+    let known = LANGUAGES.into_iter().find(|row| row.1.eq_ignore_ascii_case(code));
+    known.map_or(code, |row| row.0).to_owned()
 }

@@ -17,7 +17,7 @@ pub fn legacy(export: &Export, tree: &mut Tree) -> Result<()> {
     add_statement(export, tree, "problem_statement");
     settings.r#type = Some(Words::of("scoring"));
     settings.grading = Some(Grading { show_test_data_groups: Some(true.into()), ..<_>::default() });
-    settings.limits.time_multiplier = Some(Number(export.problem.time_rule.multiplier));
+    settings.limits.time_multiplier = export.problem.time_rule.map(|rule| Number(rule.multiplier));
     tree.add(PROBLEM, yaml(&settings)?);
     tree.add(TIME_LIMIT, format!("{}\n", export.time.as_secs_f64()));
     tree.warning = Some("this format cannot fix a time limit, so ask your host to set it".into())
@@ -69,7 +69,7 @@ pub fn icpc(export: &Export, tree: &mut Tree) -> Result<()> {
 pub fn domjudge(export: &Export, tree: &mut Tree) -> Result<()> {
     let settings = common(export, tree, &format!("{LEGACY_VALIDATORS}/interactor"))?;
     tree.add(PROBLEM, yaml(&settings)?);
-    tree.add(DOMJUDGE_INI, format!("{DOMJUDGE_TIME_KEY} = {}\n", export.time.as_secs_f64()));
+    tree.add(DOMJUDGE_INI, super::domjudge::ini(export.time));
     // DOMjudge looks for the statement at the package's root.
     if let Some(file) = &export.publication.statement.file {
         tree.add(format!("problem.{}", file.extension), &*file.bytes);

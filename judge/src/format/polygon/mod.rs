@@ -1,7 +1,9 @@
 //! Polygon's full package, which `problem.xml` describes.
 
+mod groups;
 mod read;
 mod write;
+mod xml;
 
 use super::host::{Format, Host};
 

@@ -2,101 +2,162 @@
 
 use std::path::PathBuf;
 
-use itertools::Itertools;
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 
+use super::groups;
+use super::xml::{self, all, first, stated, values};
 use crate::fault::{Blame, Fault, Result, refuse, require};
 use crate::format::folder::Folder;
 use crate::format::settings::{Number, Seconds, Size};
 use crate::problem::additions::StubSet;
+use crate::problem::building::{Build, Building};
 use crate::problem::declared::{ANY, Declared, Rule, ScoreRule};
-use crate::problem::group::{Awards, Combine, Group, Member, Worth};
+use crate::problem::group::{Group, Member, Worth};
 use crate::problem::{Convention, Input, Problem, Test};
+use crate::program::imports;
 use crate::text;
-use crate::units::number;
 
 pub const DESCRIPTOR: &str = "problem.xml";
 
-/// The XML parser recurses, so a deeper file could overflow the stack.
-const MAX_DEPTH: i64 = 200;
+/// The first word of a source's type, and the extension of that language.
+const TYPES: [(&str, &str); 10] = [
+    ("c", "c"),
+    ("cpp", "cpp"),
+    ("csharp", "cs"),
+    ("go", "go"),
+    ("java", "java"),
+    ("js", "js"),
+    ("kotlin", "kt"),
+    ("pascal", "pas"),
+    ("python", "py"),
+    ("rust", "rs"),
+];
 
 pub fn read(folder: &Folder) -> Result<Problem> {
-    let xml = folder.read(DESCRIPTOR)?;
-    require!(depth(&xml) <= MAX_DEPTH, "{DESCRIPTOR} is nested more than {MAX_DEPTH} deep");
-    let document = Document::parse(xml.trim_start()).or_setup(DESCRIPTOR)?;
-    describe(folder, document.root_element()).map_err(|fault| fault.about(DESCRIPTOR))
+    let text = folder.read_settings(DESCRIPTOR)?;
+    let read = xml::parse(&text).and_then(|document| describe(folder, document.root_element()));
+    read.map_err(|fault| fault.about(DESCRIPTOR))
 }
 
 fn describe(folder: &Folder, root: Node) -> Result<Problem> {
     let judging = first(root, "judging").ok_or(Fault::setup("there is no <judging>"))?;
     let interactor = first(root, "assets/interactor")
         .ok_or(Fault::setup("there is no <interactor>, and batch problems are not supported"))?;
-    for node in [judging, interactor] {
-        require!(
-            node.attribute("run-count").is_none_or(|count| count == "1"),
-            "`run-count` asks for several runs, and multi-pass problems are not supported"
-        );
+    let runs = match judging.attribute("run-count").or(interactor.attribute("run-count")) {
+        None if values(root, "tags/tag", "value").contains(&"run-twice") => {
+            Some("the tag `run-twice`")
+        }
+        count => count.filter(|&count| count != "1").map(|_| "`run-count`"),
+    };
+    if let Some(what) = runs {
+        refuse!("{what} asks for several runs, and multi-pass problems are not supported");
     }
+    xml::refuse_unknown(root)?;
     for key in ["input-file", "output-file"] {
         require!(
             judging.attribute(key).is_none_or(|name| ["", "stdin", "stdout"].contains(&name)),
             "`{key}` names a file, which is not supported"
         );
     }
-    let testset =
-        all(judging, "testset").into_iter().find(|set| set.attribute("name") == Some("tests"));
-    let testset = testset.ok_or(Fault::setup("there is no testset named `tests`"))?;
 
     let names = all(root, "names/name");
-    let name = names
-        .iter()
-        .find(|name| name.attribute("language") == Some("english"))
-        .or(names.first())
-        .and_then(|name| name.attribute("value"));
-    let mut problem = Problem::new(
-        name.map_or(folder.name(), String::from),
-        Convention::Testlib,
-        source(folder, interactor)?,
-    );
-    problem.programs.checker =
-        first(root, "assets/checker").map(|checker| source(folder, checker)).transpose()?;
+    let name =
+        names.iter().find(|name| name.attribute("language") == Some("english")).or(names.first());
+    let name = name.and_then(|name| name.attribute("value")).map_or(folder.name(), String::from);
+    let mut building = Building { dialect: Some("polygon"), ..Building::default() };
+    let mut source = |program| source(folder, program, &mut building);
+    let mut problem = Problem::new(name, Convention::Testlib, source(interactor)?);
+    problem.programs.checker = first(root, "assets/checker").map(&mut source).transpose()?;
     problem.programs.testlib = folder.file("files/testlib.h").ok();
-    problem.time_limit = stated(testset, "time-limit")?
-        .map(|ms| Seconds::try_from(Number(ms / 1000.0)).map(|it| it.0).or_setup("<time-limit>"))
-        .transpose()?;
-    problem.memory_limit = stated(testset, "memory-limit")?
-        .map(|bytes| Size::<1>::try_from(Number(bytes)).map(|it| it.0).or_setup("<memory-limit>"))
-        .transpose()?;
-    problem.tests = tests(folder, testset)?;
-    require!(
-        stated(testset, "test-count")?.is_none_or(|count| count == problem.tests.len() as f64),
-        "<test-count> is not the number of <test>s"
-    );
-    let is_percent = root
-        .descendants()
-        .any(|node| node.attribute("treat-points-from-checker-as-percent") == Some("true"));
-    problem.scoring = scoring(testset, is_percent)?;
+    add_testsets(folder, judging, &mut problem)?;
     problem.additions.sets = resources(folder, root)?;
 
-    let mut solutions = Vec::new();
     for solution in all(root, "assets/solutions/solution") {
-        let tag = solution.attribute("tag").unwrap_or_default();
-        let name = values(solution, "source", "path").concat();
-        if tag != "do-not-run" && folder.has(&name) {
-            let declared = Declared::new(folder.program(&name)?, name.as_ref(), tag);
-            problem.programs.answers_by =
-                problem.programs.answers_by.or((tag == "main").then(|| declared.path.clone()));
-            solutions.push(Declared { rules: rule(tag).into_iter().collect(), ..declared });
+        let (tag, name) = (
+            solution.attribute("tag").unwrap_or_default(),
+            values(solution, "source", "path").concat(),
+        );
+        if tag == "do-not-run" || !folder.has(&name) {
+            continue;
         }
+        let mut declared = Declared::new(source(solution)?, name.as_ref(), tag);
+        declared.rules.extend(rule(tag));
+        for extra in all(solution, "extra-tags/extra-tag") {
+            let (group, tag) =
+                (extra.attribute("group"), extra.attribute("tag").unwrap_or_default());
+            let is_whole = group.is_none() && all(judging, "testset").len() == 1;
+            if let Some(rule) = rule(tag).filter(|_| group.is_some() || is_whole) {
+                declared.rules.push(Rule { scope: group.map(String::from), ..rule });
+                declared.label += &text::name(format!("; {tag} on {}", group.unwrap_or("all")));
+            }
+        }
+        if tag == "main" {
+            problem.programs.model = Some(declared.path.clone());
+        }
+        problem.solutions.push(declared);
     }
-    if let Some(Test { name, .. }) = problem.tests.iter().find(|test| test.answer.is_none()) {
-        let has_main = problem.programs.answers_by.is_some();
-        require!(has_main, "test {name} has no answer, and there is no main solution to make it");
+    if let Some(test) = problem.tests.iter().find(|test| test.answer.is_none()) {
+        require!(
+            problem.programs.model.is_some(),
+            "test {} has no answer, and there is no main solution to make it",
+            test.name
+        );
     }
-    Ok(Problem { solutions, ..problem })
+    Ok(Problem { building, ..problem })
 }
 
-fn tests(folder: &Folder, testset: Node) -> Result<Vec<Test>> {
+/// A solution must pass every testset. Only `tests` gives points, as on Codeforces after `pretests`.
+fn add_testsets(folder: &Folder, judging: Node, problem: &mut Problem) -> Result<()> {
+    let mut testsets = all(judging, "testset");
+    testsets.retain(|&set| first(set, "tests/test").is_some());
+    let (is_percent, mut groups) =
+        (judging.attribute("treat-points-from-checker-as-percent") == Some("true"), Vec::new());
+    let limits = |set| Ok::<_, Fault>((stated(set, "time-limit")?, stated(set, "memory-limit")?));
+    let Some((time, memory)) = testsets.first().map(|&set| limits(set)).transpose()? else {
+        return Ok(());
+    };
+    let time = time.map(|ms| Seconds::try_from(Number(ms / 1000.0)).or_setup("<time-limit>"));
+    let memory = memory.map(|bytes| Size::<1>::try_from(Number(bytes)).or_setup("<memory-limit>"));
+    problem.time_limit = time.transpose()?.map(|it| it.0);
+    problem.memory_limit = memory.transpose()?.map(|it| it.0);
+    for &testset in &testsets {
+        let name = text::name(testset.attribute("name").unwrap_or_default());
+        require!(
+            limits(testset)? == limits(testsets[0])?,
+            "the testset {name} has limits of its own, which is not supported"
+        );
+        let own = groups::read(testset, problem.tests.len(), is_percent)?;
+        let is_scored = own.iter().any(|group| group.out_of() != Some(0.0));
+        let prefix = if name == "tests" { String::new() } else { format!("{name}/") };
+        problem.tests.extend(tests(folder, testset, &prefix)?);
+        groups.push((name, own, is_scored));
+    }
+    crate::format::test_files::make_unique(problem.tests.iter_mut().map(|test| &mut test.name));
+
+    if groups.iter().all(|(.., is_scored)| !is_scored) {
+        // The groups stay, since a solution's tags may name them.
+        let unscored = |group: Group| {
+            let members = Member::tests(group.tests().into_iter().map(|it| it.0), &Worth::of(1.0));
+            Member::Group(Group {
+                name: group.name,
+                members,
+                stops_at_rejection: true,
+                ..Group::default()
+            })
+        };
+        problem.scoring =
+            Group::pass_fail(groups.into_iter().flat_map(|it| it.1).map(unscored).collect());
+        return Ok(());
+    }
+    groups.retain(|(name, ..)| name != "pretests" || testsets.len() == 1);
+    let Ok([(_, groups, _)]) = <[_; 1]>::try_from(groups) else {
+        refuse!("there are points and several testsets, and Polygon does not say how those add up")
+    };
+    problem.scoring.members = groups.into_iter().map(Member::Group).collect();
+    Ok(())
+}
+
+fn tests(folder: &Folder, testset: Node, prefix: &str) -> Result<Vec<Test>> {
     let pattern =
         |key, usual| first(testset, key).and_then(|node| node.text()).map_or(usual, str::trim);
     let (inputs, answers) = (
@@ -112,11 +173,17 @@ fn tests(folder: &Folder, testset: Node) -> Result<Vec<Test>> {
         );
         let answer = folder.has(&answer).then(|| folder.file(&answer)).transpose()?;
         let input = folder.file(&input)?;
-        Ok(Test { answer, ..Test::new(text::file_name(&input), Input::File(input)) })
+        Ok(Test {
+            answer,
+            ..Test::new(format!("{prefix}{}", text::file_name(&input)), Input::File(input))
+        })
     };
-    let mut tests =
+    let tests =
         all(testset, "tests/test").into_iter().zip(1..).map(test).collect::<Result<Vec<_>>>()?;
-    crate::format::test_files::make_unique(tests.iter_mut().map(|test| &mut test.name));
+    require!(
+        stated(testset, "test-count")?.is_none_or(|count| count == tests.len() as f64),
+        "<test-count> is not the number of <test>s"
+    );
     Ok(tests)
 }
 
@@ -134,112 +201,38 @@ fn fill(pattern: &str, number: usize) -> Result<String> {
     )))
 }
 
-fn scoring(testset: Node, is_percent: bool) -> Result<Group> {
-    let (tests, declared) = (all(testset, "tests/test"), all(testset, "groups/group"));
-    let points = |node| stated(node, "points");
-    if tests
-        .iter()
-        .chain(&declared)
-        .all(|&node| points(node).is_ok_and(|points| points.unwrap_or_default() == 0.0))
-    {
-        return Ok(Group::pass_fail(Member::tests(0..tests.len(), &Worth::of(1.0))));
-    }
-    let names = tests.iter().map(|test| test.attribute("group").unwrap_or_default()).unique();
-    let tests_of = |name| {
-        tests
-            .iter()
-            .enumerate()
-            .filter(move |(_, test)| test.attribute("group").unwrap_or_default() == name)
-    };
-    let is_required =
-        |name| declared.iter().flat_map(|&group| dependencies(group)).any(|other| other == name);
-
-    let mut groups = Vec::new();
-    for name in names {
-        let node = declared.iter().find(|group| group.attribute("name") == Some(name)).copied();
-        let is_complete = match node.and_then(|group| group.attribute("points-policy")) {
-            None | Some("each-test") => false,
-            Some("complete-group") => true,
-            Some(other) => {
-                refuse!("the points policy {} is not supported", text::quote(other.as_bytes()))
-            }
-        };
-        let (mut members, mut sum) = (Vec::new(), 0.0);
-        for (index, &test) in tests_of(name) {
-            let points = points(test)?.unwrap_or_default();
-            sum += points;
-            // Polygon does not document whether a test with part of its points passes a whole group
-            // or meets a dependency, so such an award is refused.
-            let awards = if is_complete || is_required(name) {
-                Awards::Undefined
-            } else {
-                Awards::OutOf(
-                    if is_percent { 100.0 } else { points },
-                    "see `points` in problem.xml".into(),
-                )
-            };
-            members.push(Member::Test(index, Worth { awards, ..Worth::of(points) }));
-        }
-        let stated = node.map(points).transpose()?.flatten().filter(|_| sum == 0.0);
-        let required = required_groups(name, &declared)?;
-        groups.push(Member::Group(Group {
-            name: if name.is_empty() { "no group".to_owned() } else { text::name(name) },
-            members,
-            combine: if is_complete { Combine::IfAccepted(stated) } else { Combine::Sum },
-            stops_at_rejection: is_complete,
-            requires: required.into_iter().flat_map(tests_of).map(|(index, _)| index).collect(),
-            is_shown: true,
-            ..Group::default()
-        }));
-    }
-    Ok(Group { members: groups, ..Group::default() })
-}
-
-fn dependencies<'a>(group: Node<'a, '_>) -> Vec<&'a str> {
-    values(group, "dependencies/dependency", "group")
-}
-
-/// The groups that `name` depends on, directly or not.
-fn required_groups<'a>(name: &'a str, declared: &[Node<'a, '_>]) -> Result<Vec<&'a str>> {
-    let (mut required, mut pending) = (Vec::new(), vec![name]);
-    while let Some(next) = pending.pop() {
-        let group = declared.iter().find(|group| group.attribute("name") == Some(next));
-        require!(
-            group.is_some() || next == name,
-            "a group depends on {}, which is no group",
-            text::quote(next.as_bytes())
-        );
-        for other in group.into_iter().flat_map(|&group| dependencies(group)) {
-            require!(other != name, "group {} is in a cycle of dependencies", text::name(name));
-            if !required.contains(&other) {
-                required.push(other);
-                pending.push(other);
-            }
-        }
-    }
-    Ok(required)
-}
-
-/// The files that are compiled with each solution.
+/// The files that are compiled with each solution. Polygon documents that only for C++.
 fn resources(folder: &Folder, root: Node) -> Result<Vec<StubSet>> {
-    let mut files = Vec::new();
+    let mut sets = TYPES
+        .map(|(_, extension)| StubSet { extension: Some(extension.into()), ..StubSet::default() });
     for file in all(root, "files/resources/file") {
-        if values(file, "assets/asset", "name").contains(&"solution") {
-            let (path, types) = (
-                file.attribute("path").unwrap_or_default(),
-                file.attribute("for-types").unwrap_or_default(),
-            );
-            let is_for_running =
-                values(file, "stages/stage", "name").iter().any(|&it| it != "compile");
-            require!(
-                types.starts_with("cpp.") && !is_for_running,
-                "{path} is a resource for solutions, and only those for compiling C++ are supported"
-            );
-            let path = folder.program(path)?;
-            files.push((path.file_name().unwrap_or_default().into(), path));
+        let (name, assets) =
+            (file.attribute("path").unwrap_or_default(), values(file, "assets/asset", "name"));
+        require!(
+            imports::is_header(name.as_ref())
+                || !assets.iter().any(|it| ["interactor", "checker"].contains(it)),
+            "{} is a resource for the interactor or the checker, and only a header is supported as one",
+            text::name(name)
+        );
+        let types = file.attribute("for-types").unwrap_or("*");
+        let is_for_compiling =
+            values(file, "stages/stage", "name").iter().all(|&stage| stage == "compile");
+        for ((word, _), set) in TYPES.iter().zip(&mut sets).filter(|_| assets.contains(&"solution"))
+        {
+            let is_for_it = |mask: &str| mask == "*" || language_word(mask) == *word;
+            if !types.split([';', ',', ' ']).any(is_for_it) {
+                continue;
+            }
+            let path = folder.program(name)?;
+            set.files.push((path.file_name().unwrap_or_default().into(), path));
+            if *word != "cpp" || !is_for_compiling {
+                let cause =
+                    "is a resource for solutions, and only those for compiling C++ are supported";
+                set.refusal = Some(format!("{} {cause}", text::name(name)));
+            }
         }
     }
-    Ok(vec![StubSet { extension: Some("cpp".into()), files, main: None }])
+    Ok(sets.into())
 }
 
 fn rule(tag: &str) -> Option<Rule> {
@@ -251,51 +244,29 @@ fn rule(tag: &str) -> Option<Rule> {
         "time-limit-exceeded-or-accepted" => Rule::any_of(&["AC", "TLE"]),
         "time-limit-exceeded-or-memory-limit-exceeded" => Rule::any_of(&["TLE", "RTE"]),
         "rejected" => Rule { score: ScoreRule::NotFull, ..Rule::any_of(&ANY) },
+        "failed" => Rule::only("JE"),
         _ => return None,
     })
 }
 
-fn source(folder: &Folder, program: Node) -> Result<PathBuf> {
-    let (role, path) = (program.tag_name().name(), values(program, "source", "path").concat());
-    let is_old =
-        ["python.2", "python.pypy2"].contains(&&*values(program, "source", "type").concat());
-    require!(!is_old, "the {role} is in Python 2, which is not supported");
-    require!(!path.is_empty(), "the {role} has no source");
-    folder.program(path)
+/// The `cpp` of `cpp.g++17`, or the `java` of `java11`.
+fn language_word(kind: &str) -> &str {
+    kind.split(|it: char| !it.is_ascii_alphabetic()).next().unwrap_or_default()
 }
 
-/// The number in a child or an attribute of this name.
-fn stated(node: Node, key: &str) -> Result<Option<f64>> {
-    let text = node.attribute(key).or(first(node, key).and_then(|child| child.text()));
-    text.map(|it| number(it).ok_or(Fault::Setup(format!("`{key}` must be a number")))).transpose()
-}
-
-/// An attribute of each element at `path`.
-fn values<'a>(node: Node<'a, '_>, path: &str, key: &str) -> Vec<&'a str> {
-    all(node, path).iter().filter_map(|it| it.attribute(key)).collect()
-}
-
-/// The elements at `path`, whose steps are separated by slashes.
-fn all<'a, 'input>(node: Node<'a, 'input>, path: &str) -> Vec<Node<'a, 'input>> {
-    path.split('/').fold(vec![node], |nodes, name| {
-        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect()
-    })
-}
-
-fn first<'a, 'input>(node: Node<'a, 'input>, path: &str) -> Option<Node<'a, 'input>> {
-    all(node, path).first().copied()
-}
-
-/// An upper bound on how deep the elements are nested.
-fn depth(xml: &str) -> i64 {
-    let step = |tag: &str| match tag.split('>').next().unwrap_or_default() {
-        tag if tag.starts_with('/') => -1,
-        tag if tag.starts_with(['!', '?']) || tag.ends_with('/') => 0,
-        _ => 1,
+/// The program's file. Its type, such as `cpp.gcc14-64-msys2-g++23`, goes into `building`.
+fn source(folder: &Folder, program: Node, building: &mut Building) -> Result<PathBuf> {
+    let name = values(program, "source", "path").concat();
+    require!(!name.is_empty(), "the {} has no source", program.tag_name().name());
+    let (path, kind) = (folder.program(name)?, values(program, "source", "type").concat());
+    let language = TYPES.into_iter().find(|row| row.0 == language_word(&kind)).map(|row| row.1);
+    let standard = kind.rsplit_once("++").or(kind.rsplit_once("ms20")).map(|it| it.1);
+    let (language, dialect) = match &*kind {
+        "python.2" | "python.pypy2" => (Some("python2"), None),
+        _ if kind.starts_with("python.pypy") => (language, Some("pypy".into())),
+        _ => (language, standard.map(|year| format!("c++{year}"))),
     };
-    let depths = xml.split('<').skip(1).scan(0, |depth, tag| {
-        *depth = 0.max(*depth + step(tag));
-        Some(*depth)
-    });
-    depths.max().unwrap_or_default()
+    let build = Build { language: language.map(String::from), dialect, ..Build::default() };
+    building.declared.insert(path.clone(), build);
+    Ok(path)
 }

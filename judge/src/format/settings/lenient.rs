@@ -1,5 +1,6 @@
 //! Fits settings, as people type them, to a serde type. Keys and choices may be in any letter case,
-//! a key without a value counts as absent, and every error names the file and the key.
+//! a key without a value counts as absent, and every error names the file and the key. A key that
+//! the type lacks is refused, unless its format lists it as harmless.
 
 use std::fmt::Display;
 
@@ -10,10 +11,10 @@ use serde_json::Value;
 use crate::fault::{Fault, Result, refuse};
 use crate::text;
 
-type Names = &'static [&'static str];
+pub type Names = &'static [&'static str];
 
-pub fn convert<T: DeserializeOwned>(value: &Value, file: &str) -> Result<T> {
-    serde_path_to_error::deserialize(Lenient(value)).map_err(|error| {
+pub fn convert<T: DeserializeOwned>(value: &Value, file: &str, harmless: Names) -> Result<T> {
+    serde_path_to_error::deserialize(Lenient(value, harmless)).map_err(|error| {
         match &*error.path().to_string() {
             "." => error.into_inner().about(file),
             key => Fault::Setup(format!("{file}: `{}` {}", text::name(key), error.inner())),
@@ -30,7 +31,8 @@ pub fn scalar(value: &Value) -> Option<String> {
     }
 }
 
-struct Lenient<'a>(&'a Value);
+/// A value, and the harmless keys.
+struct Lenient<'a>(&'a Value, Names);
 
 impl Lenient<'_> {
     fn text(&self) -> Result<String> {
@@ -60,7 +62,7 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let Value::Array(items) = self.0 else { refuse!("must be a list") };
-        visitor.visit_seq(SeqDeserializer::new(items.iter().map(Lenient)))
+        visitor.visit_seq(SeqDeserializer::new(items.iter().map(|item| Lenient(item, self.1))))
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -77,13 +79,14 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
             refuse!("must hold lines of the form `key: value`")
         };
         let given = map.iter().filter(|(_, value)| !value.is_null());
-        let given = given.map(|(key, value)| (spelling(key, keys), Lenient(value)));
-        // Most files have keys that do not concern us, but one that is nearly ours is a typing error.
-        for (key, _) in given.clone().filter(|(key, _)| !keys.contains(key)) {
-            let is_near =
-                |own: &&&str| strsim::osa_distance(&key.to_lowercase(), &own.to_lowercase()) == 1;
-            if let Some(near) = keys.iter().filter(|own| own.len() > 4).find(is_near) {
-                refuse!("`{}` is unknown; is it `{near}`?", text::name(key));
+        let given = given.map(|(key, value)| (spelling(key, keys), Lenient(value, self.1)));
+        let is_known = |key: &str| keys.contains(&key) || self.1.contains(&spelling(key, self.1));
+        // A map has no keys of its own, and takes any.
+        if let Some((key, _)) = given.clone().find(|it| !keys.is_empty() && !is_known(it.0)) {
+            let (typed, key) = (key.to_lowercase(), text::name(key));
+            match keys.iter().find(|own| strsim::osa_distance(&typed, &own.to_lowercase()) == 1) {
+                Some(near) => refuse!("`{key}` is unknown; is it `{near}`?"),
+                None => refuse!("`{key}` is not supported, and could change the score"),
             }
         }
         visitor.visit_map(MapDeserializer::new(given))
@@ -115,10 +118,6 @@ impl<'de> IntoDeserializer<'de, Fault> for Lenient<'de> {
 impl de::Error for Fault {
     fn custom<T: Display>(cause: T) -> Self {
         Self::setup(cause)
-    }
-
-    fn unknown_field(_: &str, _: Names) -> Self {
-        Self::setup("is not supported, and could change the score")
     }
 
     fn unknown_variant(choice: &str, _: Names) -> Self {

@@ -6,20 +6,23 @@ use std::path::Path;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, Visitor};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use serde_saphyr::{MergeKeyPolicy, NonFiniteFloatPolicy, budget, options, ser_options};
+use serde_saphyr::{
+    MergeKeyPolicy, NonFiniteFloatPolicy, UserMessageFormatter, budget, options, ser_options,
+};
 
-use super::convert;
+use super::{Names, convert};
 use crate::fault::{Blame, Result, require};
 use crate::format::folder::Folder;
 use crate::text;
 
 /// A file that is not there has no settings.
-pub fn read<T: DeserializeOwned>(folder: &Folder, name: impl AsRef<Path>) -> Result<T> {
-    parse(&folder.read_or_empty(&name)?, &text::name(name.as_ref()))
-}
-
-pub fn parse<T: DeserializeOwned>(text: &str, file: &str) -> Result<T> {
-    convert(&values(text, file)?, file)
+pub fn read<T: DeserializeOwned>(
+    folder: &Folder,
+    name: impl AsRef<Path>,
+    harmless: Names,
+) -> Result<T> {
+    let file = text::name(name.as_ref());
+    convert(&values(&folder.read_settings(name)?, &file)?, &file, harmless)
 }
 
 /// `own`, with each setting of `parent` that it leaves out.
@@ -47,8 +50,9 @@ pub fn values(text: &str, file: &str) -> Result<Value> {
             with_snippet: false,
         }
     };
-    let mut documents: Vec<Value> =
-        serde_saphyr::from_multiple_with_options(text, options()).or_setup(file)?;
+    let mut documents: Vec<Value> = serde_saphyr::from_multiple_with_options(text, options())
+        .map_err(|error| error.render_with_formatter(&UserMessageFormatter))
+        .or_setup(file)?;
     documents.retain(|document| !document.is_null());
     require!(documents.len() <= 1, "{file}: there are several YAML documents");
     let Some(mut value) = documents.pop() else { return Ok(Value::Object(<_>::default())) };

@@ -4,6 +4,6 @@ mod lenient;
 mod load;
 mod values;
 
-pub use lenient::{convert, scalar};
-pub use load::{inherit, parse, read, values, yaml};
-pub use values::{Mib, Number, Seconds, Size, Words};
+pub use lenient::{Names, convert, scalar};
+pub use load::{inherit, read, values, yaml};
+pub use values::{Mib, Number, Seconds, Size, Switch, Words};

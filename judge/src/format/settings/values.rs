@@ -26,6 +26,16 @@ pub struct Size<const UNIT: u64>(pub Bytes);
 
 pub type Mib = Size<{ 1 << 20 }>;
 
+/// YAML's `true` and `false`, and the `yes` and `no` of its older version.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Switch {
+    #[serde(alias = "yes", alias = "on")]
+    True,
+    #[serde(alias = "no", alias = "off")]
+    False,
+}
+
 /// A list, or one text with spaces between its words. It is written as the latter.
 #[derive(Clone, Default, Deserialize)]
 #[serde(try_from = "Value")]

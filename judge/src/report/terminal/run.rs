@@ -50,7 +50,8 @@ fn groups(report: &Report) -> String {
         });
         let (name, verdict) = (pad(&group.name, width), verdict(group.verdict));
         let limit = limit.unwrap_or_default();
-        format!("{name}  {limit}{verdict}  {:>2}/{}\n", group.points, group.out_of)
+        let indent = shown_if(group.points.to_string().len() == 1, " ");
+        format!("{name}  {limit}{verdict}  {indent}{}\n", group.points.of(group.out_of))
     };
     groups.iter().filter(|_| report.score_text().is_some()).map(line).collect()
 }

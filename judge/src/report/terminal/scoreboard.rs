@@ -45,8 +45,9 @@ pub fn scoreboard(board: &Scoreboard) -> String {
         }
     }
     let full = board.submissions.iter().filter(|report| report.verdict() == Verdict::Ac).count();
-    let mut totals =
-        format!("{} judged, {full} with full marks", count(board.submissions.len(), who));
+    let has_most = board.submissions.iter().all(|report| report.score.out_of.is_some());
+    let best = if has_most { "with full marks" } else { "accepted" };
+    let mut totals = format!("{} judged, {full} {best}", count(board.submissions.len(), who));
     let left_out = [(DIM, "skipped", &board.skipped), (BAD, "not judged", &board.unjudged)];
     for (style, label, files) in left_out {
         for file in files {

@@ -1,0 +1,178 @@
+//! The limits that a package does not state, and the verdicts that cannot be given without them.
+//!
+//! Working out a time limit means running the package's solutions. So a solution first gets the
+//! least limit that the format's rule can give, and the work is done only if it runs out of that.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use tokio::sync::OnceCell;
+use tokio_util::sync::CancellationToken;
+use tracing::instrument::WithSubscriber;
+
+use crate::fault::{Fault, Result, refuse, require};
+use crate::flag::Flag;
+use crate::flow::programs::{ProgramBuilder, Role};
+use crate::flow::{Flow, Play, Transcript, Trial};
+use crate::problem::declared::Declared;
+use crate::problem::{Problem, Verdict};
+use crate::program::Program;
+use crate::units::seconds;
+
+/// The limit for the solutions whose times set the real limit.
+pub const GENEROUS_TIME: Duration = Duration::from_secs(60);
+
+/// The slowest test of each solution that has been timed, by its name. `None` if it cannot be timed.
+pub type Times = HashMap<String, Option<Duration>>;
+
+pub struct Limits {
+    builder: ProgramBuilder,
+    /// It holds `None` if the package has no solution that can set the limit.
+    worked_out: OnceCell<Option<Duration>>,
+}
+
+impl Limits {
+    pub fn new(builder: ProgramBuilder) -> Self {
+        Self { builder, worked_out: OnceCell::new() }
+    }
+
+    /// The time that the solution gets, as far as that is known by now.
+    pub fn time(&self, problem: &Problem, solution: &Program) -> Option<Duration> {
+        let time =
+            self.worked_out.get().copied().flatten().or(solution.spec.limits.map(|it| it.cpu))?;
+        let is_its =
+            |name: &str| solution.source.as_ref().is_some_and(|it| it.language.is_called(name));
+        let factor = problem.building.time_factors.iter().find(|(name, _)| is_its(name));
+        Some(factor.map_or(time, |(_, factor)| time.mul_f64(factor.clamp(0.001, 1000.0))))
+    }
+
+    /// Whether the trial stands. If not, the time limit has turned out to be longer than it had.
+    pub async fn confirm(
+        &self,
+        problem: &Problem,
+        flow: &dyn Flow,
+        play: Play<'_>,
+        trial: &Trial,
+    ) -> Result<bool> {
+        let Some(limits) = play.solution.spec.limits.filter(|_| problem.package.is_some()) else {
+            return Ok(true);
+        };
+        let verdict = trial.outcome.verdict;
+        require!(
+            verdict != Verdict::Mle
+                || problem.memory_limit.is_some()
+                || trial.usage.memory < limits.memory,
+            "the solution needs more than {}, and the package states no memory limit; give one with {}",
+            limits.memory,
+            Flag::MemoryLimit
+        );
+        if verdict != Verdict::Tle {
+            return Ok(true);
+        }
+        let had = play.time_limit.unwrap_or(limits.cpu);
+        if problem.time_limit.is_none() {
+            let Some(limit) = self.work_out(problem, flow, &Times::new(), play.cancel).await?
+            else {
+                refuse!(
+                    "the solution needs more than {}, and the package has neither a time limit nor a solution that sets one; give it with {}",
+                    seconds(had),
+                    Flag::TimeLimit
+                )
+            };
+            if limit > had {
+                return Ok(false);
+            }
+        }
+        let language = play.solution.source.as_ref().map(|source| &source.language);
+        if let Some((runtime, language)) =
+            language.and_then(|it| Some((it.stands_in_for.as_ref()?, it)))
+        {
+            refuse!(
+                "the solution ran out of time under {}, but its host would run it under {runtime}; install {runtime}, or add {} {}",
+                language.name,
+                Flag::Lang,
+                language.id
+            );
+        }
+        Ok(true)
+    }
+
+    /// The limit by the format's rule. The solutions in `known` are not run again.
+    pub async fn work_out(
+        &self,
+        problem: &Problem,
+        flow: &dyn Flow,
+        known: &Times,
+        cancel: &CancellationToken,
+    ) -> Result<Option<Duration>> {
+        let (Some(rule), Some(package)) = (problem.time_rule, &problem.package) else {
+            return Ok(None);
+        };
+        let measure = async || {
+            let mut times = Vec::new();
+            for solution in
+                problem.solutions.iter().filter(|it| it.rules.iter().any(|rule| rule.bounds_time))
+            {
+                times.push(match known.get(&solution.name) {
+                    Some(&time) => time,
+                    None => self.slowest(problem, flow, solution, cancel).await?,
+                });
+            }
+            let limit = times
+                .iter()
+                .flatten()
+                .max()
+                .map(|&slowest| rule.limit(slowest).as_millis().to_string());
+            // It would change once a missing compiler is installed, or without the user's options.
+            Ok((limit.unwrap_or_default(), known.is_empty() && !times.contains(&None)))
+        };
+        let once = async || {
+            let job = self.builder.builder.job(cancel);
+            let millis = job.remember("time limit", &package.place, measure).await?;
+            Ok(millis.parse().ok().map(Duration::from_millis))
+        };
+        self.worked_out.get_or_try_init(once).await.copied()
+    }
+
+    /// Its longest time on the tests on which it may not run out of time. `None` if it cannot be
+    /// built here, or does run out.
+    async fn slowest(
+        &self,
+        problem: &Problem,
+        flow: &dyn Flow,
+        declared: &Declared,
+        cancel: &CancellationToken,
+    ) -> Result<Option<Duration>> {
+        tracing::debug!("timing {}", declared.name);
+        let building = self.builder.build(Role::Solution, &declared.path, problem, cancel);
+        let solution = &match building.with_subscriber(tracing::Dispatch::none()).await {
+            Err(Fault::Setup(_)) => {
+                tracing::warn!(
+                    "the time limit leaves out {}, which cannot be built here",
+                    declared.name
+                );
+                return Ok(None);
+            }
+            built => built?,
+        };
+        let (mut slowest, bounds) =
+            (Duration::ZERO, declared.rules.iter().filter(|rule| rule.bounds_time));
+        for test in problem.tests.iter().chain(&problem.left_out) {
+            if bounds.clone().any(|rule| test.is_under(rule)) {
+                let (play, mut unsaved) = (
+                    Play { solution, test, time_limit: Some(GENEROUS_TIME), cancel },
+                    Transcript::default(),
+                );
+                let trial = flow
+                    .play(play, &mut unsaved)
+                    .with_subscriber(tracing::Dispatch::none())
+                    .await?;
+                if trial.outcome.verdict == Verdict::Tle {
+                    return Ok(None);
+                }
+                slowest = slowest.max(trial.usage.cpu);
+            }
+        }
+        Ok(Some(slowest))
+    }
+}
