@@ -1,0 +1,69 @@
+//! DMOJ's `init.yml`.
+
+use super::*;
+use crate::support::zip;
+
+/// `settings` follow those of the interactor, which is `script`.
+fn dmoj(script: &str, interactor: &str, settings: &str) -> Desk {
+    let init = format!("init.yml interactive: {{files: i.sh, {interactor}}}\n{settings}");
+    package(&[
+        &init,
+        &format!("i.sh cat \"$1\"; read -r share; {script}"),
+        "0 0",
+        "1 1",
+        "2 2",
+        "3 3",
+    ])
+}
+
+#[test]
+fn a_batch_scores_its_lowest_case_and_may_depend_on_another() {
+    let cases = "points: 10\ntest_cases:\n- batched: [{in: '0'}, {in: '1'}]
+- {batched: [{in: '2'}], points: 30, dependencies: [1]}\n- {in: '3'}";
+    let desk =
+        dmoj(r#"((share)) || exit 1; echo "partial $share/100" >&2; exit 7"#, "type: coci", cases);
+    assert_scores(
+        &desk,
+        &[("100 100 100 100", 50.0), ("100 50 100 20", 37.0), ("100 0 100 100", 10.0)],
+    );
+}
+
+#[test]
+fn a_failed_case_of_no_points_ends_the_run() {
+    let cases = "test_cases: [{in: '0', points: 5}, {in: '1', points: 0}, {in: '2', points: 7}]";
+    let desk = dmoj("((share))", "", cases);
+    assert_scores(&desk, &[("1 1 1", 12.0), ("1 0 1", 5.0), ("0 1 1", 7.0)]);
+    edit(&desk, "i.sh", "((share))", "exit 2");
+    desk.judge("run s.sh --problem p").exits(3);
+}
+
+#[test]
+fn tests_may_lie_in_an_archive_and_get_line_feeds() {
+    let script = r#"[[ $(cat "$1"; echo .) == $'0\n1\n.' && $2 == 'two words' ]]"#;
+    let arguments = r#"args_format_string: '{input_file} "two words"'"#;
+    let desk = dmoj(script, arguments, "archive: t.zip\ntest_cases: [{in: a.in}]");
+    desk.write("p/t.zip", zip(&[("a.in", "0\r\n1")]));
+    assert_scores(&desk, &[("1", 1.0)]);
+    edit(&desk, "init.yml", "archive", "binary_data: yes\narchive");
+    assert_scores(&desk, &[("1", 0.0)]);
+}
+
+#[test]
+fn neither_side_need_flush_where_dmoj_unbuffers_it() {
+    let desk = package(&[
+        "init.yml interactive: {files: [i.c, i.h], flags: [-DSAID=5]}\nunbuffered: true\ntest_cases: [{points: 3}]",
+        "i.h #include <stdio.h>",
+        "i.c #include \"i.h\"\nint main() { int n = 0; printf(\"%d\\n\", SAID); scanf(\"%d\", &n); puts(\"0\"); return n != 6; }",
+    ]);
+    desk.write("s.c", "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n + 1); scanf(\"%d\", &n); }");
+    desk.run("s.c --problem p").is("AC").scores(3);
+    edit(&desk, "init.yml", "unbuffered: true", "");
+    assert_eq!(desk.judge("run s.c --problem p").says("ILE").code, 1);
+}
+
+#[test]
+fn the_total_is_rounded_to_one_decimal() {
+    let desk =
+        dmoj(r#"echo "partial $share/8" >&2; exit 7"#, "type: coci", "in: '0'\ntest_cases: [{}]");
+    assert_scores(&desk, &[("3", 0.4), ("2", 0.2)]);
+}
