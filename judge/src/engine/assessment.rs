@@ -251,6 +251,9 @@ impl<'a> Assessment<'a> {
                 let worst = text::count(queries.worst, queries.noun);
                 format!("every case was solved; the worst took {worst}")
             }
+            None if !tally.failures.is_empty() => {
+                format!("{} of {played} failed, which cost no points", tally.failures.len())
+            }
             None if score.out_of.is_none() => format!("the interactor accepted {played}"),
             None => format!("full marks on {played}"),
         };

@@ -13,6 +13,7 @@ fn legacy_groups_inherit_their_settings_and_a_linked_test_is_played_once() {
     );
     assert_eq!(desk.run("s.sh --problem p")["tests"].as_array().unwrap().len(), 4);
     desk.judge("run s.sh --problem p").says("secret/a  AC   40/40");
+    desk.run("s.sh --problem p").has("message", "1 of 4 tests failed, which cost no points");
 }
 
 #[test]
