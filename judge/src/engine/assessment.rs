@@ -7,12 +7,14 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use tokio_util::sync::CancellationToken;
-use tracing::Instrument;
+use tracing::instrument::WithSubscriber;
+use tracing::{Dispatch, Instrument};
 
 use super::limits::GENEROUS_TIME;
 use super::{Engine, Report, Score, Tally, TestResult};
-use crate::fault::{Blame, CompileError, Fault, Result};
+use crate::fault::{Blame, CompileError, Fault, Result, require};
 use crate::flow::{Explanation, Play, Spool, Spooled, Transcript, Trial};
+use crate::problem::declared::Declared;
 use crate::problem::{Test, Verdict};
 use crate::process::pool::{self, Pool};
 use crate::program::{Job, Program, Reader, Source, Stubs, Submission};
@@ -67,7 +69,39 @@ impl<'a> Assessment<'a> {
     }
 
     pub async fn build(&self, submission: &Submission) -> Result<Program> {
-        self.job.build(submission, &|source| self.stubs(source)).await
+        let built = self.job.build(submission, &|source| self.stubs(source)).await;
+        if let Err(Fault::Solution(error)) = &built {
+            self.vet_stubs(error).await?;
+        }
+        built
+    }
+
+    /// An error is the stubs' if one of the package's solutions that must build gets it too.
+    async fn vet_stubs(&self, error: &CompileError) -> Result<()> {
+        let problem = &self.engine.problem;
+        let names_a_stub = |first: &&String| {
+            let mut files = problem.additions.sets.iter().flat_map(|set| &set.files);
+            files.any(|(name, _)| first.contains(&text::file_name(name)))
+        };
+        let Some(first) = error.first_error.as_ref().filter(names_a_stub) else { return Ok(()) };
+        let must_build = |it: &&Declared| {
+            it.name != self.name && it.rules.iter().any(|rule| rule.required == ["AC"])
+        };
+        for own in problem.solutions.iter().filter(must_build) {
+            let Ok(submission) = Reader { excluded: &[], ..self.reader() }.read(&own.path) else {
+                continue;
+            };
+            let stubs = |source: &Source| self.stubs(source);
+            let built = self.job.build(&submission, &stubs);
+            if let Err(Fault::Solution(its)) = built.with_subscriber(Dispatch::none()).await {
+                require!(
+                    its.first_error.as_ref() != Some(first),
+                    "the package's stubs do not build, even with its own {}: {first}",
+                    own.name
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Calls `announce` with each result, in the tests' order.
@@ -214,6 +248,9 @@ impl<'a> Assessment<'a> {
             scorer.answer_for(&mut tally, self.job.cancel).await?;
         }
         let score = tally.score()?;
+        if let Some(group) = tally.over_its_cap() {
+            tracing::warn!("the score of data/{} is above the package's `range`", group.name);
+        }
         let mut explanation = self.explain(&tally, &score, program).await?;
         explanation.warnings = program.warnings.clone().filter(|_| explanation.failure.is_some());
         let language = program.source.as_ref().map(|source| source.language.name.clone());

@@ -135,7 +135,8 @@ impl Checking<'_> {
         let judge = async |keep_going| {
             let assessment = Assessment { keep_going, ..usual };
             let (report, tally) = assessment.in_sequence(program).instrument(usual.span()).await?;
-            Ok((report, rules.iter().all(|rule| self.obeys(rule, &tally))))
+            let obeys = rules.iter().all(|rule| self.obeys(rule, &tally));
+            Ok((report, obeys && tally.over_its_cap().is_none()))
         };
         let needs_all = usual.is_timed || rules.iter().any(|rule| rule.scope.is_some());
         match judge(needs_all).await {

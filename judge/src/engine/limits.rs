@@ -15,7 +15,7 @@ use crate::flag::Flag;
 use crate::flow::programs::{ProgramBuilder, Role};
 use crate::flow::{Flow, Play, Transcript, Trial};
 use crate::problem::declared::Declared;
-use crate::problem::{Problem, Verdict};
+use crate::problem::{Problem, Verdict, family};
 use crate::program::Program;
 use crate::units::seconds;
 
@@ -135,7 +135,7 @@ impl Limits {
     }
 
     /// Its longest time on the tests on which it may not run out of time. `None` if it cannot be
-    /// built here, or does run out.
+    /// built here, does run out, or fails every test that it must pass.
     async fn slowest(
         &self,
         problem: &Problem,
@@ -155,8 +155,8 @@ impl Limits {
             }
             built => built?,
         };
-        let (mut slowest, bounds) =
-            (Duration::ZERO, declared.rules.iter().filter(|rule| rule.bounds_time));
+        let (mut slowest, mut works) = (Duration::ZERO, false);
+        let bounds = declared.rules.iter().filter(|rule| rule.bounds_time);
         for test in problem.tests.iter().chain(&problem.left_out) {
             if bounds.clone().any(|rule| test.is_under(rule)) {
                 let (play, mut unsaved) = (
@@ -171,8 +171,10 @@ impl Limits {
                     return Ok(None);
                 }
                 slowest = slowest.max(trial.usage.cpu);
+                let verdict = family(trial.outcome.verdict);
+                works |= bounds.clone().any(|rule| rule.permitted.contains(&verdict));
             }
         }
-        Ok(Some(slowest))
+        Ok(works.then_some(slowest))
     }
 }

@@ -122,6 +122,15 @@ impl<'a> Tally<'a> {
         Ok(Score { verdict: verdict.unwrap_or(whole.verdict), points, out_of, ..score })
     }
 
+    /// A group that got more than the maximum that the package states for it, which is the
+    /// package's mistake. Its host keeps the score.
+    pub(super) fn over_its_cap(&self) -> Option<&'a Group> {
+        self.problem.scoring.groups().into_iter().find(|group| {
+            let points = || Some(self.scoring().add_up(group).ok()??.points);
+            group.cap.is_some_and(|cap| points().is_some_and(|points| points > cap + TOLERANCE))
+        })
+    }
+
     /// No points, and this verdict for every group.
     pub(super) fn unplayed(&self, verdict: Verdict) -> Score {
         let scoring = &self.problem.scoring;
@@ -171,11 +180,11 @@ impl<'a> Tally<'a> {
                 (verdict != Verdict::Ac).then_some((test, verdict))
             });
         let (points, out_of) = (subtotal.map_or(0.0, |it| it.points), group.out_of());
-        // Where only some of the tests were chosen, passing them all is full marks.
+        // Where only some of the tests were chosen, passing them all is full marks. A package's
+        // group that lacks a test is worth nothing instead.
+        let is_whole = self.problem.coverage.is_none() || self.problem.package.is_some();
         let is_full = match out_of {
-            Some(most) if most > 0.0 && self.problem.coverage.is_none() => {
-                points >= most - TOLERANCE
-            }
+            Some(most) if most > 0.0 && is_whole => points >= most - TOLERANCE,
             _ => failure.is_none(),
         };
         result.verdict = match (failure, subtotal) {

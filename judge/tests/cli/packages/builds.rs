@@ -154,3 +154,13 @@ fn a_build_argument_goes_only_to_a_compiler_that_takes_it() {
             .says("without --build-arg");
     }
 }
+
+#[test]
+fn a_stub_that_does_not_build_is_not_the_solution_s_fault() {
+    let desk = kattis(LEGACY, &["include/c/lib.c oops", "submissions/accepted/a.c int main() {}"]);
+    desk.write("s.c", "int main() { return 0; }");
+    desk.judge("run s.c --problem p").exits(2).says("stubs do not build");
+    desk.write("p/include/c/lib.c", "int twice(int x) { return 2 * x; }");
+    desk.write("s.c", "int twice(int x) { return x; }\nint main() {}");
+    desk.run("s.c --problem p").is("CE");
+}

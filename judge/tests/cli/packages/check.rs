@@ -109,3 +109,13 @@ fn task_maker_s_checks_hold_with_subtasks_and_without() {
         assert_eq!(desk.judge("check p").code, code, "{check} {shares}");
     }
 }
+
+#[test]
+fn a_score_above_its_range_fails_the_check() {
+    let desk = kattis(LEGACY, &[&SUBTASKS[..], &["submissions/accepted/a.sh echo 1"]].concat());
+    for (most, code) in [(60, 0), (50, 1)] {
+        desk.write("p/data/secret/b/testdata.yaml", format!("accept_score: 60\nrange: 0 {most}"));
+        let ran = desk.judge("check p");
+        assert_eq!(ran.exits(code).stderr.contains("data/secret/b is above"), code == 1);
+    }
+}

@@ -70,3 +70,10 @@ fn cms_has_no_memory_limit_unless_it_states_one() {
     edit(&desk, "task.yaml", "10", "10\nmemory_limit: 64");
     desk.run("big --problem p --only 000").is("MLE");
 }
+
+#[test]
+fn a_solution_that_fails_everything_sets_no_limit() {
+    let desk = kattis(RULE, &["submissions/accepted/a.sh echo 0"]);
+    desk.write("s.c", burning(600));
+    desk.judge("run s.c --problem p").exits(2).says("--time-limit");
+}
