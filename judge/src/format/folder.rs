@@ -98,7 +98,7 @@ impl Folder {
     /// A file of settings that is not there has none. An empty one may have lost them.
     pub fn read_settings(&self, name: impl AsRef<Path>) -> Result<String> {
         if !self.has(&name) {
-            return Ok(String::new());
+            return self.refuse_misspelt(name.as_ref()).map(|()| String::new());
         }
         let text = self.read(&name)?;
         require!(
@@ -107,6 +107,18 @@ impl Folder {
             text::name(name.as_ref())
         );
         Ok(text)
+    }
+
+    /// The host would pass over such a file, and give a score that its author did not mean.
+    fn refuse_misspelt(&self, name: &Path) -> Result<()> {
+        let wanted = text::file_name(name);
+        let is_meant = |other: &PathBuf| {
+            text::file_name(other).to_lowercase().replace(".yml", ".yaml") == wanted.to_lowercase()
+        };
+        match self.list(name.parent().unwrap_or(name))?.into_iter().find(is_meant) {
+            Some(other) => refuse!("{} must be called {wanted}", text::name(other)),
+            None => Ok(()),
+        }
     }
 
     /// A file that the package's host would make. It lasts as long as the package.

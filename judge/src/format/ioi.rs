@@ -9,7 +9,7 @@ use super::cms::{self, OneProcess, UserIo};
 use super::folder::Folder;
 use super::host::Format;
 use super::settings::{self, Names, Number, Seconds, Size, Words};
-use crate::fault::{Fault, Result, require};
+use crate::fault::{Fault, Result, refuse, require};
 use crate::problem::declared::{Declared, Rule};
 use crate::problem::group::Member;
 use crate::problem::{Convention, Input, Problem, SolutionIo, Test};
@@ -62,7 +62,7 @@ fn read(folder: &Folder) -> Result<Problem> {
         "this is a task's source for TPS, which is not supported; `tps export CMS` makes a package of it"
     );
     let stated: ProblemJson = settings::read(folder, PROBLEM, HARMLESS)?;
-    let kind = stated.task_type.unwrap_or_default();
+    let Some(kind) = stated.task_type else { refuse!("{PROBLEM} has no `task_type`") };
     require!(
         kind.eq_ignore_ascii_case("Communication"),
         "{PROBLEM}: `task_type` is {}, and only Communication is supported",

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::settings::{HARMLESS_FOR_TESTS, SAMPLE, SECRET};
+use super::settings::{HARMLESS_FOR_TESTS, SAMPLE, SECRET, Version};
 use crate::fault::{Result, require};
 use crate::files::with_suffix;
 use crate::format::folder::Folder;
@@ -28,6 +28,7 @@ pub enum Item {
 pub struct Data<'a> {
     pub folder: &'a Folder,
     constants: &'a Constants,
+    version: Version,
     pub tests: Vec<Test>,
     /// Each test's number, by its input, its answer and its arguments.
     known: HashMap<(PathBuf, Option<PathBuf>, Vec<String>), usize>,
@@ -35,8 +36,8 @@ pub struct Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    pub fn new(folder: &'a Folder, constants: &'a Constants) -> Self {
-        Self { folder, constants, tests: Vec::new(), known: HashMap::new(), entries: 0 }
+    pub fn new(folder: &'a Folder, constants: &'a Constants, version: Version) -> Self {
+        Self { folder, constants, version, tests: Vec::new(), known: HashMap::new(), entries: 0 }
     }
 
     /// Reads a file of settings, with the problem's constants filled in, and with what it inherits.
@@ -50,7 +51,16 @@ impl<'a> Data<'a> {
 
     /// The tests and the folders in `path`, in the order of their names.
     pub fn items(&mut self, path: &Path) -> Result<Vec<Item>> {
-        let mut entries = list(self.folder, path)?;
+        let mut entries = self.folder.list(path)?;
+        // problemtools, which runs the older versions, plays a test whatever its name.
+        for odd in
+            entries.extract_if(.., |it| self.version == Version::Current && !is_named_well(it))
+        {
+            tracing::warn!(
+                "{} counts as absent, since the format forbids its name",
+                text::name(odd)
+            );
+        }
         // The other folders of `data` hold tests for the validators.
         entries.retain(|it| it.starts_with(SAMPLE) || it.starts_with(SECRET));
         // problemtools puts the tests in the order of their answers' names.
@@ -113,13 +123,13 @@ impl<'a> Data<'a> {
 
 /// The format says that a file whose name has other characters than these counts as absent.
 pub fn list(folder: &Folder, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+    Ok(folder.list(path)?.into_iter().filter(|entry| is_named_well(entry)).collect())
+}
+
+fn is_named_well(path: &Path) -> bool {
     let is_allowed = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.-".contains(byte);
-    let mut entries = folder.list(path)?;
-    entries.retain(|entry| {
-        let name = entry.file_name().unwrap_or_default().as_encoded_bytes();
-        name.iter().all(is_allowed) && !name.starts_with(b"-")
-    });
-    Ok(entries)
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    name.iter().all(is_allowed) && !name.starts_with(b"-")
 }
 
 /// A test's or a group's name is its path below `data`.

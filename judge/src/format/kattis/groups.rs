@@ -169,7 +169,12 @@ impl GroupYaml {
 
     /// BAPCtools still takes the file under its legacy name.
     fn of_folder(data: &Data, folder: &Path, parent: &Value) -> Result<(Self, Value)> {
-        let (_, draft) = Self::read(data, &folder.join(LEGACY_GROUP), parent)?;
+        let (old, draft) = Self::read(data, &folder.join(LEGACY_GROUP), parent)?;
+        require!(
+            old.max_score.is_none() || data.folder.has(folder.join(GROUP)),
+            "{}/{LEGACY_GROUP} must be called {GROUP} in this version of the format",
+            text::name(folder)
+        );
         Self::read(data, &folder.join(GROUP), &draft)
     }
 

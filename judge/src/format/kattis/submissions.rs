@@ -176,7 +176,9 @@ fn entry_file(folder: &Folder, solution: &Path, name: &str) -> Result<PathBuf> {
 
 fn commented_rule(folder: &Folder, path: &Path) -> Option<Rule> {
     let source = folder.read(path).ok()?.to_uppercase();
-    let list = source.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?.replace('_', "-");
+    let tags = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"];
+    let (_, rest) = tags.iter().find_map(|tag| source.split_once(tag))?;
+    let list = rest.lines().next()?.replace('_', "-");
     let named = EXPECTED_RESULTS
         .iter()
         .filter(|(name, _)| list.split([',', ' ']).any(|word| word == *name));

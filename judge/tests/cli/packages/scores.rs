@@ -224,3 +224,30 @@ fn only_awards_no_group_whose_dependency_it_leaves_out() {
     desk.write("s.sh", asking("1 0 0 1"));
     desk.run("s.sh --problem p --only secret/b").scores(0);
 }
+
+#[test]
+fn a_settings_file_with_a_misspelt_name_is_refused() {
+    for name in ["TestData.yaml", "testdata.yml"] {
+        let desk = kattis(LEGACY, &[&format!("data/secret/a/{name} accept_score: 40")]);
+        assert_refused(&desk, "must be called testdata.yaml");
+    }
+    let desk = kattis(NEW, &["data/secret/a/testdata.yaml max_score: 40"]);
+    assert_refused(&desk, "must be called test_group.yaml");
+    assert_refused(&cms(&["task.yaml name: t", "gen/gen #ST: 100"]), "must be called GEN");
+}
+
+#[test]
+fn a_legacy_test_is_played_whatever_its_name() {
+    let desk = kattis(LEGACY, &SUBTASKS);
+    desk.write("p/data/secret/b/big 1.in", "4\n");
+    desk.write("p/data/secret/b/big 1.ans", "");
+    assert_scores(&desk, &[("1 1 1 1 0", 40.0)]);
+}
+
+#[test]
+fn a_chosen_group_with_part_of_its_points_is_not_accepted() {
+    let group = "data/secret/b/testdata.yaml grading: custom\nrange: 0 30";
+    let desk = kattis(LEGACY, &[group, "graders/g.sh cat >/dev/null; echo AC 28"]);
+    desk.write("s.sh", asking("1 1 1 1"));
+    desk.run("s.sh --problem p --only secret/b").is("PA");
+}
