@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::settings::{HARMLESS_FOR_TESTS, SAMPLE, SECRET, Version};
+use super::settings::{HARMLESS_FOR_TESTS, SAMPLE, SECRET};
 use crate::fault::{Result, require};
 use crate::files::with_suffix;
 use crate::format::folder::Folder;
@@ -28,7 +28,6 @@ pub enum Item {
 pub struct Data<'a> {
     pub folder: &'a Folder,
     constants: &'a Constants,
-    version: Version,
     pub tests: Vec<Test>,
     /// Each test's number, by its input, its answer and its arguments.
     known: HashMap<(PathBuf, Option<PathBuf>, Vec<String>), usize>,
@@ -36,8 +35,8 @@ pub struct Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    pub fn new(folder: &'a Folder, constants: &'a Constants, version: Version) -> Self {
-        Self { folder, constants, version, tests: Vec::new(), known: HashMap::new(), entries: 0 }
+    pub fn new(folder: &'a Folder, constants: &'a Constants) -> Self {
+        Self { folder, constants, tests: Vec::new(), known: HashMap::new(), entries: 0 }
     }
 
     /// Reads a file of settings, with the problem's constants filled in, and with what it inherits.
@@ -52,10 +51,7 @@ impl<'a> Data<'a> {
     /// The tests and the folders in `path`, in the order of their names.
     pub fn items(&mut self, path: &Path) -> Result<Vec<Item>> {
         let mut entries = self.folder.list(path)?;
-        // problemtools, which runs the older versions, plays a test whatever its name.
-        for odd in
-            entries.extract_if(.., |it| self.version == Version::Current && !is_named_well(it))
-        {
+        for odd in entries.extract_if(.., |it| !is_named_well(it)) {
             tracing::warn!(
                 "{} counts as absent, since the format forbids its name",
                 text::name(odd)

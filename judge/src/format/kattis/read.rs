@@ -48,7 +48,7 @@ pub fn read(folder: &Folder) -> Result<Problem> {
     );
 
     let constants = constants(&stated.constants.clone().unwrap_or_default())?;
-    let mut data = Data::new(folder, &constants, version);
+    let mut data = Data::new(folder, &constants);
     // problemtools scores 2023-07 by the legacy rules. Only its last drafts had the newer file.
     let has_newer_groups = || {
         files::walk(&folder.find("data").ok()?).ok()?.into_iter().find(|it| it.file_name() == GROUP)

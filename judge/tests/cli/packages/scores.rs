@@ -237,11 +237,12 @@ fn a_settings_file_with_a_misspelt_name_is_refused() {
 }
 
 #[test]
-fn a_legacy_test_is_played_whatever_its_name() {
+fn a_test_with_a_forbidden_name_is_left_out_with_a_warning() {
     let desk = kattis(LEGACY, &SUBTASKS);
     desk.write("p/data/secret/b/big 1.in", "4\n");
     desk.write("p/data/secret/b/big 1.ans", "");
-    assert_scores(&desk, &[("1 1 1 1 0", 40.0)]);
+    desk.write("s.sh", asking("1 1 1 1 0"));
+    desk.judge("run s.sh --problem p").exits(0).says("big 1.in counts as absent");
 }
 
 #[test]
