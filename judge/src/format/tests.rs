@@ -134,7 +134,7 @@ fn a_bad_setting_is_named() {
         ("memory_limit: [1]", "task.yaml: `memory_limit` must be one value"),
         ("time_limt: 1", "`time_limt` is unknown; is it `time_limit`?"),
         ("time_limit: 1\nTime_Limit: 2", "`time_limit` is given twice"),
-        ("time_limit: 1\ntime_limit: 2", "time_limit not allowed here"),
+        ("time_limit: 1\ntime_limit: 2", "duplicate mapping key `time_limit`"),
         ("user_io: pigeon", "task.yaml: `user_io` is"),
         ("a: &a {b: 1}\n<<: *a", "merge"),
         ("a: 1\n---\nb: 2", "several YAML documents"),
