@@ -4,6 +4,7 @@ mod explain;
 mod jury;
 mod pair;
 mod recording;
+mod round;
 mod stand_in;
 mod watch;
 mod wiring;
@@ -26,7 +27,8 @@ use crate::problem::{Convention, Problem, SolutionIo, Test, Verdict};
 use crate::process::Spec;
 use crate::process::pool::Pool;
 use crate::program::{Languages, Program};
-use jury::{Game, Jury, Round};
+use jury::{Game, Jury};
+use round::Round;
 use stand_in::StandIns;
 
 /// After a test with this many writes, recording would cost more than playing a failure again.

@@ -8,7 +8,8 @@ use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 use tracing::instrument::WithSubscriber;
 
-use super::jury::{Game, Jury, Round};
+use super::jury::{Game, Jury};
+use super::round::Round;
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
 use crate::flow::{Moment, Ruling, Transcript};
