@@ -21,8 +21,11 @@ mod units;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    if std::env::args_os().next().is_some_and(|name| name == process::supervisor::NAME) {
+    let name = std::path::PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    if name.as_os_str() == process::supervisor::NAME {
         return process::supervisor::main();
+    } else if name.ends_with(process::bridge::NAME) {
+        return process::bridge::main(&name);
     }
     std::panic::catch_unwind(cli::main).unwrap_or(cli::Status::JudgeFailed as u8).into()
 }

@@ -1,5 +1,6 @@
 //! A party of one program, with the judge as its host.
 
+use std::fs::File;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
@@ -37,23 +38,29 @@ impl Child {
         Ok(Self { party: Party::start(None, vec![guest], vec![link], cancel).await?, blocking })
     }
 
-    /// Runs a program to its end, with no input and with its stdout joined to its stderr.
-    pub async fn run(spec: &Spec, cancel: &CancellationToken) -> Result<Ending> {
-        let (stdin, _) = pipe::new().or_internal("start a program")?;
-        Self::run_on(stdin, spec, cancel).await
-    }
-
-    /// The same, with this as its input.
-    pub async fn run_on(stdin: OwnedFd, spec: &Spec, cancel: &CancellationToken) -> Result<Ending> {
+    /// Runs a program to its end. It has no input unless it is given a file, and its stdout is joined
+    /// to its stderr unless it is given one for that.
+    pub async fn run_on(
+        [input, output]: [Option<File>; 2],
+        spec: &Spec,
+        cancel: &CancellationToken,
+    ) -> Result<Ending> {
         if cancel.is_cancelled() {
             return Err(Fault::Interrupted);
         }
-        let guest = Launch { spec, stdin, stdout: None };
+        let stdin = input.map_or_else(|| pipe::new().map(|ends| ends.0), |file| Ok(file.into()));
+        let stdin = stdin.or_internal("start a program")?;
+        let guest = Launch { spec, stdin, stdout: output.map(OwnedFd::from) };
         let mut party = Party::start(None, vec![guest], vec![], cancel).await?;
         while party.is_running(GUEST) {
             party.step(|_, _| {}).await?;
         }
         Ok(party.endings.remove(GUEST))
+    }
+
+    /// The same, with neither file.
+    pub async fn run(spec: &Spec, cancel: &CancellationToken) -> Result<Ending> {
+        Self::run_on([None, None], spec, cancel).await
     }
 
     /// Queues bytes for the program. If it has closed its input, they are dropped.

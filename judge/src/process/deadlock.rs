@@ -32,6 +32,8 @@ pub enum Stream {
 pub struct Wait {
     /// It waits for the other side of the dialogue to write, or to read.
     pub stream: Option<Stream>,
+    /// The place among the program's inputs of the one that it reads.
+    pub input: Option<usize>,
     /// For at least this long, only the other side or another thread of the tree can wake it.
     pub lasts: Duration,
     /// Go's runtime wakes this thread to look around, and catches every signal, expected or not.
@@ -42,7 +44,7 @@ impl Wait {
     pub const UNKNOWN: Self = Self::lasting(Duration::ZERO);
 
     pub const fn lasting(lasts: Duration) -> Self {
-        Self { stream: None, lasts, is_go_monitor: false }
+        Self { stream: None, input: None, lasts, is_go_monitor: false }
     }
 }
 

@@ -87,6 +87,14 @@ pub struct Usage {
     pub memory: Bytes,
 }
 
+impl Usage {
+    /// The larger of each figure.
+    pub fn max(self, other: Self) -> Self {
+        let (cpu, wall) = (self.cpu.max(other.cpu), self.wall.max(other.wall));
+        Self { cpu, wall, memory: self.memory.max(other.memory) }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Error)]
 pub enum Idleness {
     /// It waits for the other side, which waits for it.

@@ -31,7 +31,7 @@ pub fn start(
     } else {
         command.stdin(stdin).stdout(stdout);
     }
-    command.stderr(stderr);
+    command.args(&spec.last_args).stderr(stderr);
     if let Some(policy) = &spec.sandbox {
         command
             .env_clear()

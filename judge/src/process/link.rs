@@ -52,10 +52,22 @@ impl Link {
     /// Also returns the reader's stdin and the writer's stdout. The link is relayed if that is asked
     /// for, or if the kernel will not make a pipe large enough.
     pub fn new(from: usize, to: usize, is_relayed: bool) -> io::Result<(Self, OwnedFd, OwnedFd)> {
-        let (read, write) = pipe::new()?;
+        Self::over(pipe::new()?, from, to, is_relayed)
+    }
+
+    /// The same, where the host's end is that of this pipe.
+    pub fn over(
+        (read, write): (OwnedFd, OwnedFd),
+        from: usize,
+        to: usize,
+        is_relayed: bool,
+    ) -> io::Result<(Self, OwnedFd, OwnedFd)> {
         if is_relayed || !enlarge(&read) {
-            let (source, stdout) = pipe::new()?;
-            return Ok((Self::relayed(from, to, source, write, &read)?, read, stdout));
+            let (their_read, their_write) = pipe::new()?;
+            return Ok(match to {
+                HOST => (Self::relayed(from, to, their_read, write, &read)?, read, their_write),
+                _ => (Self::relayed(from, to, read, their_write, &their_read)?, their_read, write),
+            });
         }
         let (pipes, reader_end) = ([PipeId::of(&read)?; 2], Some(read.try_clone()?));
         let writer_end = (to == HOST).then(|| write.try_clone()).transpose()?;
@@ -86,6 +98,24 @@ impl Link {
             sink: Some(Sender::from_owned_fd(sink)?),
             ..Self::default()
         })
+    }
+
+    /// It carries nothing. The host waits on `pipe` to hear that the guest has ended.
+    pub fn for_the_end(guest: usize, pipe: &OwnedFd) -> io::Result<Self> {
+        let pipes = [PipeId::default(), PipeId::of(pipe)?];
+        Ok(Self { from: guest, to: HOST, pipes, ..Self::default() })
+    }
+
+    pub(super) fn carries_dialogue(&self) -> bool {
+        self.pipes[0] != PipeId::default()
+    }
+
+    /// Whether an end of input is yet to reach the reader, who may be waiting for just that.
+    pub(super) fn holds_back_an_end(&self) -> bool {
+        match self.from {
+            HOST => self.source.as_ref().is_some_and(pipe::has_ended) && self.sink.is_some(),
+            _ => self.is_writer_gone && !self.is_closing,
+        }
     }
 
     pub(super) fn is_answered(&self) -> bool {
@@ -155,7 +185,7 @@ impl Link {
             || (self.buffer.len() < self.room && pipe::unread(&self.source) > 0)
     }
 
-    /// Shows the reader the end of its input, after what is in the buffer. Only the host's output
+    /// Shows the reader the end of its input, after all that was written. Only the host's output
     /// ends by itself; any other link stays open until this is called.
     pub fn close(&mut self) {
         self.is_closing = true;
@@ -188,7 +218,8 @@ impl Link {
         if self.is_writer_gone && pipe::unread(&self.source) == 0 {
             self.source = None;
         }
-        let has_ended = self.is_closing || (self.from == HOST && self.source.is_none());
+        let is_drained = self.is_answered() || self.source.is_none();
+        let has_ended = is_drained && (self.is_closing || self.from == HOST);
         if has_ended && self.buffer.is_empty() {
             self.cut();
         }

@@ -12,6 +12,7 @@
 //! alone sees every side of a dialogue, watches for idleness: see [`Party`].
 
 mod blocking_read;
+pub mod bridge;
 mod capture;
 mod child;
 mod contention;
@@ -78,6 +79,8 @@ pub struct Spec {
     pub names_pipes: bool,
     /// The name of its output comes before that of its input.
     pub names_output_first: bool,
+    /// These follow the names of the pipes.
+    pub last_args: Vec<OsString>,
     /// How its runtime says, on stderr, that it has filled the heap which the memory limit allows.
     pub out_of_memory: Option<String>,
 }

@@ -10,14 +10,16 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
+use tokio::net::unix::pipe::Receiver;
 use tokio::time::{Instant, Sleep, sleep};
 use tokio_util::sync::CancellationToken;
 
 use super::deadlock::{self, Activity, Stream};
 use super::link::Link;
 use super::supervised::{Launch, SUPERVISE, Supervised};
+use super::waits::PipeId;
 use super::watch::{HOST, Look, PERIOD, Seen, Stall, Watch};
-use super::{Ending, Idleness};
+use super::{Ending, Idleness, pipe};
 use crate::fault::{Blame, Fault, Result};
 
 pub struct Party {
@@ -26,6 +28,10 @@ pub struct Party {
     /// How each program ended, once it has.
     pub endings: Vec<Ending>,
     pub links: Vec<Link>,
+    /// A host that starts its guests itself asks for them here.
+    pub bell: Option<Receiver>,
+    /// What has been read from the bell, and not yet dealt with.
+    pub calls: Vec<u8>,
     /// As the host, the judge has read something since the last look.
     pub(super) judge_has_read: bool,
     watch: Watch,
@@ -47,18 +53,15 @@ impl Party {
         let host_limit = host.as_ref().and_then(|host| host.spec.limits).map(|limits| limits.idle);
         let watch = Watch::new(host_limit, guests.iter().map(|guest| guest.spec.limits));
         let mut running = Vec::from_iter(host.is_none().then_some(None));
-        // Our copies of a program's ends are closed as it starts, so that others can see it close them.
         for launch in host.into_iter().chain(guests) {
-            let number = running.len();
-            let inputs = links.iter().filter(|link| link.to == number).map(|link| link.pipes[1]);
-            let outputs = links.iter().filter(|link| link.from == number).map(|link| link.pipes[0]);
-            let started = Supervised::start(launch, [inputs.collect(), outputs.collect()]);
-            running.push(Some(started.await.or_internal("start a program")?));
+            running.push(Some(start(launch, running.len(), &links).await?));
         }
         Ok(Self {
             endings: vec![Ending::default(); running.len()],
             running,
             links,
+            bell: None,
+            calls: Vec::new(),
             // The time before the first look goes on starting the program.
             judge_has_read: true,
             watch,
@@ -69,16 +72,34 @@ impl Party {
         })
     }
 
+    /// Starts one more guest, whose number is the count of the programs so far.
+    pub async fn admit(&mut self, guest: Launch<'_>, links: Vec<Link>) -> Result<()> {
+        self.links.extend(links);
+        if let Some(host) = &mut self.running[HOST] {
+            host.observer.pipes = pipes_of(HOST, &self.links);
+        }
+        self.watch.admit(guest.spec.limits);
+        let started = start(guest, self.running.len(), &self.links).await?;
+        self.running.push(Some(started));
+        self.endings.push(Ending::default());
+        Ok(())
+    }
+
+    /// Shows the host the end of a guest's output.
+    pub fn show_end(&mut self, guest: usize) {
+        self.links.iter_mut().filter(|link| link.from == guest).for_each(Link::close);
+    }
+
     pub fn is_running(&self, program: usize) -> bool {
         self.running[program].is_some()
     }
 
     /// Waits until something happens, and deals with it. `heard` is given the bytes that pass through
-    /// the judge, after their writer's number. If it was time for a look, the result is what was seen
+    /// the judge, after their writer's and their reader's numbers. If it was time for a look, the result is what was seen
     /// and who has stalled. A guest that stalls is stopped here; a host is left to the caller.
     pub async fn step(
         &mut self,
-        mut heard: impl FnMut(usize, &[u8]),
+        mut heard: impl FnMut([usize; 2], &[u8]),
     ) -> Result<Option<(Look, Option<Stall>)>> {
         let polled = poll_fn(|context| self.poll(context, &mut heard)).await;
         let mut is_time = polled.or_internal(SUPERVISE)?;
@@ -96,9 +117,13 @@ impl Party {
             return Err(Fault::Interrupted);
         }
         let look = self.look();
-        let stall = self.watch.observe(&look);
-        if let Some(Stall::Guest(guest, idleness)) = stall {
-            self.stop(guest, Some(idleness)).await?;
+        let mut stall = self.watch.observe(&look);
+        if let Some(Stall::Guest(guest, idleness)) = &mut stall {
+            // When all the guests wait for input, the one to blame is the one that owes a line.
+            if idleness.is_reading() && look.seen[HOST + 1..].iter().flatten().all(Seen::waits) {
+                *guest = self.awaited().unwrap_or(*guest);
+            }
+            self.stop(*guest, Some(*idleness)).await?;
         }
         self.next_look.as_mut().reset(self.last_look + self.pause);
         self.pause = PERIOD.min(2 * self.pause);
@@ -127,21 +152,31 @@ impl Party {
     fn poll(
         &mut self,
         context: &mut Context,
-        heard: &mut impl FnMut(usize, &[u8]),
+        heard: &mut impl FnMut([usize; 2], &[u8]),
     ) -> Poll<io::Result<bool>> {
         let is_time = self.next_look.as_mut().poll(context).is_ready();
         let mut has_moved = false;
         // Nothing is read just before a look, or the judge could owe a reply that the look cannot see.
         for link in self.links.iter_mut().filter(|_| !is_time) {
-            let writer = link.from;
-            has_moved |= link.carry(context, |bytes| heard(writer, bytes))?;
+            let ends = [link.from, link.to];
+            has_moved |= link.carry(context, |bytes| heard(ends, bytes))?;
         }
+        has_moved |= pipe::read(&mut self.bell, context, |bytes| self.calls.extend(bytes))?;
         if !has_moved {
             for program in self.running.iter_mut().flatten() {
                 has_moved |= program.attend(context)?;
             }
         }
         if is_time || has_moved { Poll::Ready(Ok(is_time)) } else { Poll::Pending }
+    }
+
+    /// The running guest whose output the host is reading.
+    fn awaited(&self) -> Option<usize> {
+        let inputs: Vec<_> = self.links.iter().filter(|link| link.to == HOST).collect();
+        let threads = self.running[HOST].as_ref()?.observer.threads();
+        let read = threads.iter().filter_map(|thread| inputs.get(thread.wait.input?));
+        let guests = read.filter(|link| link.carries_dialogue()).map(|link| link.from);
+        guests.filter(|&guest| self.is_running(guest)).min()
     }
 
     fn look(&mut self) -> Look {
@@ -151,7 +186,8 @@ impl Party {
         // Each program's two passes overlap the others', so all were asleep at one instant.
         let (backlogs, first, second) = (self.backlogs(), threads(), threads());
         // The pipes are looked at last, since a program may have written just before it fell asleep.
-        let has_work = self.links.iter().any(Link::has_work);
+        let has_work = self.links.iter().any(Link::has_work)
+            || self.calls.len() + pipe::unread(&self.bell) > 0;
         let answered = self.links.iter().find(|link| link.is_answered());
         let see = |(program, backlog): (usize, usize)| {
             let activity = deadlock::activity(first[program].as_ref()?, second[program].as_ref()?);
@@ -169,7 +205,9 @@ impl Party {
         // relay, or when a process that is just starting drops its copy of the pipe.
         let host =
             self.running[HOST].as_ref().filter(|_| all_read && seen.iter().flatten().count() > 1);
-        let mut host_has_more = host.is_some_and(|host| !host.observer.holds_outputs());
+        let mut host_has_more = host.is_some_and(|host| {
+            !host.observer.holds_an_output() || self.links.iter().any(Link::holds_back_an_end)
+        });
         if let Some(link) = answered {
             // This thread is the only one that writes for the judge, so it is silent throughout.
             let on = if link.buffer.is_empty() { Stream::Input } else { Stream::Output };
@@ -198,4 +236,16 @@ impl Party {
         };
         (0..self.running.len()).map(backlog).collect()
     }
+}
+
+/// Our copies of the program's ends are closed as it starts, so that others can see it close them.
+async fn start(launch: Launch<'_>, number: usize, links: &[Link]) -> Result<Supervised> {
+    Supervised::start(launch, pipes_of(number, links)).await.or_internal("start a program")
+}
+
+/// The pipes that a program reads, and those that it writes.
+fn pipes_of(program: usize, links: &[Link]) -> [Vec<PipeId>; 2] {
+    let inputs = links.iter().filter(|link| link.to == program).map(|link| link.pipes[1]);
+    let outputs = links.iter().filter(|link| link.from == program).map(|link| link.pipes[0]);
+    [inputs.collect(), outputs.collect()]
 }

@@ -69,6 +69,13 @@ pub fn unread(pipe: &Option<impl AsFd>) -> usize {
     pipe.as_ref().map_or(0, |pipe| ioctl_fionread(pipe).unwrap_or_default() as usize)
 }
 
+/// Whether its writers have come and gone.
+pub fn has_ended(pipe: &Receiver) -> bool {
+    let mut asked = [PollFd::new(pipe, PollFlags::IN)];
+    poll(&mut asked, Some(&Timespec::default())).is_ok()
+        && asked[0].revents().contains(PollFlags::HUP)
+}
+
 pub fn has_room(pipe: &Sender) -> bool {
     poll(&mut [PollFd::new(pipe, PollFlags::OUT)], Some(&Timespec::default())) != Ok(0)
 }

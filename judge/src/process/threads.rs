@@ -10,8 +10,8 @@ use super::{Spec, tree};
 
 /// A supervised program, and the pipes over which it talks.
 pub struct Observer {
-    supervisor: i32,
-    pipes: [Vec<PipeId>; 2],
+    pub supervisor: i32,
+    pub pipes: [Vec<PipeId>; 2],
     started: Instant,
     owns_its_sockets: bool,
     /// How often its waiting threads had gone to sleep, and how much it had read, when last asked.
@@ -32,12 +32,12 @@ impl Observer {
         threads.take_while_inclusive(|thread| thread.state != 'R').collect()
     }
 
-    /// Whether the program could still write to each of its pipes.
-    pub fn holds_outputs(&self) -> bool {
+    /// Whether the program could still write to any of its pipes.
+    pub fn holds_an_output(&self) -> bool {
         let processes: Vec<_> = tree::descendants(self.supervisor).collect();
         let files = || processes.iter().flat_map(tree::Process::open_files);
         let is_held = |&pipe: &PipeId| files().any(|file| PipeId::of_file(&file) == pipe);
-        self.pipes[Stream::Output as usize].iter().all(is_held)
+        self.pipes[Stream::Output as usize].iter().any(is_held)
     }
 
     /// Whether it has read from its dialogue since this was last asked. A timer wakes a thread too,

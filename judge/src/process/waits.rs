@@ -81,8 +81,10 @@ impl Sleeper<'_> {
         for (descriptor, direction) in watched {
             let path = format!("/proc/{}/fd/{descriptor}", self.pid);
             let file = fs::metadata(&path).ok()?;
-            if self.pipes[direction as usize].contains(&PipeId::of_file(&file)) {
+            let is_it = |&pipe: &PipeId| pipe == PipeId::of_file(&file);
+            if let Some(place) = self.pipes[direction as usize].iter().position(is_it) {
                 wait.stream = wait.stream.max(Some(direction));
+                wait.input = wait.input.or((direction == Stream::Input).then_some(place));
             } else if direction == Stream::Output || !self.is_own(&file, &path) {
                 wait.lasts = Duration::ZERO;
             }

@@ -78,16 +78,21 @@ impl Look {
 
 impl Seen {
     /// Whether it waits for something that another program has yet to do.
-    fn waits(&self) -> bool {
+    pub fn waits(&self) -> bool {
         self.activity.is_writing() || (self.activity.is_reading() && self.unread == 0)
     }
 }
 
 impl Watch {
     pub fn new(host_limit: Option<Duration>, guests: impl Iterator<Item = Option<Limits>>) -> Self {
-        let clocks = |limits| Clocks { limits, ..Clocks::default() };
-        let guests = guests.map(|limits| limits.map(clocks)).collect();
-        Self { host_limit: host_limit.unwrap_or(Duration::MAX), guests, ..Self::default() }
+        let host_limit = host_limit.unwrap_or(Duration::MAX);
+        let mut watch = Self { host_limit, ..Self::default() };
+        guests.for_each(|limits| watch.admit(limits));
+        watch
+    }
+
+    pub fn admit(&mut self, guest: Option<Limits>) {
+        self.guests.push(guest.map(|limits| Clocks { limits, ..Clocks::default() }));
     }
 
     pub fn observe(&mut self, look: &Look) -> Option<Stall> {

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -69,14 +70,27 @@ impl Job<'_> {
         place: &Path,
         ask: impl AsyncFnOnce() -> Result<(String, bool)>,
     ) -> Result<String> {
-        let files = WalkDir::new(place).sort_by_file_name().into_iter().flatten();
-        let stamps: Vec<_> = files.map(|file| Stamp::of(file.path())).collect();
         let fill = async |entry: &mut Entry| {
             let (answer, is_kept) = ask().await?;
             (entry.notes.output, entry.inputs) = (answer, is_kept.then(Vec::new));
             Ok(())
         };
-        Ok(self.cache.get(Some(Key::of((question, place, stamps))), fill).await?.notes.output)
+        Ok(self.derive(question, Some(place), fill).await?.notes.output)
+    }
+
+    /// What `fill` makes from the files at `place`. Without a place, it is made anew each time.
+    pub async fn derive(
+        &self,
+        question: impl Hash,
+        place: Option<&Path>,
+        fill: impl AsyncFnOnce(&mut Entry) -> Result<()>,
+    ) -> Result<Entry> {
+        let key = place.map(|place| {
+            let files = WalkDir::new(place).sort_by_file_name().into_iter().flatten();
+            let stamps: Vec<_> = files.map(|file| Stamp::of(file.path())).collect();
+            Key::of((question, place, stamps))
+        });
+        self.cache.get(key, fill).await
     }
 
     /// Runs a tool in an empty folder, under the user's limits and sandbox.
@@ -99,6 +113,7 @@ impl Job<'_> {
             readable: readable.map(OsString::from).collect(),
             path: installed::nix_path(),
             pretends_chmod: false,
+            is_kept_apart: false,
         })
     }
 }

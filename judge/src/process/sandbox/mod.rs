@@ -26,6 +26,8 @@ pub struct Policy {
     pub path: Vec<OsString>,
     /// `chmod` seems to succeed, in place of failing. It changes nothing either way.
     pub pretends_chmod: bool,
+    /// It may not use the ways in which programs that read the same file can signal to each other.
+    pub is_kept_apart: bool,
 }
 
 impl Policy {
@@ -89,7 +91,8 @@ pub(super) fn enter(policy: &Policy, scratch: &Path) -> Result<()> {
         files::restrict(&policy.readable, scratch).or_internal("apply Landlock")?;
     }
     if policy.layers.seccomp {
-        let filter = syscalls::filter(policy.layers.landlock, policy.pretends_chmod);
+        let filter =
+            syscalls::filter(policy.layers.landlock, policy.pretends_chmod, policy.is_kept_apart);
         sys::install_seccomp(&filter).or_internal("apply seccomp")?;
     }
     Ok(())

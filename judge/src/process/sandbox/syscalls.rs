@@ -59,7 +59,7 @@ const HARMLESS_IOCTLS: [u32; 6] = [
 const F_SETOWN_EX: u32 = 15;
 
 /// Built in the process that it confines, as some rules name its pid.
-pub fn filter(landlock: i32, pretends_chmod: bool) -> Vec<sock_filter> {
+pub fn filter(landlock: i32, pretends_chmod: bool, is_kept_apart: bool) -> Vec<sock_filter> {
     let mut filter = Filter::new();
     if pretends_chmod {
         #[cfg(target_arch = "x86_64")]
@@ -98,8 +98,16 @@ pub fn filter(landlock: i32, pretends_chmod: bool) -> Vec<sock_filter> {
     filter.on_bits(SYS_socketpair, (1, ALL), types.as_flattened(), [ALLOW, fail(EPERM)]);
     filter.on_bits(SYS_ioctl, (1, ALL), &HARMLESS_IOCTLS, [ALLOW, fail(ENOTTY)]);
     // A file's owner gets SIGIO, and can be any process.
-    let owning = [F_SETOWN as u32, F_SETOWN_EX, F_SETLEASE as u32];
-    filter.on_bits(SYS_fcntl, (1, ALL), &owning, [fail(EPERM), ALLOW]);
+    let mut commands = vec![F_SETOWN as u32, F_SETOWN_EX, F_SETLEASE as u32];
+    if is_kept_apart {
+        // Anyone who can read a file sees the locks on it, and can wake those who wait on its pages.
+        commands.extend([F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW].map(|it| it as u32));
+        filter.answer(&[SYS_flock], EPERM);
+        let wakes =
+            [FUTEX_WAKE, FUTEX_WAKE_BITSET, FUTEX_WAKE_OP, FUTEX_REQUEUE, FUTEX_CMP_REQUEUE];
+        filter.on_bits(SYS_futex, (1, ALL), &wakes.map(|it| it as u32), [fail(0), ALLOW]);
+    }
+    filter.on_bits(SYS_fcntl, (1, ALL), &commands, [fail(EPERM), ALLOW]);
 
     let own_pid = std::process::id();
     let mut aimed = vec![SYS_prlimit64, SYS_sched_setaffinity];
