@@ -2,6 +2,7 @@
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Flag {
+    Accept,
     AllowRead,
     Budget,
     BuildArg,
@@ -12,6 +13,7 @@ pub enum Flag {
     Depth,
     Force,
     Interactor,
+    InteractorLang,
     KeepGoing,
     Lang,
     Layout,
@@ -21,10 +23,16 @@ pub enum Flag {
     NoPin,
     NoPrefix,
     PassFail,
+    Passes,
+    Processes,
+    Sandbox,
     Sanitize,
+    Score,
+    Seeds,
     Style,
     Subtask,
     TestPoints,
+    Tester,
     Testlib,
     Tests,
     TimeLimit,

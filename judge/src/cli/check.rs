@@ -45,6 +45,7 @@ pub fn main(
     let (mut settings, cancel) = (options.settings(true, verbosity)?, signals::listen()?);
     let mut problem = format::read(&path)?;
     require!(!problem.solutions.is_empty(), "the package has no solutions to check");
+    options.keep_runs_apart(&mut settings, &problem)?;
     options.adopt_limits(&mut settings, &mut problem);
     let (pool, programs) = (options.pool(false), jury.builder(&settings, &problem.programs));
     let engine = &Engine::with_programs(problem, programs, false, pool, cancel)?;

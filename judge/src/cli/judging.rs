@@ -61,6 +61,7 @@ impl Judging {
         let engine = match self.problem.read(&selection.tests, &confined, matches, cancel)? {
             None => selection.cluedo(options)?,
             Some((mut problem, builder)) => {
+                options.keep_runs_apart(&mut settings, &problem)?;
                 options.adopt_limits(&mut settings, &mut problem);
                 adopt_host(&mut settings, &problem, Role::Solution);
                 selection.only.iter().try_for_each(|prefix| problem.keep_only(prefix))?;

@@ -8,6 +8,7 @@ mod export;
 mod feedback;
 mod grade;
 mod gradebook;
+mod interaction;
 mod interactor;
 mod judging;
 mod logging;

@@ -10,7 +10,8 @@ use cluedo_protocol::Prefix;
 use super::console::Verbosity;
 use super::spelling::{Choice, one_of};
 use crate::cluedo::game::{Dialect, Subtask};
-use crate::fault::{Blame, Result};
+use crate::fault::{Blame, Result, refuse};
+use crate::flag::Flag;
 use crate::problem::Problem;
 use crate::process::Limits;
 use crate::process::pool::Pool;
@@ -135,6 +136,20 @@ impl ProgramOptions {
 
     pub fn sandbox(&self, confine_by_default: bool) -> Option<Layers> {
         self.sandbox.unwrap_or(confine_by_default).then(Layers::detect)
+    }
+
+    /// Confines even a command, if the problem is about what a solution can carry across.
+    pub fn keep_runs_apart(&self, settings: &mut Settings, problem: &Problem) -> Result<()> {
+        if problem.programs.interaction.keeps_runs_apart() {
+            settings.sandbox = self.sandbox(true);
+            if let Some(gap) = settings.sandbox.iter().flat_map(|layers| layers.gaps()).next() {
+                refuse!(
+                    "this problem must keep a solution's runs apart, but {gap}; to judge it anyway, add {} off",
+                    Flag::Sandbox
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Lays the typed limits over a package's, and gives the settings the result.

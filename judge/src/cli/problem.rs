@@ -8,6 +8,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 use tokio_util::sync::CancellationToken;
 
+use super::interaction::{Command, InteractionOptions};
 use super::options::AMPLE_MEMORY;
 use super::spelling::{Choice, one_of};
 use crate::fault::{Result, refuse};
@@ -45,13 +46,17 @@ pub const FOR_CLUEDO: [&str; 9] = [
     "style",
     "save_failure",
 ];
-const FOR_INTERACTOR: [&str; 5] = ["convention", "seeds", "checker", "test_points", "pass_fail"];
-const FOR_OTHERS: [&str; 2] = ["testlib", "interactor_time_limit"];
+#[rustfmt::skip]
+const FOR_INTERACTOR: [&str; 11] = [
+    "convention", "seeds", "checker", "test_points", "pass_fail",
+    "passes", "processes", "accept", "score", "generator", "interactor_arg",
+];
+const FOR_OTHERS: [&str; 3] = ["testlib", "interactor_time_limit", "interactor_lang"];
 
 #[derive(Args)]
 #[command(next_help_heading = "Another problem")]
 pub struct ProblemOptions {
-    /// Judge the problem of this package of Kattis, DOMjudge, Polygon, CMS, DMOJ or Hydro: a folder or a zip
+    /// Judge the problem of this package of Kattis, DOMjudge, Polygon, CMS, TPS, DMOJ or Hydro: a folder or a zip
     #[arg(long, value_name = "PATH", conflicts_with = "interactor")]
     problem: Option<PathBuf>,
     /// Judge the problem of this interactor: a source, a folder or an executable
@@ -63,7 +68,7 @@ pub struct ProblemOptions {
     /// Play the seeds 1 to N, or A to B [default: 20]
     #[arg(long, value_name = "N|A..B", value_parser = parse_seeds, conflicts_with = "tests")]
     seeds: Option<RangeInclusive<u64>>,
-    /// A testlib checker, to run after the interactor has accepted
+    /// A checker, to run after a testlib interactor has accepted or a cms one has ended
     #[arg(long, value_name = "FILE")]
     checker: Option<PathBuf>,
     /// The points that are full marks on one test [default: 1]
@@ -74,6 +79,8 @@ pub struct ProblemOptions {
     pass_fail: bool,
     #[command(flatten)]
     jury: JuryOptions,
+    #[command(flatten)]
+    kind: InteractionOptions,
 }
 
 /// How a problem's own programs are built and limited.
@@ -86,6 +93,9 @@ pub struct JuryOptions {
     /// The CPU time, and the time asleep, that an interactor or a checker gets for each test [default: 60s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     interactor_time_limit: Option<Duration>,
+    /// The language of the interactor or the tester, if its name does not show it
+    #[arg(long, value_name = "NAME")]
+    interactor_lang: Option<String>,
 }
 
 fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
@@ -108,6 +118,7 @@ impl ProblemOptions {
         [&self.problem, &self.interactor, &self.checker, &self.jury.testlib]
             .into_iter()
             .filter_map(Option::as_deref)
+            .chain(self.kind.tester.iter().chain(&self.kind.generator).map(Command::program))
     }
 
     /// The problem, and a builder for its programs. `None` if it is Cluedo.
@@ -118,7 +129,9 @@ impl ProblemOptions {
         matches: &ArgMatches,
         cancel: &CancellationToken,
     ) -> Result<Option<(Problem, ProgramBuilder)>> {
-        if self.problem.is_some() || self.interactor.is_some() {
+        let tester = self.kind.tester.as_ref();
+        let interactor = self.interactor.as_deref().or(tester.map(Command::program));
+        if self.problem.is_some() || interactor.is_some() {
             refuse_typed(matches, &FOR_CLUEDO, "is only for Cluedo")?;
         }
         if let Some(path) = &self.problem {
@@ -132,7 +145,7 @@ impl ProblemOptions {
             let builder = self.jury.builder(settings, &problem.programs);
             return Ok(Some((problem, builder)));
         }
-        let Some(interactor) = &self.interactor else {
+        let Some(interactor) = interactor else {
             refuse_typed(matches, &FOR_INTERACTOR, "needs --interactor")?;
             refuse_typed(matches, &FOR_OTHERS, "needs --interactor or --problem")?;
             return Ok(None);
@@ -140,6 +153,10 @@ impl ProblemOptions {
         let builder = self.jury.builder(settings, &Programs::default());
         let bare = Bare {
             interactor,
+            command: tester.map(|command| command.0[1..].to_vec()),
+            arguments: &self.kind.interactor_arg,
+            interaction: self.kind.interaction(),
+            generator: self.kind.generator.as_ref().map(|command| &*command.0),
             convention: self.convention,
             checker: self.checker.as_deref(),
             tests,
@@ -148,6 +165,9 @@ impl ProblemOptions {
             is_pass_fail: self.pass_fail,
         };
         let problem = bare.read(|| {
+            if tester.is_some() {
+                return Ok(Convention::Plain);
+            }
             let unknown = Problem::default();
             let building = builder.build(Role::Interactor, interactor, &unknown, cancel);
             let uses_testlib = pool::runtime()?.block_on(building)?.has_read(TESTLIB);
@@ -165,7 +185,8 @@ impl JuryOptions {
         let limits = Limits { cpu: time, idle: time, memory, scratch: Bytes::mib(512) };
         let own = Settings::new(settings.languages.clone(), limits, settings.sandbox);
         let builder = Builder::new(Settings { is_watched: settings.is_watched, ..own });
-        ProgramBuilder { builder, testlib: self.testlib.clone().or(stated.testlib.clone()) }
+        let testlib = self.testlib.clone().or(stated.testlib.clone());
+        ProgramBuilder { builder, testlib, language: self.interactor_lang.clone() }
     }
 }
 

@@ -7,11 +7,12 @@ use tokio_util::sync::CancellationToken;
 use super::limits::Limits;
 use super::scorer::Scorer;
 use crate::fault::Result;
-use crate::flow::Flow;
 use crate::flow::interactive::Interactive;
 use crate::flow::programs::{ProgramBuilder, Role};
+use crate::flow::{Flow, generator};
 use crate::problem::{Convention, Input, Origin, Problem, Programs, SolutionIo};
 use crate::process::pool::{self, Pool};
+use crate::program::Entry;
 
 pub struct Engine {
     pub problem: Problem,
@@ -20,6 +21,8 @@ pub struct Engine {
     pub(super) flow: Box<dyn Flow>,
     pub(super) scorer: Option<Scorer>,
     pub(super) limits: Option<Limits>,
+    /// Keeps the tests that were generated from being removed.
+    _made: Option<Entry>,
 }
 
 impl Engine {
@@ -36,7 +39,7 @@ impl Engine {
                 _ => None,
             });
         }
-        Self { problem, own_files, flow: Box::new(flow), scorer: None, limits: None }
+        Self { problem, own_files, flow: Box::new(flow), scorer: None, limits: None, _made: None }
     }
 
     /// For a problem that has an interactor. With `vets`, one that accepts everybody is refused now,
@@ -48,12 +51,16 @@ impl Engine {
         pool: Pool,
         cancel: &CancellationToken,
     ) -> Result<Self> {
-        let Programs { interactor, checker, scorer, model, .. } = &problem.programs;
+        let _made = generator::make_tests(&mut problem, &builder, pool, cancel)?;
+        let Programs { interactor, checker, scorer, model, interaction, .. } = &problem.programs;
         let lacks_answers = problem.programs.convention == Convention::Testlib
             && problem.tests.iter().any(|test| test.answer.is_none());
         let needs_model = lacks_answers || problem.programs.solution_io == SolutionIo::Unstated;
         let wanted = [
-            (Role::Interactor, interactor.clone()),
+            (
+                if interaction.is_tester { Role::Tester } else { Role::Interactor },
+                interactor.clone(),
+            ),
             (Role::Checker, checker.clone()),
             (Role::Scorer, scorer.clone()),
             (Role::Solution, model.clone().filter(|_| needs_model)),
@@ -76,6 +83,6 @@ impl Engine {
             pool::runtime()?.block_on(flow.vet(cancel))?;
         }
         let (scorer, limits) = (scorer.map(Scorer::new), Some(Limits::new(builder)));
-        Ok(Self { scorer, limits, ..Self::new(problem, flow) })
+        Ok(Self { scorer, limits, _made, ..Self::new(problem, flow) })
     }
 }

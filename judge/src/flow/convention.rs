@@ -2,7 +2,7 @@
 //! write rulings as an interactor, and read them as a judge. No I/O.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Ruling;
 use crate::fault::{Result, refuse, require};
@@ -36,8 +36,9 @@ pub const KATTIS_TEAM_MESSAGE: &str = "teammessage.txt";
 pub const KATTIS_ERROR: &str = "judgeerror.txt";
 pub const KATTIS_FEEDBACK: [&str; 3] = [KATTIS_MESSAGE, KATTIS_TEAM_MESSAGE, KATTIS_ERROR];
 pub const CMS_INPUT: &str = "input.txt";
-pub const CMS_FIFOS: [&str; 2] = ["from_solution", "to_solution"];
-pub const CMS_STDOUT: &str = "stdout";
+pub const KATTIS_NEXT_PASS: &str = "nextpass.in";
+/// Where the output of a CMS manager or a tester goes.
+pub const STDOUT: &str = "stdout";
 
 /// Every file of the interactor's folder that a convention gives a meaning to.
 pub const FILES: [&str; 9] = [
@@ -47,14 +48,14 @@ pub const FILES: [&str; 9] = [
     KATTIS_TEAM_MESSAGE,
     "score.txt",
     "score_multiplier.txt",
-    "nextpass.in",
+    KATTIS_NEXT_PASS,
     CMS_INPUT,
-    CMS_STDOUT,
+    STDOUT,
 ];
 
 /// What an interactor or a checker left, as printable text.
 pub struct Evidence<'a> {
-    /// "interactor" or "checker".
+    /// "interactor", "tester" or "checker".
     pub role: &'a str,
     pub exit: Exit,
     pub stderr_start: &'a str,
@@ -71,6 +72,11 @@ pub fn testlib_words(verdict: Verdict) -> (u8, &'static str, &'static str) {
     (code, prefix, xml)
 }
 
+/// The FIFOs from and to one process of the solution.
+pub fn cms_fifos(folder: &Path, process: usize) -> [PathBuf; 2] {
+    ["from", "to"].map(|way| folder.join(format!("{way}_solution_{process}")))
+}
+
 impl Convention {
     /// `folder` is where the interactor starts, and may write.
     pub fn arguments(self, input: &Path, answer: &Path, folder: &Path) -> Vec<OsString> {
@@ -82,7 +88,7 @@ impl Convention {
             }
             // The format requires a slash after the folder's name, and joining an empty name adds it.
             Self::Kattis => vec![input.into(), answer.into(), folder.join("").into()],
-            Self::Cms => CMS_FIFOS.map(|name| folder.join(name).into()).into(),
+            Self::Cms => cms_fifos(folder, 0).map(OsString::from).into(),
         }
     }
 
@@ -198,10 +204,6 @@ fn hydro(evidence: &Evidence) -> Result<Ruling> {
 
 fn kattis(accepts: bool, evidence: &Evidence) -> Result<Ruling> {
     let file = evidence.file;
-    require!(
-        file("nextpass.in").is_none(),
-        "the interactor asks for another pass, and multi-pass problems are not supported"
-    );
     let judge_message = file(KATTIS_MESSAGE).filter(|message| !message.trim().is_empty());
     let message = last_line(judge_message.as_deref().unwrap_or(evidence.stderr_end));
     let award = match (file("score.txt"), file("score_multiplier.txt")) {
@@ -224,7 +226,7 @@ fn cms(evidence: &Evidence) -> Ruling {
         "translate:wrong" => "the output is not correct",
         own => own,
     };
-    match (evidence.file)(CMS_STDOUT).as_deref().and_then(fraction) {
+    match (evidence.file)(STDOUT).as_deref().and_then(fraction) {
         Some(Award::Fraction(0.0)) => Ruling::new(Verdict::Wa, message),
         Some(award) => Ruling::awarding(award, message),
         None => failure(evidence, "printed no score from 0 to 1"),
@@ -238,7 +240,7 @@ fn failure(evidence: &Evidence, what: impl std::fmt::Display) -> Ruling {
     Ruling::new(Verdict::Je, format!("the {} {what}{separator}{last}", evidence.role))
 }
 
-fn last_line(text: &str) -> &str {
+pub fn last_line(text: &str) -> &str {
     text.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or_default()
 }
 
@@ -285,7 +287,6 @@ mod tests {
             (Kattis, Code(43), "score.txt=0", Some((Je, None))),
             (Kattis, Code(43), "", Some((Wa, None))),
             (Kattis, Code(0), "", Some((Je, None))),
-            (Kattis, Code(42), "nextpass.in=", None),
             (Cms, Code(0), "stdout=0.25", Some((Ac, share(0.25)))),
             (Cms, Code(0), "stdout=0.0", Some((Wa, None))),
             (Cms, Code(0), "stdout=100", Some((Je, None))),

@@ -118,7 +118,8 @@ impl Dialogue {
     pub fn with_gaps(&self, is_brief: bool) -> Vec<Option<&Row>> {
         let (mut shown, mut due) = (Vec::new(), 1);
         for row in self.rows.iter().filter(|row| row.is_essential || !is_brief) {
-            shown.extend((row.number > due).then_some(None));
+            // The numbers start again with each pass or process.
+            shown.extend((row.number != due && row.number > 1).then_some(None));
             shown.push(Some(row));
             due = row.number + 1;
         }

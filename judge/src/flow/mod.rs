@@ -2,8 +2,10 @@
 
 pub mod convention;
 mod explanation;
+pub mod generator;
 pub mod interactive;
 pub mod programs;
+mod room;
 mod stubs;
 mod transcript;
 mod trial;
@@ -13,4 +15,4 @@ pub use explanation::{Candidate, Case, Dialogue, Explanation, Failure, Log, Pane
 pub use stubs::stubs;
 pub use transcript::{Side, Spool, Spooled, Transcript};
 pub use trial::{Cases, Flow, Play, Task, Trial};
-pub use verdict::{Cause, Moment, Ruling, decide};
+pub use verdict::{Cause, Moment, Ruling, decide, failure_of};

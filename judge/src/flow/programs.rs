@@ -17,6 +17,10 @@ pub const TESTLIB: &str = "testlib.h";
 pub enum Role {
     #[error("interactor")]
     Interactor,
+    #[error("tester")]
+    Tester,
+    #[error("generator")]
+    Generator,
     #[error("checker")]
     Checker,
     #[error("grader")]
@@ -30,6 +34,8 @@ pub struct ProgramBuilder {
     pub builder: Builder,
     /// For a source that has no testlib.h beside it.
     pub testlib: Option<PathBuf>,
+    /// The language of the interactor or the tester, if the user named one.
+    pub language: Option<String>,
 }
 
 impl ProgramBuilder {
@@ -65,7 +71,10 @@ impl ProgramBuilder {
         cancel: &CancellationToken,
     ) -> Result<Program> {
         let built = async {
-            let (settings, start) = as_declared(&self.builder.settings, problem, path, role);
+            let (mut settings, start) = as_declared(&self.builder.settings, problem, path, role);
+            if matches!(role, Role::Interactor | Role::Tester) {
+                settings.language = self.language.clone().or(settings.language);
+            }
             let job = Job { settings: &settings, ..self.builder.job(cancel) };
             let is_solution = role == Role::Solution;
             if crate::program::is_scripted(path) && !is_solution {

@@ -1,5 +1,6 @@
 //! The dialogue as it happens: `<` marks the judge's lines and `>` the contestant's, as in the
-//! `.interaction` files of the ICPC package format.
+//! `.interaction` files of the ICPC package format. A line that starts with `---` opens a pass, or
+//! names the process whose lines follow.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
@@ -54,8 +55,17 @@ impl Transcript {
     }
 
     pub fn note(&mut self, side: Side, line: &[u8]) {
-        let mark = if side == Side::Referee { '<' } else { '>' };
-        tracing::trace!(target: "dialogue", "{mark} {}", text::printable_lines(line));
+        self.write(if side == Side::Referee { "<" } else { ">" }, line);
+    }
+
+    /// Begins another pass or, with a title, the lines of another process.
+    pub fn divide(&mut self, title: Option<&str>) {
+        self.flush_pieces();
+        self.write(if title.is_some() { "--- " } else { "---" }, title.unwrap_or("").as_bytes());
+    }
+
+    fn write(&mut self, mark: &str, line: &[u8]) {
+        tracing::trace!(target: "dialogue", "{} {}", mark.trim(), text::printable_lines(line));
         if let Some(draft) = &mut self.draft
             && let Err(error) = writeln!(draft, "{mark}{}", text::printable_lines(line))
         {
@@ -135,10 +145,11 @@ fn is_dialogue(file: File) -> io::Result<bool> {
     const LONGEST: u64 = 8 * MAX_LINE_BYTES as u64;
     let (mut file, mut line, mut is_markup) = (BufReader::new(file), Vec::new(), true);
     while (&mut file).take(LONGEST).read_until(b'\n', &mut line)? > 0 {
-        if !matches!(line[..], [b'<' | b'>', .., b'\n']) || line.contains(&b'\r') {
+        let is_divider = line.starts_with(b"---");
+        if !(is_divider || matches!(line[..], [b'<' | b'>', .., b'\n'])) || line.contains(&b'\r') {
             return Ok(false);
         }
-        is_markup &= matches!(line[..], [b'<', _, .., b'>', b'\n']);
+        is_markup &= is_divider || matches!(line[..], [b'<', _, .., b'>', b'\n']);
         line.clear();
     }
     Ok(!is_markup)

@@ -52,12 +52,17 @@ pub enum Cause {
 /// in which things died plays no part.
 pub fn decide(ruling: &Ruling, moment: Moment, solution: &Ending) -> Option<Cause> {
     let rejection = (ruling.verdict != Verdict::Ac).then(|| Cause::Ruling(ruling.clone()));
-    let crash = solution.exit.filter(|&exit| exit != Exit::Code(0));
     (rejection.clone().filter(|_| moment == Moment::BeforeEnd))
-        .or(solution.exceeded.map(Cause::Exceeded))
-        .or(solution.idleness.map(Cause::Idleness))
-        .or(crash.map(Cause::Crash))
+        .or(failure_of(solution))
         .or(rejection)
+}
+
+/// What a program did wrong by itself, if anything.
+pub fn failure_of(ending: &Ending) -> Option<Cause> {
+    let crash = ending.exit.filter(|&exit| exit != Exit::Code(0));
+    (ending.exceeded.map(Cause::Exceeded))
+        .or(ending.idleness.map(Cause::Idleness))
+        .or(crash.map(Cause::Crash))
 }
 
 impl Cause {

@@ -3,17 +3,28 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::test_files;
 use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
+use crate::problem::Convention::{Cms, Kattis, Plain, Testlib};
 use crate::problem::group::{Awards, Combine, Group, Member, Worth};
-use crate::problem::{Convention, Input, Origin, Problem, Test};
+use crate::problem::interaction::Interaction;
+use crate::problem::{Convention, Input, Origin, Problem, Recipe, Test};
 use crate::{files, text};
 
 const ANSWERS: [&str; 3] = ["ans", "a", "out"];
 
 pub struct Bare<'a> {
     pub interactor: &'a Path,
+    /// The rest of a tester's command.
+    pub command: Option<Vec<String>>,
+    /// They follow the convention's arguments.
+    pub arguments: &'a [String],
+    pub interaction: Interaction,
+    /// A program and its arguments. It makes a test of each seed.
+    pub generator: Option<&'a [String]>,
     pub convention: Option<Convention>,
     pub checker: Option<&'a Path>,
     /// If there are none, the seeds are played.
@@ -29,34 +40,47 @@ impl Bare<'_> {
     /// `usual` is the convention to assume if the user named none.
     pub fn read(&self, usual: impl FnOnce() -> Result<Convention>) -> Result<Problem> {
         let convention = self.convention.map_or_else(usual, Ok)?;
-        require!(
-            self.checker.is_none() || convention == Convention::Testlib,
-            "{} is only for {} testlib",
-            Flag::Checker,
-            Flag::Convention
-        );
-        let takes_points = matches!(convention, Convention::Testlib | Convention::Kattis);
-        require!(
-            self.test_points.is_none() || takes_points,
-            "{} is only for {} testlib or kattis",
+        let Interaction { passes, processes, accept, score, .. } = &self.interaction;
+        let only_for = |is_used: bool, flag: Flag, conventions: &[Convention]| {
+            let names = conventions.iter().map(|it| format!("{it:?}").to_lowercase()).join(" or ");
+            let fits = !is_used || conventions.contains(&convention);
+            require!(fits, "{flag} is only for {} {names}", Flag::Convention);
+            Ok(())
+        };
+        only_for(self.checker.is_some(), Flag::Checker, &[Testlib, Cms])?;
+        only_for(
+            self.test_points.is_some() && score.is_none(),
             Flag::TestPoints,
-            Flag::Convention
-        );
+            &[Testlib, Kattis],
+        )?;
+        only_for(*passes > 1, Flag::Passes, &[Plain, Testlib, Kattis])?;
+        only_for(*processes > 1, Flag::Processes, &[Cms])?;
+        only_for(accept.is_some(), Flag::Accept, &[Plain])?;
+        only_for(score.is_some(), Flag::Score, &[Plain])?;
+        let wants_seed = self.command.iter().flatten().any(|word| word.contains("{seed}"));
+        require!(!wants_seed || self.tests.is_empty(), "{{seed}} does not go with {}", Flag::Tests);
 
         let mut tests = self.tests()?;
         // Unless it is known to give none, a later test may yet bring points.
-        let is_pass_fail = self.is_pass_fail || convention == Convention::Plain;
+        let is_pass_fail = self.is_pass_fail || (convention == Plain && score.is_none());
+        let is_unbounded = score.is_some() && self.test_points.is_none();
         let source = format!("{} says what full marks are", Flag::TestPoints);
-        let awards = match is_pass_fail {
-            true => Awards::Undefined,
-            false => Awards::OutOf(self.test_points.unwrap_or(1.0), source),
+        let out_of = |awards| Worth { awards, ..Worth::of(100.0) };
+        let worth = match self.test_points.unwrap_or(1.0) {
+            _ if is_pass_fail => out_of(Awards::Undefined),
+            _ if is_unbounded => {
+                Worth { awards: Awards::Unbounded { is_required: true }, ..Worth::default() }
+            }
+            most => out_of(Awards::OutOf(most, source)),
         };
-        let worth = Worth { awards, ..Worth::of(100.0) };
-        tests.iter_mut().for_each(|test| test.worth = worth.clone());
+        for test in &mut tests {
+            (test.worth, test.arguments) = (worth.clone(), self.arguments.into());
+        }
         let members = Member::tests(0..tests.len(), &worth);
         let scoring = match convention {
             _ if is_pass_fail => Group::pass_fail(members),
-            Convention::Cms => Group { members, combine: Combine::Average, ..Group::default() },
+            _ if is_unbounded => Group { members, ..Group::default() },
+            Plain | Cms => Group { members, combine: Combine::Average, ..Group::default() },
             _ => Group { members, combine: Combine::AverageIfAwarded, ..Group::default() },
         };
 
@@ -64,15 +88,23 @@ impl Bare<'_> {
         let mut problem =
             Problem { tests, scoring, ..Problem::new(name, convention, self.interactor.into()) };
         problem.programs.checker = self.checker.map(Path::to_owned);
+        problem.programs.arguments = self.command.clone();
+        problem.programs.interaction = self.interaction.clone();
         problem.programs.is_convention_assumed = self.convention.is_none();
         Ok(problem)
+    }
+
+    fn input(&self, seed: u64) -> Input {
+        let Some([generator, words @ ..]) = self.generator else { return Input::Seed(seed) };
+        let arguments = words.iter().map(|it| it.replace("{seed}", &seed.to_string())).collect();
+        Input::Made(Recipe { generator: generator.into(), arguments, file: None })
     }
 
     fn tests(&self) -> Result<Vec<Test>> {
         if self.tests.is_empty() {
             let seeded = |seed| Test {
                 origin: Origin::Seed(seed),
-                ..Test::new(format!("seed-{seed}"), Input::Seed(seed))
+                ..Test::new(format!("seed-{seed}"), self.input(seed))
             };
             return Ok(self.seeds.clone().map(seeded).collect());
         }

@@ -4,6 +4,7 @@ pub mod additions;
 pub mod building;
 pub mod declared;
 pub mod group;
+pub mod interaction;
 mod outcome;
 pub mod publication;
 
@@ -21,6 +22,7 @@ use additions::{Additions, Constants};
 use building::Building;
 use declared::{Declared, Rule, TimeRule, covers};
 use group::{Group, Worth};
+use interaction::Interaction;
 
 #[derive(Default)]
 pub struct Problem {
@@ -58,13 +60,15 @@ pub struct Programs {
     pub convention: Convention,
     /// Nobody named the convention, so the interactor must show that it can reject under it.
     pub is_convention_assumed: bool,
-    /// Words to use in place of the convention's arguments. `{input}` and `{answer}` are the test's files.
+    /// Words to use in place of the convention's arguments. `{test}` or `{input}`, and `{answer}`, are the test's
+    /// files, `{seed}` is its seed, and `{solution}` is the command that a tester runs.
     pub arguments: Option<Vec<String>>,
+    pub interaction: Interaction,
     pub solution_io: SolutionIo,
     /// The host turns off the C library's buffer on this program's output, so it need not flush.
     pub is_interactor_unbuffered: bool,
     pub is_solution_unbuffered: bool,
-    /// Runs after a testlib interactor has accepted.
+    /// Runs after a testlib interactor has accepted, or after a CMS manager in its place.
     pub checker: Option<PathBuf>,
     /// Adds up the groups that have no rule of ours.
     pub scorer: Option<PathBuf>,
@@ -115,6 +119,17 @@ pub enum Input {
     Seed(u64),
     /// Its number among the tests that a referee within the judge holds.
     Held(usize),
+    /// It becomes a file before any solution is judged.
+    Made(Recipe),
+}
+
+/// How a generator makes a test.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Recipe {
+    pub generator: PathBuf,
+    pub arguments: Vec<String>,
+    /// The file in which it leaves the test, if it does not print it.
+    pub file: Option<String>,
 }
 
 impl Problem {

@@ -4,7 +4,7 @@ use super::jury::{Game, Jury};
 use super::recording::Recording;
 use crate::flag::Flag;
 use crate::flow::convention::KATTIS_TEAM_MESSAGE;
-use crate::flow::{Cause, Explanation, Failure, Log, Moment, Side};
+use crate::flow::{Cause, Dialogue, Explanation, Failure, Log, Moment, Side};
 use crate::problem::{Convention, Test, Verdict};
 use crate::process::{Exit, Idleness};
 use crate::program::Program;
@@ -12,6 +12,7 @@ use crate::program::hints::{self, Evidence};
 use crate::text;
 
 const MESSAGE_CHARACTERS: usize = 300;
+const MAX_DIALOGUES: usize = 3;
 
 /// What happened, for a test that did not get full marks.
 pub fn message(game: &Game) -> String {
@@ -23,6 +24,8 @@ fn public_words<'a>(jury: &Jury, game: &'a Game) -> &'a str {
     let team_message = game.feedback.iter().find(|(name, _)| *name == KATTIS_TEAM_MESSAGE);
     match jury.convention {
         Convention::Kattis => team_message.map_or("", |(_, text)| text.trim()),
+        // A tester is made for its user's own tests, and may print the whole of one.
+        _ if jury.interaction.is_tester => "",
         Convention::Cms => &game.ruling.message,
         _ if game.cause.is_some() && game.checker.is_none() => {
             // An error of parsing quotes the solution, which may have repeated the test.
@@ -40,12 +43,13 @@ fn kind_of_exception(line: &str) -> Option<&str> {
 }
 
 fn message_quoting(game: &Game, words: &str) -> String {
+    let place = game.place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
     let said = |verb: &str| {
-        let role = if game.checker.is_some() { "checker" } else { "interactor" };
+        let role = if game.checker.is_some() { "checker" } else { game.role };
         let words: String = words.chars().take(MESSAGE_CHARACTERS).collect();
         format!("the {role} {verb}{}{words}", if words.is_empty() { "" } else { ": " })
     };
-    match &game.cause {
+    let what = match &game.cause {
         None => said("gave part of the points"),
         Some(Cause::Ruling(ruling)) if ruling.verdict == Verdict::Je => ruling.message.clone(),
         Some(Cause::Ruling(_)) if game.moment == Moment::AtEnd && game.checker.is_none() => {
@@ -54,16 +58,17 @@ fn message_quoting(game: &Game, words: &str) -> String {
         Some(Cause::Ruling(_)) => said("rejected it"),
         Some(Cause::Idleness(Idleness::Deadlock)) => {
             let waiting = if game.were_writing { "read" } else { "write" };
-            let last = match game.recording.as_ref().map(|recording| recording.last()) {
+            let last = match game.recording().map(Recording::last) {
                 None => "",
                 Some(None) => "; neither has written anything",
-                Some(Some((Side::Referee, _))) => "; the interactor wrote last",
+                Some(Some((Side::Referee, _))) => &format!("; the {} wrote last", game.role),
                 Some(Some((Side::Solution, _))) => "; the solution wrote last",
             };
             format!("deadlock: each side waits for the other to {waiting}{last}")
         }
         Some(cause) => cause.to_string(),
-    }
+    };
+    place + &what
 }
 
 pub fn explain(jury: &Jury, program: &Program, test: &Test, game: &Game) -> Explanation {
@@ -75,7 +80,11 @@ pub fn explain(jury: &Jury, program: &Program, test: &Test, game: &Game) -> Expl
     let feedback = (game.feedback.iter())
         .map(|(name, text)| Log::of_stderr(name, &jury.interactor, text.as_bytes()));
     let logs = [
-        Log::of_stderr("the interactor's stderr", &jury.interactor, &game.interactor.stderr.tail),
+        Log::of_stderr(
+            &format!("the {}'s stderr", game.role),
+            &jury.interactor,
+            &game.interactor.stderr.tail,
+        ),
         checker.and_then(|(checker, ending)| {
             Log::of_stderr("the checker's stderr", checker, &ending.stderr.tail)
         }),
@@ -97,7 +106,7 @@ pub fn explain(jury: &Jury, program: &Program, test: &Test, game: &Game) -> Expl
         hint: public.hint.clone(),
         public: Some(public.into()),
         failure: Some(Failure {
-            dialogue: game.recording.as_ref().map(Recording::dialogue).unwrap_or_default(),
+            dialogue: dialogue(game),
             logs: feedback.chain(logs).flatten().collect(),
             ..Failure::of(&test.name, &test.origin)
         }),
@@ -105,24 +114,33 @@ pub fn explain(jury: &Jury, program: &Program, test: &Test, game: &Game) -> Expl
     }
 }
 
+/// The last few of the passes or processes, one after another.
+fn dialogue(game: &Game) -> Dialogue {
+    let shown = &game.recordings[game.recordings.len().saturating_sub(MAX_DIALOGUES)..];
+    let rows = shown.iter().flat_map(Recording::rows).collect();
+    Dialogue { headings: [game.role, "solution"], rows }
+}
+
 fn hint(jury: &Jury, program: &Program, game: &Game, stderr: &[u8]) -> Option<String> {
     let cause = game.cause.as_ref()?;
     if cause.verdict() == Verdict::Je {
         return file_left_behind(&jury.interactor, &game.interactor.stderr.tail);
     }
-    let is_silent =
-        game.recording.as_ref().is_some_and(|recording| !recording.solution_has_written);
+    let is_silent = game.recording().is_some_and(|recording| !recording.solution_has_written);
     let crash = if let Cause::Crash(exit) = cause { Some(*exit) } else { None };
     let must_flush = |role, it| format!("if it is the {role}'s turn, it must {}", hints::flush(it));
     hints::for_run(program, &Evidence { crash, stderr, is_silent }).or_else(|| match cause {
         Cause::Idleness(Idleness::Deadlock) if game.were_writing => {
-            Some("read the interactor's replies before writing more".to_owned())
+            Some(format!("read the {}'s replies before writing more", game.role))
         }
-        Cause::Idleness(Idleness::Deadlock) => Some(match game.recording.as_ref()?.last() {
+        Cause::Idleness(Idleness::Deadlock) => Some(match game.recording()?.last() {
             Some((Side::Solution, false)) => "the solution's last line has no newline".to_owned(),
-            Some((Side::Referee, false)) => "the interactor's last line has no newline".to_owned(),
+            Some((Side::Referee, false)) => format!("the {}'s last line has no newline", game.role),
             Some((Side::Referee, true)) => must_flush("solution", program),
-            Some((Side::Solution, true)) => must_flush("interactor", &jury.interactor),
+            Some((Side::Solution, true)) if jury.interaction.is_tester => {
+                "if the solution has finished, it must exit".to_owned()
+            }
+            Some((Side::Solution, true)) => must_flush(game.role, &jury.interactor),
             None => "whichever side starts must flush its first line".to_owned(),
         }),
         Cause::Idleness(idleness) if idleness.is_reading() => Some(must_flush("solution", program)),

@@ -2,6 +2,7 @@
 
 use super::recording::Recording;
 use crate::flow::{Cause, Moment, Ruling, convention};
+use crate::problem::interaction::Interaction;
 use crate::problem::{Convention, Outcome, Verdict};
 use crate::process::Ending;
 use crate::program::{Languages, Program};
@@ -9,6 +10,7 @@ use crate::program::{Languages, Program};
 /// The programs that judge a test.
 pub struct Jury {
     pub convention: Convention,
+    pub interaction: Interaction,
     pub interactor: Program,
     pub checker: Option<Program>,
     /// Words in place of the convention's arguments.
@@ -21,20 +23,50 @@ pub struct Jury {
 /// What the solution and the jury did in one test.
 pub struct Game {
     pub cause: Option<Cause>,
+    /// The pass or the process that the cause is about, where there are several.
+    pub place: Option<String>,
+    /// The interactor's name in messages.
+    pub role: &'static str,
     pub ruling: Ruling,
     pub moment: Moment,
     pub solution: Ending,
     pub interactor: Ending,
     /// Set if the ruling is the checker's.
     pub checker: Option<Ending>,
-    /// The names and contents of the files in which a Kattis interactor explains itself.
+    /// The names and contents of the files in which a Kattis interactor or a tester explains itself.
     pub feedback: Vec<(&'static str, String)>,
     pub were_writing: bool,
-    /// `None` if the two were joined directly.
-    pub recording: Option<Recording>,
+    /// One for each pass or process, and that of `place` last. None if the two were joined directly.
+    pub recordings: Vec<Recording>,
 }
 
 impl Game {
+    /// An acceptance, to be amended.
+    pub fn new(jury: &Jury, solution: Ending) -> Self {
+        Self {
+            cause: None,
+            place: None,
+            role: jury.interaction.role(),
+            ruling: Ruling::new(Verdict::Ac, ""),
+            moment: Moment::AtEnd,
+            solution,
+            interactor: Ending::default(),
+            checker: None,
+            feedback: Vec::new(),
+            were_writing: false,
+            recordings: Vec::new(),
+        }
+    }
+
+    pub fn recording(&self) -> Option<&Recording> {
+        self.recordings.last()
+    }
+
+    /// Whether nobody has failed so far.
+    pub fn is_going_well(&self) -> bool {
+        self.ruling.verdict == Verdict::Ac && self.solution.is_clean()
+    }
+
     pub fn has_told_judges(&self, words: &str) -> bool {
         self.feedback
             .iter()

@@ -2,7 +2,9 @@
 
 mod explain;
 mod jury;
+mod messages;
 mod pair;
+mod passes;
 mod recording;
 mod round;
 mod stand_in;
@@ -69,6 +71,7 @@ impl Interactive {
         Ok(Self {
             jury: Jury {
                 convention,
+                interaction: programs.interaction.clone(),
                 interactor,
                 checker,
                 arguments,
@@ -78,8 +81,8 @@ impl Interactive {
             solution_io: programs.solution_io,
             is_solution_unbuffered: programs.is_solution_unbuffered,
             wanted_messages: rules.filter_map(|rule| rule.message.clone()).collect(),
-            // A package's tests are long and many, and most of them pass.
-            records: problem.package.is_none().into(),
+            // A package's tests and a tester's are long, and most of them pass.
+            records: (problem.package.is_none() && !programs.interaction.is_tester).into(),
             stand_ins: StandIns::new(problem),
             answers: None,
         })
@@ -143,6 +146,7 @@ impl Interactive {
             let path = folder.path().join(index.to_string());
             let copied = File::create(&path).and_then(|mut answer| {
                 round
+                    .room
                     .open(TESTLIB_OUTPUT)
                     .map_or(Ok(0), |mut tout| io::copy(&mut tout, &mut answer))
             });
@@ -167,6 +171,9 @@ impl Interactive {
         let mut spec =
             Spec { names_output_first: self.jury.reverses_fifos, ..solution.spec.clone() };
         spec.limits.iter_mut().for_each(|limits| limits.cpu = time_limit.unwrap_or(limits.cpu));
+        if let Some(policy) = &mut spec.sandbox {
+            policy.is_kept_apart = self.jury.interaction.keeps_runs_apart();
+        }
         match self.solution_io {
             SolutionIo::Standard => {}
             SolutionIo::Fifos => spec.names_pipes = true,
@@ -191,13 +198,14 @@ impl Interactive {
         match &mut game.cause {
             None if self.stand_ins.trial_tests.is_some() => {
                 self.vet(cancel).await?;
-                stand_in::require_no_contradiction(&game.ruling)?;
+                stand_in::require_no_contradiction(&self.jury, &game.ruling)?;
             }
             Some(Cause::Ruling(ruling)) if is_unclear => {
                 let fails_alone = self.stand_ins.fails_alone(&round).await?;
                 if fails_alone && ruling.verdict != Verdict::Je {
-                    let words = ["the interactor gave up before it read anything", &ruling.message];
-                    *ruling = Ruling::new(Verdict::Je, words.join(": ").trim_end_matches(": "));
+                    let (role, said) = (game.role, &ruling.message);
+                    let words = format!("the {role} gave up before it read anything: {said}");
+                    *ruling = Ruling::new(Verdict::Je, words.trim_end_matches(": "));
                     game.ruling = ruling.clone();
                 }
             }
@@ -224,7 +232,7 @@ impl Flow for Interactive {
                 || play.solution.spec.is_watched
                 || transcript.is_saved();
             let game = self.play_once(play, records, transcript).await?;
-            let writes = game.recording.as_ref().map_or(0, |recording| recording.writes);
+            let writes = game.recordings.iter().map(|recording| recording.writes).sum::<u64>();
             if game.cause.is_none() && writes > LONG_DIALOGUE {
                 self.records.store(false, Relaxed);
             }
@@ -256,7 +264,7 @@ impl Flow for Interactive {
             // An interactor that hung would only hang again.
             let is_final = |game: &&Game| {
                 let is_slow = game.interactor.usage.wall > REPLAY_TIME;
-                game.recording.is_some() || (trial.outcome.verdict == Verdict::Je && is_slow)
+                game.recording().is_some() || (trial.outcome.verdict == Verdict::Je && is_slow)
             };
             if let Some(game) = trial.evidence().filter(is_final) {
                 return Ok(explain(game));

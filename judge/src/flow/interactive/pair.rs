@@ -1,49 +1,86 @@
-//! Runs a solution against its interactor, until both have ended or one has settled the verdict.
+//! Runs the solution's processes against their interactor, until all have ended or the verdict is settled.
 
-use std::path::PathBuf;
+use std::os::fd::OwnedFd;
+use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
 use super::recording::Recording;
-use super::watch::{InteractorWatch, SOLUTION, Stopped};
-use super::wiring::{self, TO_INTERACTOR, TO_SOLUTION, Wiring};
-use crate::fault::{Blame, Result};
-use crate::flow::{Moment, Side, Transcript};
+use super::watch::{InteractorWatch, Stopped};
+use super::wiring::{Bearer, Wires, Wiring};
+use crate::fault::{Blame, Result, require};
+use crate::flow::{Cause, Moment, Side, Transcript, failure_of};
+use crate::problem::interaction::MAX_RUNS;
 use crate::process::watch::HOST;
-use crate::process::{Ending, Launch, Party, SUPERVISE, Spec};
+use crate::process::{Ending, Exceeded, Launch, Link, Party, SUPERVISE, Spec, bridge};
+
+/// The party's number for the solution's first process.
+const FIRST: usize = HOST + 1;
 
 pub struct Pair<'a> {
     party: Party,
-    fifo: Option<PathBuf>,
+    solution: &'a Spec,
+    is_relayed: bool,
     pub watch: InteractorWatch,
-    pub recording: Recording,
+    /// The process whose failure made the judge stop the interactor.
+    culprit: Option<usize>,
+    minutes: Minutes<'a>,
+}
+
+/// What the judge keeps for each process.
+struct Seat {
+    /// The place in the party of its link to the interactor. The link back follows it.
+    link: usize,
+    bearer: Bearer,
+    recording: Recording,
+}
+
+struct Minutes<'a> {
+    seats: Vec<Seat>,
     transcript: &'a mut Transcript,
+    /// The process whose lines the transcript took last.
+    speaker: Option<usize>,
+}
+
+/// What the solution's processes did, taken together.
+pub struct Played {
+    pub ending: Ending,
+    /// Which of several it was that failed, if any did.
+    pub place: Option<String>,
+    /// That one's comes last.
+    pub recordings: Vec<Recording>,
 }
 
 impl<'a> Pair<'a> {
     pub async fn start(
-        solution: &Spec,
+        solution: &'a Spec,
         interactor: &Spec,
         wiring: Wiring,
         transcript: &'a mut Transcript,
         cancel: &CancellationToken,
     ) -> Result<Self> {
-        let launch = |spec, [stdin, stdout]: [_; 2]| Launch { spec, stdin, stdout: Some(stdout) };
-        let (host, guest) =
-            (launch(interactor, wiring.interactor), launch(solution, wiring.solution));
-        Ok(Self {
-            party: Party::start(Some(host), vec![guest], wiring.links.into(), cancel).await?,
-            fifo: wiring.fifo,
-            watch: InteractorWatch::new(solution.limits),
-            recording: Recording::default(),
-            transcript,
-        })
+        let Wiring { interactor: host, processes, bell, is_relayed } = wiring;
+        let speaker = (processes.len() < 2).then_some(0);
+        let mut minutes = Minutes { seats: Vec::new(), transcript, speaker };
+        let (mut specs, mut all_ends, mut links) = (Vec::new(), Vec::new(), Vec::new());
+        for wires in processes {
+            let (spec, ends, own) = minutes.seat(solution, wires, links.len());
+            specs.push(spec);
+            all_ends.push(ends);
+            links.extend(own);
+        }
+        let guests = specs.iter().zip(all_ends).map(|(spec, ends)| launch(spec, ends)).collect();
+        let mut party = Party::start(Some(launch(interactor, host)), guests, links, cancel).await?;
+        party.bell = bell;
+        let watch = InteractorWatch::new(solution.limits);
+        Ok(Self { party, solution, is_relayed, watch, culprit: None, minutes })
     }
 
     /// Also returns why the judge stopped it, if it did.
     pub async fn wait_for_interactor(&mut self) -> Result<(Ending, Option<Stopped>)> {
         while self.party.is_running(HOST) {
             if let Some(why) = self.step().await? {
+                self.culprit = self.worst().filter(|&it| self.failure(it).is_some());
                 let ending = self.party.stop(HOST, None).await?;
                 return Ok((ending.clone(), ending.exit.is_none().then_some(why)));
             }
@@ -52,48 +89,146 @@ impl<'a> Pair<'a> {
     }
 
     /// Call this once the interactor has ended. Only an accepted solution is left to end by itself.
-    pub async fn end_solution(&mut self, is_accepted: bool) -> Result<Ending> {
-        while is_accepted && self.party.is_running(SOLUTION) {
+    /// `None` if a tester never started it.
+    pub async fn end_solution(&mut self, is_accepted: bool) -> Result<Option<Played>> {
+        let guests = FIRST..self.party.endings.len();
+        let is_running = |party: &Party| guests.clone().any(|guest| party.is_running(guest));
+        while is_accepted && self.culprit.is_none() && is_running(&self.party) {
             self.step().await?;
         }
-        if self.party.is_running(SOLUTION) {
+        for guest in guests.clone() {
             // The interactor's last words belong to the dialogue, though nobody will read them.
-            let mut heard = recorder(&mut self.recording, self.transcript);
-            let link = &self.party.links[TO_SOLUTION];
-            while link.leftovers(|bytes| heard(HOST, bytes)).or_internal(SUPERVISE)? {}
+            let link = &self.party.links[self.minutes.seats[guest - FIRST].link + 1];
+            let mut heard = |bytes: &[u8]| self.minutes.note([HOST, guest], bytes);
+            while self.party.is_running(guest)
+                && link.leftovers(&mut heard).or_internal(SUPERVISE)?
+            {}
+            self.party.stop(guest, None).await?;
         }
-        self.recording.trim(0);
-        self.transcript.flush_pieces();
-        self.party.stop(SOLUTION, None).await.cloned()
+        self.minutes.transcript.flush_pieces();
+        Ok(self.culprit.or(self.worst()).map(|worst| self.sum_up(worst)))
+    }
+
+    fn sum_up(&mut self, worst: usize) -> Played {
+        let (endings, is_tester) = (&self.party.endings[FIRST..], self.party.bell.is_some());
+        let mut ending = endings[worst].clone();
+        let usages = endings.iter().map(|it| it.usage);
+        ending.usage = usages.clone().fold(ending.usage, |most, next| most.max(next));
+        let mut recordings: Vec<_> = self.minutes.seats.drain(..).map(|it| it.recording).collect();
+        recordings.iter_mut().for_each(|recording| recording.trim(0));
+        if recordings.len() == 1 {
+            return Played { ending, place: None, recordings };
+        }
+        for (process, recording) in recordings.iter_mut().enumerate() {
+            recording.title = Some(title(process));
+        }
+        let mut place = failure_of(&ending).map(|_| title(worst));
+        if place.is_some() {
+            recordings[worst..].rotate_left(1);
+        }
+        // A tester's runs are like passes, and each has the limit to itself.
+        if !is_tester {
+            ending.usage.cpu = usages.map(|it| it.cpu).sum::<Duration>();
+            let limit = self.solution.limits.map(|limits| limits.cpu);
+            if let Some(limit) = limit.filter(|&it| place.is_none() && ending.usage.cpu > it) {
+                (ending.exceeded, place) =
+                    (Some(Exceeded::Cpu(limit)), Some("all processes".into()));
+            }
+        }
+        Played { ending, place, recordings }
+    }
+
+    fn failure(&self, process: usize) -> Option<Cause> {
+        failure_of(&self.party.endings[FIRST + process])
+    }
+
+    /// Of the processes that have ended, the first with the gravest ending. Idleness comes last,
+    /// since another's crash can cause it.
+    fn worst(&self) -> Option<usize> {
+        let ended = (0..self.minutes.seats.len()).filter(|it| !self.party.is_running(FIRST + it));
+        ended.min_by_key(|&process| match self.failure(process) {
+            Some(Cause::Exceeded(_)) => 0,
+            Some(Cause::Crash(_)) => 1,
+            Some(_) => 2,
+            None => 3,
+        })
     }
 
     /// Returns a reason to stop the interactor, if one has come up.
     async fn step(&mut self) -> Result<Option<Stopped>> {
         let had_interactor = self.party.is_running(HOST);
-        let looked = self.party.step(recorder(&mut self.recording, self.transcript)).await?;
-        let Party { links, endings, .. } = &mut self.party;
-        if let Some(unread) = links[TO_INTERACTOR].left_unread.filter(|_| had_interactor) {
-            // What the interactor never read played no part in its ruling.
-            self.recording.forget_unread(unread);
+        let looked = self.party.step(|ends, bytes| self.minutes.note(ends, bytes)).await?;
+        let mut discarded = 0;
+        for Seat { link, recording, .. } in &mut self.minutes.seats {
+            let (to_interactor, back) = (&self.party.links[*link], &self.party.links[*link + 1]);
+            if let Some(unread) = to_interactor.left_unread.filter(|_| had_interactor) {
+                // What the interactor never read played no part in its ruling.
+                recording.forget_unread(unread);
+            }
+            if recording.needs_trimming() {
+                recording.trim(to_interactor.carried_unread());
+            }
+            discarded += back.discarded;
         }
-        if self.recording.needs_trimming() {
-            self.recording.trim(links[TO_INTERACTOR].carried_unread());
+        let mut stop = None;
+        if let Some((look, stall)) = looked {
+            let worst = self.worst().map(|it| &self.party.endings[FIRST + it]);
+            stop = self.watch.observe(&look, stall, worst.unwrap_or(&Ending::default()), discarded);
+            let ended = (FIRST..look.seen.len()).filter(|&guest| look.seen[guest].is_none());
+            // A bridge can only exit with 0, so no failure is shown. The interactor is stopped instead.
+            if stop.is_none() && ended.clone().count() == self.watch.shown {
+                for guest in ended {
+                    self.party.show_end(guest);
+                    self.minutes.seats[guest - FIRST].bearer.tell();
+                }
+            }
         }
-        let Some((look, stall)) = looked else { return Ok(None) };
-        let stop =
-            self.watch.observe(&look, stall, &endings[SOLUTION], links[TO_SOLUTION].discarded);
-        if self.watch.moment == Moment::AtEnd {
-            links[TO_INTERACTOR].close();
-            self.fifo.iter().for_each(|fifo| wiring::release_late_reader(fifo));
+        self.answer_calls().await.map(|()| stop)
+    }
+
+    async fn answer_calls(&mut self) -> Result<()> {
+        while let Some(call) = bridge::next_call(&mut self.party)? {
+            let count = self.minutes.seats.len();
+            require!(
+                count < MAX_RUNS,
+                "the tester starts more than {MAX_RUNS} solutions in a test"
+            );
+            let wires = Wires::answering(call, FIRST + count, self.is_relayed);
+            let wires = wires.or_internal("make pipes")?;
+            let (spec, ends, links) =
+                self.minutes.seat(self.solution, wires, self.party.links.len());
+            self.party.admit(launch(&spec, ends), links).await?;
+            self.watch.moment = Moment::BeforeEnd;
         }
-        Ok(stop)
+        Ok(())
     }
 }
 
-fn recorder(recording: &mut Recording, transcript: &mut Transcript) -> impl FnMut(usize, &[u8]) {
-    |writer, bytes| {
-        let side = if writer == HOST { Side::Referee } else { Side::Solution };
-        recording.push(side, bytes);
-        transcript.note_piece(side, bytes);
+impl Minutes<'_> {
+    /// Returns what is needed to start the process. `link` is the count of the party's links so far.
+    fn seat(&mut self, usual: &Spec, wires: Wires, link: usize) -> (Spec, [OwnedFd; 2], Vec<Link>) {
+        let Wires { links, ends, arguments, bearer } = wires;
+        self.seats.push(Seat { link, bearer, recording: Recording::default() });
+        (Spec { last_args: arguments, ..usual.clone() }, ends, links)
     }
+
+    fn note(&mut self, [writer, reader]: [usize; 2], bytes: &[u8]) {
+        let (side, guest) =
+            if writer == HOST { (Side::Referee, reader) } else { (Side::Solution, writer) };
+        let process = guest - FIRST;
+        if self.speaker.replace(process) != Some(process) {
+            self.transcript.divide(Some(&title(process)));
+        }
+        self.seats[process].recording.push(side, bytes);
+        self.transcript.note_piece(side, bytes);
+    }
+}
+
+/// Processes count from 0, as CMS numbers them.
+fn title(process: usize) -> String {
+    format!("process {process}")
+}
+
+fn launch(spec: &Spec, [stdin, stdout]: [OwnedFd; 2]) -> Launch<'_> {
+    Launch { spec, stdin, stdout: Some(stdout) }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::flow::{Dialogue, Row, Side};
+use crate::flow::{Row, Side};
 use crate::text;
 
 const KEPT_BYTES: usize = 8192;
@@ -11,6 +11,8 @@ const ESSENTIAL_ROWS: usize = 10;
 
 #[derive(Default, Clone)]
 pub struct Recording {
+    /// Such as "pass 2", if the solution runs more than once in a test.
+    pub title: Option<String>,
     tail: VecDeque<(Side, u8)>,
     is_cut: bool,
     /// How many lines ended before the tail begins.
@@ -60,7 +62,7 @@ impl Recording {
         self.tail.back().map(|&(side, byte)| (side, byte == b'\n'))
     }
 
-    pub fn dialogue(&self) -> Dialogue {
+    pub fn rows(&self) -> Vec<Row> {
         let (mut lines, mut open) = (Vec::new(), [Vec::new(), Vec::new()]);
         if self.is_cut {
             open[self.tail.front().map_or(0, |&(side, _)| side as usize)].extend(b"...");
@@ -85,9 +87,14 @@ impl Recording {
             let is_essential = index + ESSENTIAL_ROWS >= lines.len();
             Row { is_essential, ..Row::new(first + index as u64, cells, note) }
         };
-        let rows =
+        let mut rows: Vec<_> =
             lines.iter().enumerate().skip(lines.len().saturating_sub(ROWS)).map(row).collect();
-        Dialogue { headings: ["interactor", "solution"], rows }
+        if let Some((title, row)) =
+            self.title.as_ref().zip(rows.iter_mut().find(|it| it.is_essential))
+        {
+            row.note = format!("({title}) {}", row.note).trim_end().to_owned();
+        }
+        rows
     }
 }
 
@@ -104,8 +111,7 @@ mod tests {
                 recording.push(Side::Solution, answer.as_bytes());
             }
             recording.forget_unread(unread);
-            let rows: Vec<_> =
-                recording.dialogue().rows.iter().map(|row| row.cells.concat()).collect();
+            let rows: Vec<_> = recording.rows().iter().map(|row| row.cells.concat()).collect();
             assert_eq!(rows.join(" "), expected);
         }
     }

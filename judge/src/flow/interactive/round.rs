@@ -1,38 +1,34 @@
-//! One test of a problem that has an interactor: its folder, the two programs, and the checker.
+//! One test of a problem that has an interactor: how the jury's programs start, and what they rule.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
-use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
 
 use super::jury::{Game, Jury};
-use super::pair::Pair;
-use super::watch::{MAX_DISCARDED, Stopped};
-use super::wiring::Wiring;
+use super::messages;
 use crate::fault::{Blame, Result};
-use crate::flow::convention::{self, Evidence};
-use crate::flow::{self, Cause, Moment, Ruling, Transcript};
-use crate::problem::{Convention, Input, Test, Verdict};
-use crate::process::{Child, Ending, Folder, Spec, machine};
+use crate::flow::convention::{self, Evidence, STDOUT, TESTLIB_OUTPUT, cms_fifos, last_line};
+use crate::flow::room::{CANNOT_WRITE, Room};
+use crate::flow::{Cause, Ruling};
+use crate::problem::{Convention, Input, Origin, Test, Verdict};
+use crate::process::{Child, Ending, Folder, Spec, bridge};
 use crate::program::Program;
-use crate::units::seconds;
-use crate::{archive, files, text};
-
-/// As much as problemtools reads.
-const FEEDBACK_BYTES: u64 = 128 << 10;
+use crate::text;
 
 /// One play of a test.
 pub struct Round<'a> {
     pub jury: &'a Jury,
     pub test: &'a Test,
     pub cancel: &'a CancellationToken,
-    /// The interactor and the checker start here. The solution cannot read it.
-    folder: TempDir,
+    pub room: Room,
+    /// It counts from 1.
+    pub pass: usize,
+    /// That of this pass.
     pub input: PathBuf,
     answer: PathBuf,
     /// It is the jury's, unless the caller wants only the interactor's ruling.
@@ -45,29 +41,22 @@ pub struct Round<'a> {
 
 impl<'a> Round<'a> {
     pub fn new(jury: &'a Jury, test: &'a Test, cancel: &'a CancellationToken) -> Result<Self> {
-        let folder = archive::temporary_folder()?;
-        let made = |name: &str, contents: &str| {
-            let path = std::path::absolute(folder.path().join(name)).or_setup("TMPDIR")?;
-            fs::write(&path, contents).map(|()| path).or_setup("cannot write in TMPDIR")
-        };
+        let room = Room::new()?;
         let input = match &test.input {
             Input::File(path) => path.clone(),
-            Input::Seed(seed) => made("seed.in", &format!("{seed}\n"))?,
-            Input::Held(_) => unreachable!("only a referee within the judge holds its tests"),
+            Input::Seed(seed) => room.store("seed.in", format!("{seed}\n").as_bytes())?,
+            Input::Held(_) | Input::Made(_) => {
+                unreachable!("an interactor's tests are files by now")
+            }
         };
-        let answer = test.answer.clone().map_or_else(|| made("empty.ans", ""), Ok)?;
+        let answer =
+            test.answer.clone().map_or_else(|| room.store("empty.ans", io::empty()), Ok)?;
         let checker = jury.checker.as_ref();
-        Ok(Self {
-            jury,
-            test,
-            cancel,
-            folder,
-            input,
-            answer,
-            checker,
-            patience: None,
-            records: false,
-        })
+        for program in [&jury.interactor].into_iter().chain(checker) {
+            room.furnish(program)?;
+        }
+        let (patience, records) = (None, false);
+        Ok(Self { jury, test, cancel, room, pass: 1, input, answer, checker, patience, records })
     }
 
     /// Another round of the same test, in a new folder.
@@ -75,154 +64,138 @@ impl<'a> Round<'a> {
         Ok(Self { patience, ..Self::new(self.jury, self.test, self.cancel)? })
     }
 
-    /// Copies in the program's data files, so that it can open them by their bare names.
-    fn furnish(&self, program: &Program) -> io::Result<()> {
-        let is_reserved = |name: &Path| convention::FILES.iter().any(|own| name == Path::new(own));
-        for file in program.data_files().filter(|file| !is_reserved(&file.name)) {
-            let path = self.folder.path().join(&file.name);
-            if !path.exists() {
-                fs::create_dir_all(files::parent(&path))?;
-                fs::write(path, &file.bytes)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// A stranger's program may have put a link or a FIFO in the file's place.
-    pub fn open(&self, name: &str) -> io::Result<File> {
-        File::options()
-            .read(true)
-            .custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
-            .open(self.folder.path().join(name))
-    }
-
-    /// `None` only if there is no such file. One that cannot be read must not pass for no score at all.
-    fn read(&self, name: &str) -> Option<String> {
-        match self.open(name).and_then(|file| files::read_start(file, FEEDBACK_BYTES)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            read => Some(text::printable_lines(&read.unwrap_or_default())),
-        }
-    }
-
-    fn arguments(&self, convention: Convention) -> Vec<OsString> {
-        let file = |word: &String| match &**word {
-            "{input}" => self.input.clone().into(),
-            "{answer}" => self.answer.clone().into(),
-            word => word.into(),
-        };
-        let mut words = match (&self.jury.arguments, convention, &self.test.input) {
-            (Some(words), ..) => words.iter().map(file).collect(),
-            (_, Convention::Plain, Input::Seed(seed)) => vec![seed.to_string().into()],
-            _ => convention.arguments(&self.input, &self.answer, self.folder.path()),
-        };
-        if self.jury.reverses_fifos {
-            words.reverse();
-        }
-        words
-    }
-
-    /// How the interactor or the checker starts in the folder, without the test's arguments.
+    /// How the interactor or the checker starts in the folder, without any arguments.
     pub fn spec(&self, program: &Program) -> Spec {
         let mut spec = program.spec.clone();
         if let Some(policy) = &mut spec.sandbox {
             policy.readable.extend([&self.input, &self.answer].map(OsString::from));
+            let bridge = self.jury.interaction.is_tester.then(std::env::current_exe);
+            policy.readable.extend(bridge.into_iter().flatten().map(OsString::from));
         }
         if let Some((limits, most)) = spec.limits.as_mut().zip(self.patience) {
             (limits.cpu, limits.idle) = (limits.cpu.min(most), limits.idle.min(most));
         }
-        Spec { folder: Folder::Lent(self.folder.path().into()), ..spec }
+        Spec { folder: Folder::Lent(self.room.path().into()), ..spec }
     }
 
-    /// Whether a CMS manager writes to its first FIFO. It is given two empty files in their place,
-    /// and the one that it opens for writing changes its date.
+    pub fn interactor_spec(&self) -> Spec {
+        let Jury { convention, interaction, arguments, interactor, .. } = self.jury;
+        let mut spec = self.spec(interactor);
+        spec.args.extend(match (arguments, convention, &self.test.input) {
+            (Some(words), ..) => words.iter().map(|word| self.fill_in(word)).collect(),
+            (_, Convention::Plain, Input::Seed(seed)) => vec![seed.to_string().into()],
+            (_, Convention::Cms, _) => self.fifos().map(OsString::from).collect(),
+            _ => convention.arguments(&self.input, &self.answer, self.room.path()),
+        });
+        if *convention == Convention::Plain && interaction.passes > 1 {
+            spec.args.push(self.pass.to_string().into());
+        }
+        spec.args.extend(self.test.arguments.iter().map(OsString::from));
+        spec
+    }
+
+    fn fifos(&self) -> impl Iterator<Item = PathBuf> {
+        (0..self.jury.interaction.processes).flat_map(|process| {
+            let [from, to] = cms_fifos(self.room.path(), process);
+            if self.jury.reverses_fifos { [to, from] } else { [from, to] }
+        })
+    }
+
+    /// Puts the value of each placeholder in its place.
+    fn fill_in(&self, word: &str) -> OsString {
+        let Some(found) = text::regex!(r"\{(input|test|answer|seed|solution)\}").find(word) else {
+            return word.into();
+        };
+        let value = match (found.as_str(), &self.test.origin) {
+            ("{answer}", _) => self.answer.clone().into(),
+            ("{seed}", Origin::Seed(seed)) => seed.to_string().into(),
+            // Some tools give the command to a shell, so it must need no quotes.
+            ("{solution}", _) => Path::new(".").join(bridge::NAME).into(),
+            _ => self.input.clone().into(),
+        };
+        OsString::from_iter([
+            word[..found.start()].into(),
+            value,
+            self.fill_in(&word[found.end()..]),
+        ])
+    }
+
+    /// Whether a CMS manager writes to its first FIFO. It is given empty files in their place, and
+    /// one that it opens for writing changes its date.
     pub async fn finds_fifos_reversed(&self) -> Result<bool> {
-        let (mut spec, folder) = (self.spec(&self.jury.interactor), self.folder.path());
-        spec.args.extend(self.arguments(Convention::Cms));
         let lay_out = || {
-            self.furnish(&self.jury.interactor)?;
-            symlink(&self.input, folder.join(convention::CMS_INPUT))?;
-            let [first, second] = convention::CMS_FIFOS.map(|name| File::create(folder.join(name)));
-            let files = [first?, second?];
+            symlink(&self.input, self.room.path().join(convention::CMS_INPUT))?;
+            let files = self.fifos().map(File::create).collect::<io::Result<Vec<_>>>()?;
             files.iter().try_for_each(|file| file.set_modified(UNIX_EPOCH))?;
             io::Result::Ok((files, File::open(&self.input)?))
         };
-        let (files, input) = lay_out().or_setup("cannot write in TMPDIR")?;
-        Child::run_on(input.into(), &spec, self.cancel).await?;
-        let is_written = |file: File| {
+        let (files, input) = lay_out().or_setup(CANNOT_WRITE)?;
+        Child::run_on([Some(input), None], &self.interactor_spec(), self.cancel).await?;
+        let is_written = |file: &File| {
             file.metadata().and_then(|it| it.modified()).is_ok_and(|date| date != UNIX_EPOCH)
         };
-        Ok(files.map(is_written) == [true, false])
+        Ok(is_written(&files[0]) && !is_written(&files[1]))
     }
 
-    pub async fn play(&self, solution: &Spec, transcript: &mut Transcript) -> Result<Game> {
-        let (convention, program) = (self.jury.convention, &self.jury.interactor);
-        let wiring = match convention {
-            Convention::Cms => Wiring::fifos(self.folder.path(), &self.input),
-            _ => Wiring::pipes(self.records),
+    pub async fn check(&self, checker: &Program, game: &mut Game) -> Result<()> {
+        let (mut spec, output) = (self.spec(checker), self.room.path().join(TESTLIB_OUTPUT));
+        let stdout = if self.jury.convention == Convention::Cms {
+            fs::rename(self.room.path().join(STDOUT), &output).or_setup("the manager's output")?;
+            spec.args.extend([&self.input, &self.answer, &output].map(OsString::from));
+            Some(self.room.create(STDOUT)?)
+        } else {
+            // An interactor need not write anything, but the checker must find the file.
+            let _ = File::create_new(&output);
+            spec.args.extend([&self.input, &output, &self.answer].map(OsString::from));
+            None
         };
-        // Both are furnished before either can put a link in a file's place.
-        for program in [program].into_iter().chain(self.checker) {
-            self.furnish(program).or_setup("cannot write in TMPDIR")?;
-        }
-        let mut spec = self.spec(program);
-        spec.args.extend(self.arguments(convention));
-        spec.args.extend(self.test.arguments.iter().map(OsString::from));
-        let wiring = wiring.or_internal("make pipes")?;
-        let mut pair = Pair::start(solution, &spec, wiring, transcript, self.cancel).await?;
-
-        let (interactor, stopped) = pair.wait_for_interactor().await?;
-        let failed = |cause: String| Ruling::new(Verdict::Je, format!("the interactor {cause}"));
-        let ruling = match stopped {
-            None => self.read_ruling("interactor", program, &interactor)?,
-            Some(Stopped::Needless) => Ruling::new(Verdict::Ac, ""),
-            Some(Stopped::Flooding) => {
-                failed(format!("wrote more than {MAX_DISCARDED} that nobody read"))
-            }
-            Some(Stopped::Hung) => failed(format!(
-                "hung for {}",
-                seconds(spec.limits.map(|limits| limits.idle).unwrap_or_default())
-            )),
-        };
-        let is_accepted = ruling.verdict == Verdict::Ac;
-        let ending = pair.end_solution(is_accepted).await?;
-        // What it made of the output after the judge had broken a deadlock does not count.
-        let is_late = ending.idleness.is_some() && ruling.verdict != Verdict::Je;
-        let read = |name| Some((name, self.read(name)?));
-        let mut game = Game {
-            cause: None,
-            moment: if is_late { Moment::AtEnd } else { pair.watch.moment },
-            ruling,
-            solution: ending,
-            interactor,
-            checker: None,
-            feedback: convention::KATTIS_FEEDBACK.into_iter().filter_map(read).collect(),
-            were_writing: pair.watch.was_writing,
-            recording: (self.records || convention == Convention::Cms).then_some(pair.recording),
-        };
-        if let Some(checker) = self.checker.filter(|_| is_accepted && game.solution.is_clean()) {
-            self.check(checker, &mut game).await?;
-        }
-        game.cause = flow::decide(&game.ruling, game.moment, &game.solution);
-        if game.cause.is_some() {
-            machine::check_after(&game.solution, solution.limits)?;
-        }
-        Ok(game)
-    }
-
-    async fn check(&self, checker: &Program, game: &mut Game) -> Result<()> {
-        // An interactor need not write anything, but the checker must find the file.
-        let _ = File::create_new(self.folder.path().join(convention::TESTLIB_OUTPUT));
-        let mut spec = self.spec(checker);
-        spec.args.extend(self.arguments(Convention::Testlib));
-        let ending = Child::run(&spec, self.cancel).await?;
-        let ruling = self.read_ruling("checker", checker, &ending)?;
+        let ending = Child::run_on([None, stdout], &spec, self.cancel).await?;
+        let ruling = self.ruling_of("checker", checker, &ending)?;
         if ruling.verdict != Verdict::Ac || ruling.award.is_some() {
             (game.ruling, game.checker) = (ruling, Some(ending));
         }
         Ok(())
     }
 
-    fn read_ruling(&self, role: &str, program: &Program, ending: &Ending) -> Result<Ruling> {
+    /// The ruling of an interactor that has ended by itself.
+    pub fn ruling(&self, ending: &Ending) -> Result<Ruling> {
+        let Jury { convention, interaction, interactor, checker, .. } = self.jury;
+        if *convention == Convention::Cms && checker.is_some() && ending.is_clean() {
+            return Ok(Ruling::new(Verdict::Ac, ""));
+        }
+        let mut ruling = self.ruling_of(interaction.role(), interactor, ending)?;
+        let stdout = interaction.is_tester.then(|| self.room.read_end(STDOUT)).flatten();
+        let stdout = &stdout.unwrap_or_default();
+        if ruling.message.is_empty() {
+            ruling.message = last_line(stdout).to_owned();
+        }
+        let score = interaction.score.as_ref().filter(|_| self.pass == interaction.passes);
+        if ruling.verdict != Verdict::Ac || interaction.accept.as_ref().or(score).is_none() {
+            return Ok(ruling);
+        }
+        // A tester may echo the solution's lines on stdout, so its stderr is believed first.
+        let [end, start] =
+            &[&ending.stderr.tail, &ending.stderr.head].map(|bytes| text::printable_lines(bytes));
+        Ok(messages::ruling(
+            interaction.accept.as_ref(),
+            score,
+            &[end, start, stdout],
+            &ruling.message,
+        ))
+    }
+
+    /// The files in which the interactor explains itself.
+    pub fn feedback(&self) -> Vec<(&'static str, String)> {
+        if self.jury.interaction.is_tester {
+            return Vec::from_iter(
+                self.room.read_end(STDOUT).map(|it| ("the tester's stdout", it)),
+            );
+        }
+        let read = |name| Some((name, self.room.read_start(name)?));
+        convention::KATTIS_FEEDBACK.into_iter().filter_map(read).collect()
+    }
+
+    fn ruling_of(&self, role: &str, program: &Program, ending: &Ending) -> Result<Ruling> {
         let limit = ending.exceeded.map(Cause::Exceeded).or(ending.idleness.map(Cause::Idleness));
         let Some(exit) = ending.exit.filter(|_| limit.is_none()) else {
             let cause = limit.map(|cause| cause.to_string()).unwrap_or_default();
@@ -236,7 +209,7 @@ impl<'a> Round<'a> {
             stderr_start,
             stderr_end,
             exception: program.exception(&ending.stderr, &self.jury.languages),
-            file: &|name| self.read(name),
+            file: &|name| self.room.read_start(name),
         })
     }
 }

@@ -13,7 +13,7 @@ use super::round::Round;
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
 use crate::flow::{Moment, Ruling, Transcript};
-use crate::problem::{Problem, Test, Verdict};
+use crate::problem::{Award, Problem, Test, Verdict};
 use crate::process::{Child, Folder, Limits, Spec};
 use crate::text;
 use crate::units::Bytes;
@@ -76,9 +76,10 @@ impl StandIns {
         let game = play(round, "exit 1", "").await?;
         let answer = game.moment == Moment::BeforeEnd && game.ruling.verdict != Verdict::Ac;
         require!(
-            !(answer && starts_its_arguments(round).await?),
-            "this is a testing tool, which starts the solution itself. {} takes a program that talks on its own stdin and stdout",
-            Flag::Interactor
+            !(answer && !round.jury.interaction.is_tester && starts_its_arguments(round).await?),
+            "this is a testing tool, which starts the solution itself. In place of {}, give its command as in {} 'tool.py -f {{test}} {{solution}}'",
+            Flag::Interactor,
+            Flag::Tester
         );
         known().insert(round.test.name.clone(), answer);
         Ok(answer)
@@ -93,16 +94,30 @@ async fn require_rejection(jury: &Jury, tests: &[Test], cancel: &CancellationTok
             if game.interactor.exit.is_none() {
                 // It hung, so it would cost as much again for each of the others.
                 return Ok(());
-            } else if test.worth.verdict(game.outcome()) != Verdict::Ac {
+            } else if test.worth.verdict(game.outcome()) != Verdict::Ac
+                || game.ruling.award == Some(Award::Points(0.0))
+            {
                 continue 'stand_ins;
             }
         }
+        let role = jury.interaction.role();
         refuse!(
-            "the interactor accepts a program that prints {what}, so its exit code may not be its verdict. Make it exit with 1 whenever it rejects, also when its input ends early, or say how it gives its verdict with {}",
-            Flag::Convention
+            "the {role} accepts a program that prints {what}, so its exit code may not be its verdict. {}",
+            advice(jury)
         );
     }
     Ok(())
+}
+
+fn advice(jury: &Jury) -> String {
+    let words = format!("give the words with which it accepts with {}", Flag::Accept);
+    match jury.interaction.is_tester {
+        true => format!("If it prints its verdict, {words}"),
+        false => format!(
+            "Make it exit with 1 whenever it rejects, also when its input ends early; or {words}; or say how it gives its verdict with {}",
+            Flag::Convention
+        ),
+    }
 }
 
 /// Plays a shell script, whose `$0` is `argument`.
@@ -115,7 +130,7 @@ async fn play(like: &Round<'_>, script: &str, argument: &str) -> Result<Game> {
         ..Spec::default()
     };
     let play = async |patience| {
-        let (round, mut unsaved) = (like.afresh(patience)?, Transcript::default());
+        let (mut round, mut unsaved) = (like.afresh(patience)?, Transcript::default());
         round.play(&stand_in, &mut unsaved).with_subscriber(tracing::Dispatch::none()).await
     };
     let game = play(Some(PATIENCE)).await?;
@@ -133,17 +148,18 @@ async fn starts_its_arguments(like: &Round<'_>) -> Result<bool> {
         let spec = Spec { args, ..bare.clone() };
         Child::run(&spec, round.cancel).with_subscriber(tracing::Dispatch::none()).await?;
     }
-    Ok(round.open("started").is_ok())
+    Ok(round.room.open("started").is_ok())
 }
 
 /// Refuses an acceptance whose own words are a rejection. No stand-in gets past a check of the format.
-pub fn require_no_contradiction(acceptance: &Ruling) -> Result<()> {
+pub fn require_no_contradiction(jury: &Jury, acceptance: &Ruling) -> Result<()> {
     let words = acceptance.message.to_lowercase();
     require!(
         words != "wa" && !words.starts_with("wrong answer"),
-        "the interactor said {}, and yet exited with 0. Make it exit with 1 whenever it rejects, or say how it gives its verdict with {}",
+        "the {} said {}, and yet exited with 0. {}",
+        jury.interaction.role(),
         text::quote(acceptance.message.as_bytes()),
-        Flag::Convention
+        advice(jury)
     );
     Ok(())
 }

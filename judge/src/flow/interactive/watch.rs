@@ -1,7 +1,8 @@
 //! Decides when an interactor is shown the end of its input, and when it need not finish. No I/O
 //! and no clock.
 //!
-//! It is shown the end only when the solution has ended, and it has read everything and wants more.
+//! It is shown the end only when a process of the solution has ended, any others wait, and it has
+//! read everything and wants more.
 
 use std::time::Duration;
 
@@ -10,9 +11,6 @@ use crate::process::deadlock::Activity;
 use crate::process::watch::{HOST, Look, Seen, Stall};
 use crate::process::{Ending, Limits};
 use crate::units::Bytes;
-
-/// The solution's number in the party, whose host is the interactor.
-pub const SOLUTION: usize = 1;
 
 /// An interactor that writes this much to a solution that has gone will never stop.
 pub const MAX_DISCARDED: Bytes = Bytes::mib(256);
@@ -27,8 +25,10 @@ pub enum Stopped {
 }
 
 pub struct InteractorWatch {
-    /// This becomes `AtEnd` when the interactor is to be shown the end of its input.
+    /// This becomes `AtEnd` when the interactor is to be shown a failure, or the last process's end.
     pub moment: Moment,
+    /// How many ends it is to be shown. They are always all that there have been by then.
+    pub shown: usize,
     /// The interactor was stuck writing, and not reading, when the solution stalled.
     pub was_writing: bool,
     /// How long it may be idle after the solution's end, before it is shown that end.
@@ -41,11 +41,11 @@ pub struct InteractorWatch {
 impl InteractorWatch {
     pub fn new(solution: Option<Limits>) -> Self {
         let patience = solution.map_or(Duration::from_secs(2), |limits| limits.idle);
-        let (was_writing, idle, unread, since_read) = Default::default();
-        Self { moment: Moment::BeforeEnd, was_writing, patience, idle, unread, since_read }
+        let (shown, was_writing, idle, unread, since_read) = Default::default();
+        Self { moment: Moment::BeforeEnd, shown, was_writing, patience, idle, unread, since_read }
     }
 
-    /// `solution` counts only once it has ended, and `discarded` is what was written to it since.
+    /// `solution` is the worst ending so far, and `discarded` is what was written to those that ended.
     pub fn observe(
         &mut self,
         look: &Look,
@@ -56,17 +56,27 @@ impl InteractorWatch {
         let interactor = look.seen[HOST]?;
         let has_read = interactor.unread < std::mem::replace(&mut self.unread, interactor.unread);
         self.since_read = if has_read { Duration::ZERO } else { self.since_read + look.elapsed };
-        let (has_ended, was_idle) = (look.seen[SOLUTION].is_none(), solution.idleness.is_some());
-        let has_failed = has_ended && !solution.is_clean();
-        if let Some(Stall::Guest(..)) = stall {
+        let ended = look.seen.iter().filter(|seen| seen.is_none()).count();
+        let (has_failed, was_idle) =
+            (ended > 0 && !solution.is_clean(), solution.idleness.is_some());
+        // One that is still at work may yet fail, and the verdict must not depend on who is faster.
+        let all_wait_but = |stalled: usize| {
+            let mut guests = look.seen.iter().enumerate().skip(HOST + 1);
+            guests.all(|(guest, seen)| guest == stalled || seen.is_none_or(|it| it.waits()))
+        };
+        if let Some(Stall::Guest(guest, _)) = stall {
             self.was_writing = interactor.activity.is_writing();
-            return (was_idle && !self.was_writing).then_some(Stopped::Needless);
+            let is_settled = was_idle && !self.was_writing && all_wait_but(guest);
+            return is_settled.then_some(Stopped::Needless);
         }
-        let is_due = has_ended && self.moment == Moment::BeforeEnd;
+        let is_due = ended > self.shown && all_wait_but(HOST);
         if is_due && self.wants_more(interactor, has_failed, look.step()) {
-            self.moment = Moment::AtEnd;
+            (self.shown, self.idle) = (ended, Duration::ZERO);
+            if has_failed || ended + 1 == look.seen.len() {
+                self.moment = Moment::AtEnd;
+            }
             has_failed.then_some(Stopped::Needless)
-        } else if was_idle && has_read {
+        } else if was_idle && has_read && all_wait_but(HOST) {
             // After idleness, all that was left to learn was whether the interactor floods.
             Some(Stopped::Needless)
         } else if stall == Some(Stall::Host) {

@@ -58,7 +58,7 @@ fn dialogue(dialogue: &Dialogue, widest: usize) -> Vec<(Style, String)> {
     let [first, second] = dialogue.headings;
     let firsts = rows.iter().flatten().map(|row| width(&row.cells[0]));
     let column = firsts.chain([8, width(first)]).max().unwrap_or_default().min(widest);
-    let digits = rows.iter().flatten().last().map_or(0, |row| row.number.to_string().len()).max(3);
+    let digits = rows.iter().flatten().map(|row| row.number.to_string().len()).fold(3, usize::max);
     let mut lines = vec![(DIM, format!("{:>digits$}  {first:column$}  {second}", '#'))];
     lines.extend(rows.into_iter().map(|row| match row {
         None => (DIM, format!("{:>digits$}", ':')),

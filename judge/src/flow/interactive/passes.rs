@@ -1,0 +1,178 @@
+//! Plays a round, pass by pass. Most problems have one.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
+
+use super::jury::Game;
+use super::pair::Pair;
+use super::recording::Recording;
+use super::round::Round;
+use super::watch::{MAX_DISCARDED, Stopped};
+use super::wiring::Wiring;
+use crate::fault::{Blame, Result, require};
+use crate::flag::Flag;
+use crate::flow::convention::{KATTIS_NEXT_PASS, TESTLIB_OUTPUT};
+use crate::flow::{self, Moment, Ruling, Side, Transcript};
+use crate::problem::{Convention, Verdict};
+use crate::process::{Child, Ending, Spec, machine};
+use crate::units::seconds;
+
+impl Round<'_> {
+    /// The game is that of the last pass, with the most that the solution used in any.
+    pub async fn play(&mut self, solution: &Spec, transcript: &mut Transcript) -> Result<Game> {
+        let (interaction, mut earlier) = (&self.jury.interaction, None::<Game>);
+        loop {
+            let mut game = match interaction.first_batch_pass {
+                Some(first) if self.pass >= first => self.play_batch(solution, transcript).await?,
+                _ => self.play_dialogue(solution, transcript).await?,
+            };
+            if interaction.passes > 1 {
+                game.place = Some(format!("pass {}", self.pass));
+                game.recordings.iter_mut().for_each(|it| it.title = game.place.clone());
+            }
+            if let Some(Game { solution, recordings, .. }) = earlier {
+                game.solution.usage = game.solution.usage.max(solution.usage);
+                game.recordings.splice(..0, recordings.into_iter().next_back());
+            }
+            if self.begin_next_pass(&mut game)? {
+                transcript.divide(None);
+                earlier = Some(game);
+                continue;
+            }
+            let is_complete = game.is_going_well() && self.pass == interaction.passes;
+            if let Some(checker) = self.checker.filter(|_| is_complete) {
+                self.check(checker, &mut game).await?;
+            }
+            game.cause = flow::decide(&game.ruling, game.moment, &game.solution);
+            if game.cause.is_some() {
+                machine::check_after(&game.solution, solution.limits)?;
+            }
+            return Ok(game);
+        }
+    }
+
+    /// Says whether there is another pass, and makes its input.
+    fn begin_next_pass(&mut self, game: &mut Game) -> Result<bool> {
+        let (convention, most) = (self.jury.convention, self.jury.interaction.passes);
+        let is_kattis = convention == Convention::Kattis;
+        let asked = is_kattis.then(|| self.room.open(KATTIS_NEXT_PASS).ok()).flatten();
+        if asked.is_some() && game.ruling.verdict != Verdict::Je {
+            require!(
+                most > 1,
+                "the interactor asks for another pass, and there is only one; a package needs the type `multi-pass`, and an interactor {}",
+                Flag::Passes
+            );
+            let mistake = match game.ruling.verdict {
+                Verdict::Ac => (self.pass == most).then_some("after the last"),
+                _ => Some("and yet rejected"),
+            };
+            if let Some(mistake) = mistake {
+                let message = format!("the interactor asked for another pass, {mistake}");
+                game.ruling = Ruling::new(Verdict::Je, message);
+            }
+        }
+        // testlib's `quitp` gives the test's points, and so ends it.
+        let goes_on = if is_kattis { asked.is_some() } else { game.ruling.award.is_none() };
+        if !goes_on || !game.is_going_well() || self.pass == most {
+            return Ok(false);
+        }
+        self.pass += 1;
+        if convention != Convention::Plain {
+            let (name, left) = if is_kattis {
+                (KATTIS_NEXT_PASS, asked)
+            } else {
+                (TESTLIB_OUTPUT, self.room.open(TESTLIB_OUTPUT).ok())
+            };
+            let _ = fs::remove_file(self.room.path().join(name));
+            let left = left.map_or(Box::new(io::empty()) as Box<dyn Read>, |it| Box::new(it));
+            self.input = self.room.store(&format!("pass-{}.in", self.pass), left)?;
+        }
+        Ok(true)
+    }
+
+    async fn play_dialogue(&self, solution: &Spec, transcript: &mut Transcript) -> Result<Game> {
+        let (interaction, folder) = (&self.jury.interaction, self.room.path());
+        let wiring = match self.jury.convention {
+            _ if interaction.is_tester => Wiring::for_tester(folder, &self.input, self.records),
+            Convention::Cms => Wiring::fifos(folder, &self.input, interaction.processes),
+            _ => Wiring::pipes(self.records),
+        };
+        let (spec, wiring) = (self.interactor_spec(), wiring.or_internal("make pipes")?);
+        let is_recorded = wiring.is_relayed;
+        let mut pair = Pair::start(solution, &spec, wiring, transcript, self.cancel).await?;
+
+        let (interactor, stopped) = pair.wait_for_interactor().await?;
+        let failed =
+            |cause: &str| Ruling::new(Verdict::Je, format!("the {} {cause}", interaction.role()));
+        let ruling = match stopped {
+            None => self.ruling(&interactor)?,
+            Some(Stopped::Needless) => Ruling::new(Verdict::Ac, ""),
+            Some(Stopped::Flooding) => {
+                failed(&format!("wrote more than {MAX_DISCARDED} that nobody read"))
+            }
+            Some(Stopped::Hung) => failed(&format!(
+                "hung for {}",
+                seconds(spec.limits.map(|limits| limits.idle).unwrap_or_default())
+            )),
+        };
+        let played = pair.end_solution(ruling.verdict == Verdict::Ac).await?;
+        let (moment, were_writing, feedback) =
+            (pair.watch.moment, pair.watch.was_writing, self.feedback());
+        let blank = Game::new(self.jury, Ending::default());
+        let mut game = Game { ruling, moment, interactor, feedback, were_writing, ..blank };
+        let Some(played) = played else {
+            if game.ruling.verdict != Verdict::Je {
+                let words = ["never started the solution", &game.ruling.message].join(": ");
+                game.ruling = failed(words.trim_end_matches(": "));
+            }
+            return Ok(game);
+        };
+        // What it made of the output after the judge had broken a deadlock does not count.
+        if played.ending.idleness.is_some() && game.ruling.verdict != Verdict::Je {
+            game.moment = Moment::AtEnd;
+        }
+        let is_ruled = game.ruling.verdict != Verdict::Ac && game.moment == Moment::BeforeEnd;
+        game.place = played.place.filter(|_| !is_ruled);
+        game.recordings = if is_recorded { played.recordings } else { Vec::new() };
+        Ok(Game { solution: played.ending, ..game })
+    }
+
+    /// The solution runs alone. Kattis's validator then reads its output, and Polygon's checker does.
+    async fn play_batch(&self, solution: &Spec, transcript: &mut Transcript) -> Result<Game> {
+        let input = || File::open(&self.input).or_setup("cannot read the test");
+        let output = || self.room.open(TESTLIB_OUTPUT).or_setup("cannot read in TMPDIR");
+        let files = [Some(input()?), Some(self.room.create(TESTLIB_OUTPUT)?)];
+        let mut game = Game::new(self.jury, Child::run_on(files, solution, self.cancel).await?);
+        if self.records {
+            let sides = [(Side::Referee, input()?), (Side::Solution, output()?)];
+            game.recordings.push(record(sides, transcript).or_setup("cannot read in TMPDIR")?);
+        }
+        let written = output()?.metadata().or_setup("cannot read in TMPDIR")?.len();
+        if let Some(most) = self.jury.interaction.max_output.filter(|most| written > most.0) {
+            let message = format!("the output is longer than {most}");
+            (game.ruling, game.moment) = (Ruling::new(Verdict::Wa, message), Moment::BeforeEnd);
+        } else if self.jury.convention == Convention::Kattis && game.is_going_well() {
+            let spec = self.interactor_spec();
+            game.interactor = Child::run_on([Some(output()?), None], &spec, self.cancel).await?;
+            (game.ruling, game.feedback) = (self.ruling(&game.interactor)?, self.feedback());
+        }
+        Ok(game)
+    }
+}
+
+/// An input and an output, as a dialogue in which each side speaks once.
+fn record(sides: [(Side, File); 2], transcript: &mut Transcript) -> io::Result<Recording> {
+    let mut recording = Recording::default();
+    for (side, file) in sides {
+        let mut file = BufReader::new(file);
+        while let bytes @ [_, ..] = file.fill_buf()? {
+            recording.push(side, bytes);
+            recording.trim(0);
+            transcript.note_piece(side, bytes);
+            let length = bytes.len();
+            file.consume(length);
+        }
+        transcript.flush_pieces();
+    }
+    Ok(recording)
+}

@@ -1,0 +1,52 @@
+//! The kind of interaction: how often a solution runs in one test, and who starts it.
+
+use regex_lite::Regex;
+
+use crate::units::Bytes;
+
+/// The most passes or processes in a test, and the most solutions that a tester may start.
+pub const MAX_RUNS: usize = 64;
+
+#[derive(Clone)]
+pub struct Interaction {
+    /// Both programs start afresh up to so many times.
+    pub passes: usize,
+    /// From this pass on, the solution reads a file and writes one, and has no dialogue.
+    pub first_batch_pass: Option<usize>,
+    /// The most that it may write in such a pass.
+    pub max_output: Option<Bytes>,
+    /// So many copies of the solution run at once.
+    pub processes: usize,
+    /// The interactor is a contest's testing tool, which starts the solution itself.
+    pub is_tester: bool,
+    /// An interactor that exits with 0 accepts only if its messages match this.
+    pub accept: Option<Regex>,
+    /// The same, and the first group is the test's points.
+    pub score: Option<Regex>,
+}
+
+impl Default for Interaction {
+    fn default() -> Self {
+        Self {
+            passes: 1,
+            first_batch_pass: None,
+            max_output: None,
+            processes: 1,
+            is_tester: false,
+            accept: None,
+            score: None,
+        }
+    }
+}
+
+impl Interaction {
+    /// Whether the problem is about what a solution can carry from one of its runs to another.
+    pub fn keeps_runs_apart(&self) -> bool {
+        self.passes > 1 || self.processes > 1 || self.is_tester
+    }
+
+    /// The interactor's name in messages.
+    pub fn role(&self) -> &'static str {
+        if self.is_tester { "tester" } else { "interactor" }
+    }
+}
