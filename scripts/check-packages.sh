@@ -15,15 +15,11 @@ agrees() {
     echo "$1: $(tail -n 1 "$work/log")"
 }
 
-for name in guess boolfind guessnoeofcheck; do
+for name in guess boolfind guessnoeofcheck interactivemultipass multipass; do
     agrees "BAPCtools' $name" "$bapctools/$name"
 done
 agrees "problemtools' guess" "$(source_archive problemtools 1.20260907)/examples/guess"
 agrees "p2d's guess-array" "$(source_archive p2d 0.4.0)/test/test_data/guess-array-1\$linux.zip"
-
-cluedo-judge check "$bapctools/interactivemultipass" >"$work/log" 2>&1 && fail "a multi-pass problem was judged"
-expect 'multi-pass.*not supported'
-echo "BAPCtools' interactivemultipass: refused"
 
 # rbx has a format of its own, so its files are laid out as a Polygon package.
 mkdir -p "$work/rbx/tests"

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::cms::{self, OneProcess, UserIo};
+use super::cms::{self, UserIo};
 use super::folder::Folder;
 use super::host::Format;
-use super::settings::{self, Names, Number, Seconds, Size, Words};
+use super::settings::{self, Names, Number, Runs, Seconds, Size, Words};
 use crate::fault::{Fault, Result, refuse, require};
 use crate::problem::declared::{Declared, Rule};
 use crate::problem::group::Member;
@@ -45,7 +45,7 @@ struct ProblemJson {
 #[derive(Deserialize)]
 struct Parameters {
     #[serde(rename = "num_processes", alias = "task_type_parameters_Communication_num_processes")]
-    _processes: Option<OneProcess>,
+    processes: Option<Runs>,
     #[serde(alias = "task_type_parameters_Communication_user_io")]
     user_io: Option<UserIo>,
 }
@@ -57,10 +57,6 @@ struct SubtaskJson {
 }
 
 fn read(folder: &Folder) -> Result<Problem> {
-    require!(
-        !folder.has("subtasks.json"),
-        "this is a task's source for TPS, which is not supported; `tps export CMS` makes a package of it"
-    );
     let stated: ProblemJson = settings::read(folder, PROBLEM, HARMLESS)?;
     let Some(kind) = stated.task_type else { refuse!("{PROBLEM} has no `task_type`") };
     require!(
@@ -93,6 +89,7 @@ fn read(folder: &Folder) -> Result<Problem> {
     let usual =
         if problem.additions.sets.is_empty() { SolutionIo::Standard } else { SolutionIo::Unstated };
     problem.programs.solution_io = parameters.user_io.map_or(usual, SolutionIo::from);
+    problem.programs.interaction.processes = parameters.processes.map_or(1, |it| it.0);
     problem.building.dialect = cms::DIALECT;
     add_tests(folder, &mut problem)?;
     problem.decimals = Some(stated.score_precision.map_or(2, |it| it.0 as u8).into());

@@ -19,6 +19,7 @@ pub mod statement;
 pub mod test_files;
 #[cfg(test)]
 mod tests;
+mod tps;
 mod tree;
 
 use std::path::Path;
@@ -32,7 +33,8 @@ use crate::text;
 use folder::Folder;
 use host::Format;
 
-/// The first row that matches is taken. Hydro comes before Kattis, since both have a `problem.yaml`.
+/// The first row that matches is taken. Hydro comes before Kattis, since both have a `problem.yaml`,
+/// and TPS before the IOI's export, since both have a `problem.json`.
 const FORMATS: &[Format] = &[
     hydro::FORMAT,
     polygon::FORMAT,
@@ -41,6 +43,7 @@ const FORMATS: &[Format] = &[
     cms::FORMAT,
     cms::TASK_MAKER,
     cms::TASK_MAKER_TOML,
+    tps::FORMAT,
     ioi::FORMAT,
     dmoj::FORMAT,
     hydro::TESTDATA,

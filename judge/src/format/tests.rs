@@ -58,7 +58,7 @@ fn assert_refused(problem: Result<Problem>, cause: &str) {
 #[test]
 fn what_could_change_the_score_and_is_not_implemented_is_refused_by_name() {
     for (settings, file, cause) in [
-        ("validation: custom interactive multi-pass", "x y", "multi-pass"),
+        ("validation: custom interactive submit-answer", "x y", "submit-answer"),
         ("validation: custom", "x y", "batch problems"),
         (&format!("{LEGACY}\nscoring: {{objective: min}}"), "x y", "objective"),
         (
@@ -73,7 +73,7 @@ fn what_could_change_the_score_and_is_not_implemented_is_refused_by_name() {
     ] {
         assert_refused(kattis(settings, &[file]), cause);
     }
-    assert_refused(cms("num_processes: 2"), "several solution processes");
+    assert_refused(cms("num_processes: 65"), "from 1 to 64");
     let (dmoj, hydro) =
         ("init.yml interactive: {files: i.sh}", "config.yaml type: interactive\ninteractor: i.sh");
     for (file, more, cause) in [
@@ -89,7 +89,7 @@ fn what_could_change_the_score_and_is_not_implemented_is_refused_by_name() {
     ] {
         assert_refused(package(&[&format!("{file}\n{more}"), "i.sh :"]), cause);
     }
-    assert_refused(package(&["problem.json {}", "subtasks.json {}"]), "TPS");
+    assert_refused(package(&["problem.json type: Communication", "subtasks.json {}"]), "`tps gen`");
     assert_refused(polygon("<test/>", "<group name='a' bonus='1'/>"), "`bonus` of <group>");
     assert_refused(polygon("<test><executables/></test>", ""), "<executables> in <test>");
     assert_refused(kattis(&format!("{LEGACY}\nbonus: 1"), &[]), "`bonus` is not supported");

@@ -7,7 +7,7 @@ mod subtasks;
 mod write;
 
 pub use read::{DIALECT, named, stubs};
-pub use settings::{OneProcess, UserIo};
+pub use settings::UserIo;
 pub use subtasks::{equal_shares, subtask};
 
 use super::host::{Format, Host};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::format::settings::{Mib, Names, Number, Seconds, Switch};
+use crate::format::settings::{Mib, Names, Number, Runs, Seconds, Switch};
 use crate::problem::SolutionIo;
 
 pub const TASK: &str = "task.yaml";
@@ -47,7 +47,7 @@ pub struct TaskYaml {
     pub primary_language: String,
     pub time_limit: Option<Seconds>,
     pub memory_limit: Option<Mib>,
-    pub num_processes: Option<OneProcess>,
+    pub num_processes: Option<Runs>,
     pub user_io: Option<UserIo>,
     #[serde(skip_deserializing)]
     pub infile: &'static str,
@@ -91,18 +91,5 @@ pub enum UserIo {
 impl From<UserIo> for SolutionIo {
     fn from(io: UserIo) -> Self {
         if io == UserIo::FifoIo { Self::Fifos } else { Self::Standard }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(try_from = "Number")]
-pub struct OneProcess(pub u8);
-
-impl TryFrom<Number> for OneProcess {
-    type Error = &'static str;
-
-    fn try_from(Number(count): Number) -> Result<Self, Self::Error> {
-        let refusal = "asks for several solution processes, which is not supported";
-        if count == 1.0 { Ok(Self(1)) } else { Err(refusal) }
     }
 }

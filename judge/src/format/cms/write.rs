@@ -6,7 +6,7 @@ use super::settings::*;
 use crate::fault::{Fault, Result};
 use crate::format::host::Export;
 use crate::format::pdf;
-use crate::format::settings::{Number, Seconds, Size, yaml};
+use crate::format::settings::{Number, Runs, Seconds, Size, yaml};
 use crate::format::tree::Tree;
 use crate::problem::SolutionIo;
 
@@ -19,7 +19,7 @@ pub fn write(export: &Export, tree: &mut Tree) -> Result<()> {
         primary_language: publication.statement.language().into(),
         time_limit: Some(Seconds(export.time)),
         memory_limit: Some(Size(export.memory)),
-        num_processes: Some(OneProcess(1)),
+        num_processes: Some(Runs(1)),
         user_io: Some(if problem.programs.solution_io == SolutionIo::Fifos {
             UserIo::FifoIo
         } else {

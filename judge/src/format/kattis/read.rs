@@ -10,11 +10,13 @@ use super::data::{Data, list};
 use super::settings::*;
 use super::{domjudge, groups, legacy_groups, submissions};
 use crate::fault::{Result, refuse, require};
+use crate::flag::Flag;
 use crate::format::folder::Folder;
 use crate::format::settings::{self, Words, scalar};
 use crate::problem::additions::{Constants, StubSet};
 use crate::problem::declared::TimeRule;
 use crate::problem::group::Awards;
+use crate::problem::interaction::Interaction;
 use crate::problem::{Convention, Problem};
 use crate::program::{Bundle, imports};
 use crate::units::Bytes;
@@ -22,6 +24,8 @@ use crate::{files, text};
 
 /// The memory limit of a package that states none.
 const MEMORY: Bytes = Bytes::mib(2048);
+
+const OUTPUT_MIB: u64 = 8;
 
 /// A longer constant could make a small source grow without bound.
 const MAX_CONSTANT_BYTES: usize = 256;
@@ -32,7 +36,8 @@ pub fn read(folder: &Folder) -> Result<Problem> {
     let mut traits = Vec::new();
     for (key, words) in [("type", &stated.r#type), ("validation", &stated.validation)] {
         for word in Words::all(words).iter().map(|word| word.to_lowercase()) {
-            let known = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+            let known =
+                ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
             let is_known = known.contains(&&*word);
             require!(
                 is_known,
@@ -43,9 +48,10 @@ pub fn read(folder: &Folder) -> Result<Problem> {
     }
     let has = |word| traits.iter().any(|own| own == word);
     require!(
-        has("interactive"),
+        has("interactive") || has("multi-pass"),
         "{PROBLEM} does not say `interactive`, and batch problems are not supported"
     );
+    refuse_code_jam(folder)?;
 
     let constants = constants(&stated.constants.clone().unwrap_or_default())?;
     let mut data = Data::new(folder, &constants);
@@ -87,6 +93,14 @@ pub fn read(folder: &Folder) -> Result<Problem> {
     problem.additions.sets = includes(folder, version)?;
 
     let limits = stated.limits;
+    if has("multi-pass") {
+        problem.programs.interaction = Interaction {
+            passes: limits.validation_passes.map_or(2, |it| it.0),
+            first_batch_pass: (!has("interactive")).then_some(1),
+            max_output: Some(Bytes::mib(limits.output.map_or(OUTPUT_MIB, |it| it.0 as u64))),
+            ..Interaction::default()
+        };
+    }
     problem.time_limit = limits.time_limit.map(|it| it.0).or(domjudge::time_limit(folder)?);
     problem.memory_limit = Some(limits.memory.map_or(MEMORY, |it| it.0));
     problem.programs.time_limit = limits.validation_time.map(|it| it.0);
@@ -104,6 +118,19 @@ pub fn read(folder: &Folder) -> Result<Problem> {
         stated.languages.filter(|codes| !codes.0.iter().any(|it| it.eq_ignore_ascii_case("all")));
     problem.building.languages = codes.map(|codes| codes.0.iter().map(|it| language(it)).collect());
     Ok(Problem { constants, ..problem })
+}
+
+/// Code Jam's archive has this format's settings, but its judges follow rules of their own.
+fn refuse_code_jam(folder: &Folder) -> Result<()> {
+    let judge = format!("{LEGACY_VALIDATORS}/validator/judge.py");
+    require!(
+        folder.has("data") || !folder.has(&judge),
+        "this is a problem of Code Jam, whose judge has its tests built in and takes the number of a test set. For the first set, use {} PACKAGE/{judge} {} 0..0, and add {} python2 if the judge is that old",
+        Flag::Interactor,
+        Flag::Seeds,
+        Flag::InteractorLang
+    );
+    Ok(())
 }
 
 /// `{{name}}` and `{{name.value}}` mean the same.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::format::settings::{Mib, Names, Number, Seconds, Words};
+use crate::format::settings::{Mib, Names, Number, Runs, Seconds, Words};
 
 pub const PROBLEM: &str = "problem.yaml";
 pub const LEGACY_GROUP: &str = "testdata.yaml";
@@ -34,10 +34,8 @@ pub const HARMLESS: Names = &[
     // The host promises at least this much, and may give more.
     "compilation_time", "compilation_memory", "validation_output",
     "visualizer_time", "visualizer_memory", "generator_time",
-    // No tool of the format counts the output of an interactive solution, or forbids its files.
-    "output", "allow_file_writing",
-    // It is only for problems with several passes.
-    "validation_passes",
+    // No tool of the format forbids a solution's files.
+    "allow_file_writing",
 ];
 
 /// The same, for the settings of a group or a test.
@@ -109,6 +107,9 @@ pub struct Limits {
     pub time_resolution: Option<Seconds>,
     pub validation_time: Option<Seconds>,
     pub validation_memory: Option<Mib>,
+    pub validation_passes: Option<Runs>,
+    /// In MiB. No tool of the format counts the output of a solution that has a dialogue.
+    pub output: Option<Number>,
     /// The size of a solution's sources, in KiB.
     pub code: Option<Number>,
 }

@@ -1,6 +1,7 @@
 //! Polygon's full package, which `problem.xml` describes.
 
 mod groups;
+mod inputs;
 mod read;
 mod write;
 mod xml;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use roxmltree::Node;
 
 use super::groups;
+use super::inputs::{self, Generators};
 use super::xml::{self, all, first, stated, values};
 use crate::fault::{Blame, Fault, Result, refuse, require};
 use crate::format::folder::Folder;
@@ -13,7 +14,8 @@ use crate::problem::additions::StubSet;
 use crate::problem::building::{Build, Building};
 use crate::problem::declared::{ANY, Declared, Rule, ScoreRule};
 use crate::problem::group::{Group, Member, Worth};
-use crate::problem::{Convention, Input, Problem, Test};
+use crate::problem::interaction::Interaction;
+use crate::problem::{Convention, Problem};
 use crate::program::imports;
 use crate::text;
 
@@ -43,15 +45,6 @@ fn describe(folder: &Folder, root: Node) -> Result<Problem> {
     let judging = first(root, "judging").ok_or(Fault::setup("there is no <judging>"))?;
     let interactor = first(root, "assets/interactor")
         .ok_or(Fault::setup("there is no <interactor>, and batch problems are not supported"))?;
-    let runs = match judging.attribute("run-count").or(interactor.attribute("run-count")) {
-        None if values(root, "tags/tag", "value").contains(&"run-twice") => {
-            Some("the tag `run-twice`")
-        }
-        count => count.filter(|&count| count != "1").map(|_| "`run-count`"),
-    };
-    if let Some(what) = runs {
-        refuse!("{what} asks for several runs, and multi-pass problems are not supported");
-    }
     xml::refuse_unknown(root)?;
     for key in ["input-file", "output-file"] {
         require!(
@@ -69,7 +62,15 @@ fn describe(folder: &Folder, root: Node) -> Result<Problem> {
     let mut problem = Problem::new(name, Convention::Testlib, source(interactor)?);
     problem.programs.checker = first(root, "assets/checker").map(&mut source).transpose()?;
     problem.programs.testlib = folder.file("files/testlib.h").ok();
-    add_testsets(folder, judging, &mut problem)?;
+    problem.programs.interaction = interaction(root, judging, interactor)?;
+    let mut generators = Generators::new();
+    for program in all(root, "files/executables/executable") {
+        let name = PathBuf::from(values(program, "source", "path").concat());
+        if folder.has(&name) {
+            generators.insert(text::name(name.file_stem().unwrap_or_default()), source(program)?);
+        }
+    }
+    add_testsets(folder, judging, &generators, &mut problem)?;
     problem.additions.sets = resources(folder, root)?;
 
     for solution in all(root, "assets/solutions/solution") {
@@ -106,8 +107,28 @@ fn describe(folder: &Folder, root: Node) -> Result<Problem> {
     Ok(Problem { building, ..problem })
 }
 
+/// A problem that is run twice has a dialogue in its second run only if it says so.
+fn interaction(root: Node, judging: Node, interactor: Node) -> Result<Interaction> {
+    let count = stated(judging, "run-count")?.or(stated(interactor, "run-count")?);
+    let is_tagged = count.is_none() && values(root, "tags/tag", "value").contains(&"run-twice");
+    let runs: Vec<_> =
+        all(interactor, "runs/run").iter().filter_map(Node::text).map(str::trim).collect();
+    let first_batch_pass = match (count, &*runs) {
+        (None | Some(1.0), _) if !is_tagged => return Ok(Interaction::default()),
+        (None, _) | (Some(2.0), ["1", "2"]) => None,
+        (Some(2.0), [] | ["1"]) => Some(2),
+        _ => refuse!("only one run or two are supported, with the interactor in the first"),
+    };
+    Ok(Interaction { passes: 2, first_batch_pass, ..Interaction::default() })
+}
+
 /// A solution must pass every testset. Only `tests` gives points, as on Codeforces after `pretests`.
-fn add_testsets(folder: &Folder, judging: Node, problem: &mut Problem) -> Result<()> {
+fn add_testsets(
+    folder: &Folder,
+    judging: Node,
+    generators: &Generators,
+    problem: &mut Problem,
+) -> Result<()> {
     let mut testsets = all(judging, "testset");
     testsets.retain(|&set| first(set, "tests/test").is_some());
     let (is_percent, mut groups) =
@@ -129,7 +150,7 @@ fn add_testsets(folder: &Folder, judging: Node, problem: &mut Problem) -> Result
         let own = groups::read(testset, problem.tests.len(), is_percent)?;
         let is_scored = own.iter().any(|group| group.out_of() != Some(0.0));
         let prefix = if name == "tests" { String::new() } else { format!("{name}/") };
-        problem.tests.extend(tests(folder, testset, &prefix)?);
+        problem.tests.extend(inputs::read(folder, testset, &prefix, generators)?);
         groups.push((name, own, is_scored));
     }
     crate::format::test_files::make_unique(problem.tests.iter_mut().map(|test| &mut test.name));
@@ -155,50 +176,6 @@ fn add_testsets(folder: &Folder, judging: Node, problem: &mut Problem) -> Result
     };
     problem.scoring.members = groups.into_iter().map(Member::Group).collect();
     Ok(())
-}
-
-fn tests(folder: &Folder, testset: Node, prefix: &str) -> Result<Vec<Test>> {
-    let pattern =
-        |key, usual| first(testset, key).and_then(|node| node.text()).map_or(usual, str::trim);
-    let (inputs, answers) = (
-        pattern("input-path-pattern", "tests/%02d"),
-        pattern("answer-path-pattern", "tests/%02d.a"),
-    );
-    let test = |(node, number): (Node, usize)| {
-        let (input, answer) = (fill(inputs, number)?, fill(answers, number)?);
-        let is_generated = node.attribute("method") == Some("generated");
-        require!(
-            folder.has(&input) || !is_generated,
-            "{input} must be generated, which is not supported; download the full package"
-        );
-        let answer = folder.has(&answer).then(|| folder.file(&answer)).transpose()?;
-        let input = folder.file(&input)?;
-        Ok(Test {
-            answer,
-            ..Test::new(format!("{prefix}{}", text::file_name(&input)), Input::File(input))
-        })
-    };
-    let tests =
-        all(testset, "tests/test").into_iter().zip(1..).map(test).collect::<Result<Vec<_>>>()?;
-    require!(
-        stated(testset, "test-count")?.is_none_or(|count| count == tests.len() as f64),
-        "<test-count> is not the number of <test>s"
-    );
-    Ok(tests)
-}
-
-/// A pattern has one `%d`, such as `tests/%02d`.
-fn fill(pattern: &str, number: usize) -> Result<String> {
-    let filled = || {
-        let (before, rest) = pattern.split_once('%')?;
-        let (width, after) = rest.split_once('d')?;
-        let width = if width.is_empty() { 0 } else { width.parse::<u8>().ok()?.into() };
-        Some(format!("{before}{number:0width$}{after}"))
-    };
-    filled().ok_or(Fault::Setup(format!(
-        "the path pattern {} is not supported",
-        text::quote(pattern.as_bytes())
-    )))
 }
 
 /// The files that are compiled with each solution. Polygon documents that only for C++.

@@ -28,7 +28,7 @@ const KNOWN: [(&str, &str, &str); 14] = [
         "output-path-pattern",
     ),
     ("tests", "test", ""),
-    ("test", "method group points", "cmd from-file description sample"),
+    ("test", "method group points cmd from-file", "description sample"),
     ("groups", "group", ""),
     ("group", "name points points-policy dependencies", "feedback-policy"),
     ("files", "resources", "executables attachments"),
@@ -36,7 +36,7 @@ const KNOWN: [(&str, &str, &str); 14] = [
     ("file", "path for-types stages", "assets type main"),
     ("assets", "checker interactor solutions", "validators validator"),
     ("checker", "source", "name type binary copy testset"),
-    ("interactor", "source run-count", "binary copy"),
+    ("interactor", "source run-count runs", "binary copy"),
     ("solution", "tag source extra-tags", "note binary"),
 ];
 

@@ -6,4 +6,4 @@ mod values;
 
 pub use lenient::{Names, convert, scalar};
 pub use load::{inherit, read, values, yaml};
-pub use values::{Mib, Number, Seconds, Size, Switch, Words};
+pub use values::{Mib, Number, Runs, Seconds, Size, Switch, Words};

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::scalar;
 use crate::fault::{Fault, Result, require};
+use crate::problem::interaction::MAX_RUNS;
 use crate::text;
 use crate::units::{Bytes, number};
 
@@ -25,6 +26,11 @@ pub struct Seconds(pub Duration);
 pub struct Size<const UNIT: u64>(pub Bytes);
 
 pub type Mib = Size<{ 1 << 20 }>;
+
+/// A number of passes or of processes.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "Number")]
+pub struct Runs(pub usize);
 
 /// YAML's `true` and `false`, and the `yes` and `no` of its older version.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -91,6 +97,16 @@ impl<const UNIT: u64> TryFrom<Number> for Size<UNIT> {
 impl<const UNIT: u64> From<Size<UNIT>> for Number {
     fn from(Size(size): Size<UNIT>) -> Self {
         Self(size.0 as f64 / UNIT as f64)
+    }
+}
+
+impl TryFrom<Number> for Runs {
+    type Error = Fault;
+
+    fn try_from(Number(count): Number) -> Result<Self> {
+        let is_possible = count.fract() == 0.0 && (1..=MAX_RUNS).contains(&(count as usize));
+        require!(is_possible, "must be a whole number from 1 to {MAX_RUNS}");
+        Ok(Self(count as usize))
     }
 }
 
