@@ -22,6 +22,7 @@ mod gradebook;
 mod handing_in;
 mod hangs;
 mod hints;
+mod interactions;
 mod interactor;
 mod interactor_bugs;
 mod languages;

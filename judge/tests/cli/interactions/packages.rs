@@ -1,0 +1,101 @@
+//! Packages that ask for passes or for several processes.
+
+use super::*;
+use crate::support::has;
+
+#[track_caller]
+fn assert_verdicts(desk: &Desk, second: &str) {
+    desk.run("s.sh --problem p").is("AC").scores(100);
+    desk.write("s.sh", solution("echo 7"));
+    desk.judge("run s.sh --problem p").exits(1).says("WA").says("decode caba").says(second);
+    desk.write("s.sh", solution("exit 1"));
+    desk.run("s.sh --problem p").is("RE").has("message", second);
+}
+
+#[test]
+fn a_kattis_problem_in_several_passes_need_not_be_interactive() {
+    let validator = r#"p/output_validator/v.sh read -r job _ <"$1"; read -r said
+        if [[ $job == encode ]]; then echo "decode $said" >"$3/nextpass.in"; else [[ $said == 2010 ]]; fi
+        exit $((42 + $?))"#;
+    let about = "p/problem.yaml problem_format_version: 2025-09\ntype: multi-pass\nlimits: {time_limit: 5, output: 1}";
+    let desk = desk(&[about, validator, "p/data/secret/1.in encode 2010", "p/data/secret/1.ans "]);
+    assert_verdicts(&desk, "pass 2");
+    desk.write("s.sh", "head -c 2M /dev/zero");
+    desk.run("s.sh --problem p").is("WA").has("message", "longer than 1 MiB");
+}
+
+#[test]
+fn polygon_s_second_run_has_a_dialogue_only_if_the_package_says_so() {
+    let interactor = r#"p/i.sh read -r n code <"$1"
+        if [[ $n != decode ]]; then encode 0 1 && echo "decode $code" >"$2"
+        else echo "decode $code"; read -r back; echo "$back in a dialogue" >"$2"; fi"#;
+    for (count, runs, tag, answer) in [
+        (r#"run-count="2""#, "", "", "2010"),
+        (r#"run-count="2""#, "<runs><run>1</run><run>2</run></runs>", "", "2010 in a dialogue"),
+        ("", "", "run-twice", "2010 in a dialogue"),
+    ] {
+        let xml = format!(
+            r#"p/problem.xml <problem><judging {count}><testset name="tests"><time-limit>5000</time-limit><tests><test/></tests></testset></judging>
+            <assets><interactor><source path="i.sh"/>{runs}</interactor><checker><source path="c.sh"/></checker></assets>
+            <tags><tag value="{tag}"/></tags></problem>"#
+        );
+        let (checker, answer) = (r#"p/c.sh cmp -s "$2" "$3""#, format!("p/tests/01.a {answer}"));
+        assert_verdicts(&desk(&[&xml, interactor, checker, "p/tests/01 2010", &answer]), "pass 2");
+    }
+}
+
+#[test]
+fn a_cms_task_and_the_ioi_s_export_may_have_two_processes() {
+    let about = "p/task.yaml time_limit: 5\nnum_processes: 2";
+    let manager = format!("p/check/manager.sh {MANAGER}");
+    assert_verdicts(&desk(&[about, &manager, "p/input/input0.txt 2010"]), "process 1");
+    let about = r#"p/problem.json {"task_type": "Communication", "time_limit": 5, "task_type_params": [2, "alone", "std_io"]}"#;
+    let manager = format!("p/graders/manager.sh {MANAGER}");
+    assert_verdicts(&desk(&[about, &manager, "p/tests/a.in 2010"]), "process 1");
+}
+
+#[test]
+fn a_task_of_tps_gives_each_stub_its_fifos_and_its_number() {
+    let stub = r#"p/grader/cpp/stub.cpp #include <cstdio>
+        const char *answer(int process, const char *text);
+        int main(int count, char **words) {
+            char job[9], text[9];
+            if (count != 4 || fscanf(fopen(words[1], "r"), "%s %s", job, text) != 2) return 1;
+            fprintf(fopen(words[2], "w"), "%s\n", answer(*words[3] - '0', text));
+        }"#;
+    let answering = |back| {
+        format!(
+            r#"const char *answer(int process, const char *) {{ return process ? "{back}" : "a"; }}"#
+        )
+    };
+    let desk = desk(&[
+        r#"p/problem.json {"name": "t", "type": "Communication", "time_limit": 5, "num_processes": 2, "grader_name": "stub"}"#,
+        r#"p/subtasks.json {"subtasks": {"big": {"index": 1, "score": 70}, "small": {"index": 0, "score": 30}}}"#,
+        r#"p/solutions.json {"a.cpp": {"verdict": "model_solution", "except": {"big": "incorrect"}}}"#,
+        &format!("p/solution/a.cpp {}", answering("1")),
+        &format!("p/grader/manager.sh {MANAGER}"),
+        stub,
+        "p/tests/mapping small 1-01\nbig 1-01\nbig 2-01",
+        "p/tests/1-01.in 1",
+        "p/tests/2-01.in 2010",
+    ]);
+    if has("g++") {
+        desk.run("p/solution/a.cpp --problem p").is("WA").scores(30);
+        desk.judge("check p").exits(0);
+        desk.write("p/solutions.json", r#"{"a.cpp": {"verdict": "model_solution"}}"#);
+        desk.judge("check p").exits(1);
+    }
+    desk.write("p/checker/checker.sh", "echo 1");
+    desk.judge("check p").exits(2).says("`has_checker`");
+}
+
+#[test]
+fn the_refusal_of_a_code_jam_problem_gives_a_command_that_works() {
+    let judge = "p/output_validators/validator/judge.py import sys\nprint('encode', sys.argv[1])\nassert input() == 'a'";
+    let desk = desk(&["p/problem.yaml validation: custom interactive", judge]);
+    let refusal = desk.judge("run s.sh --problem p");
+    let options = refusal.exits(2).stderr.split(" use ").nth(1).unwrap().split(',').next().unwrap();
+    if has("python3") {
+        desk.run(&format!("s.sh {}", options.replace("PACKAGE", "p"))).is("AC");
+    }
+}

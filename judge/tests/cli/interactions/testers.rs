@@ -1,0 +1,83 @@
+//! A contest's own testing tool, and verdicts that are only words.
+
+use super::*;
+use crate::support::has;
+
+/// The usual shape of a tool in Python. It asks the solution to encode the test on its stdin.
+fn tool(rest: &str) -> Option<Desk> {
+    let start = "import subprocess, sys
+child = subprocess.Popen(' '.join(sys.argv[1:]), shell=True, stdin=-1, stdout=-1, text=True)
+print('encode', input(), file=child.stdin, flush=True)";
+    has("python3").then(|| desk(&[&format!("t.py {start}\n{rest}")]))
+}
+
+const OPTIONS: &str = "--tester 't.py {solution}' --tests 1.in";
+
+#[test]
+fn racy_a_tool_never_finds_the_solution_gone_before_it_has_read_it() {
+    let rest = "assert child.poll() is None\nassert child.stdout.readline() == 'caba\\n'\nassert child.wait() == 0";
+    let Some(desk) = tool(rest) else { return };
+    race(&desk, &format!("s.sh {OPTIONS}")).is("AC");
+    // The tool waits for an end that never comes.
+    desk.write("s.sh", "read -r; echo caba; echo more; read -r");
+    race(&desk, &format!("s.sh {OPTIONS} --idle-limit 1000")).is("ILE").has("hint", "it must exit");
+}
+
+#[test]
+fn a_solution_cannot_read_the_test_and_gets_the_tool_s_arguments() {
+    let desk = desk(&[r#"t.sh [[ $("$1" "$2" 'b c' < <(:)) == "denied b c" ]]"#]);
+    desk.write("s.sh", r#"cat "$1" || echo "denied $2""#);
+    desk.run("s.sh --tester 't.sh {solution} {test}' --tests 1.in").is("AC");
+}
+
+#[test]
+fn a_tool_that_prints_its_verdict_needs_a_pattern() {
+    let Some(desk) =
+        tool("print('Correct' if child.stdout.readline() == 'caba\\n' else 'Incorrect')")
+    else {
+        return;
+    };
+    desk.judge(&format!("run s.sh {OPTIONS}")).exits(2).says("prints nothing").says("--accept");
+    desk.run(&format!("s.sh {OPTIONS} --accept ^Correct$")).is("AC");
+    desk.write("s.sh", "echo abac");
+    let rejected = desk.run(&format!("s.sh {OPTIONS} --accept ^Correct$"));
+    rejected.is("WA").has("message", "the tester rejected it: Incorrect");
+}
+
+#[test]
+fn points_are_summed_unless_a_test_has_a_maximum() {
+    let rest = "code = child.stdout.readline()\nprint('Score = 99')\nprint('Score =', code.count('a'), file=sys.stderr)";
+    let Some(desk) = tool(rest) else { return };
+    desk.write("2.in", "7000\n");
+    let words = format!(r"s.sh {OPTIONS} --tests 2.in --score 'Score = (\d+)'");
+    let summed = desk.run(&words);
+    assert!(summed.is("AC")["score"] == 5 && summed["max_score"].is_null());
+    desk.run(&format!("{words} --test-points 5")).is("PA").scores(50);
+}
+
+#[test]
+fn an_interactor_that_always_exits_with_0_needs_one_too() {
+    let desk = desk(&["i.sh n=2010; encode 0 1 && echo AC >&2; exit 0"]);
+    let words = "s.sh --interactor i.sh --seeds 1 --accept ^AC$";
+    desk.run(words).is("AC");
+    desk.write("s.sh", "echo 1");
+    desk.run(words).is("WA").has("message", "nothing matches");
+}
+
+#[test]
+fn a_tool_s_own_failure_is_no_verdict() {
+    for (script, status, words) in [
+        ("echo usage; exit 1", 3, "the tester never started the solution: usage"),
+        ("exit 0", 3, "never started"),
+        ("sleep 60", 3, "the tester hung"),
+        (r#"coproc "$1"; echo encode 1 >&"${COPROC[1]}"; sleep 0.1; kill -SEGV $$"#, 3, "SIGSEGV"),
+        ("exec dd if=/dev/zero bs=1 seek=600M count=1", 3, "files took more than"),
+        (r#""$1""#, 2, "must give the solution pipes"),
+        (r#"while :; do : | "$1" | cat; done"#, 2, "more than 64 solutions"),
+    ] {
+        let desk = desk(&[&format!("t.sh {script}")]);
+        let limit = if script.starts_with("sleep") { "--interactor-time-limit 0.3" } else { "" };
+        let ran = desk.judge(&format!("run s.sh --tester 't.sh {{solution}}' --seeds 1 {limit}"));
+        ran.exits(status).says(words);
+    }
+}
