@@ -34,11 +34,23 @@ def package() -> None:
         compare(with_baseline(f"{n} tests of 20 exchanges", write_package(f"short{n}", n, 20)), rounds=5)
 
 
+def tester() -> None:
+    """A testing tool in Python and a solution in C, on one test of 20,000 exchanges and one core"""
+    shell("gcc -O2 -o echo bench/echo.c && echo 20000 >exchanges.in")
+    commands = {
+        "the tool alone": "taskset -c 0 /usr/bin/python3 bench/tool.py ./echo <exchanges.in",
+        "--tester": "cluedo-judge run echo --tester 'bench/tool.py {solution}' --tests exchanges.in --jobs 1",
+    }
+    compare(commands, rounds=21)
+
+
 def check() -> None:
-    """The `guess` problems of BAPCtools and problemtools, from cold caches, on all cores"""
+    """The `guess` problems of BAPCtools and problemtools, and one in passes: cold, on all cores"""
     jobs = os.cpu_count()
+    bt = f'TMPDIR=$(mktemp -d) HOME=$TMPDIR "$BT" run -B --no-generate --jobs {jobs}'
     peers = {
-        "BT": f'cd BT/guess && TMPDIR=$(mktemp -d) HOME=$TMPDIR "$BT" run -B --no-generate --jobs {jobs}',
+        "BT": f"cd BT/guess && {bt}",
+        "BT_PASSES": f"cd BT_PASSES/guess && {bt}",
         "VERIFYPROBLEM": f'"$VERIFYPROBLEM" VERIFYPROBLEM/guess -p submissions --threads {jobs}',
     }
     for peer, command in peers.items():
