@@ -90,6 +90,12 @@ impl Party {
         self.links.iter_mut().filter(|link| link.from == guest).for_each(Link::close);
     }
 
+    /// Whether the host still has its end of this link open.
+    pub fn host_listens_to(&self, link: usize) -> bool {
+        let host = self.running[HOST].as_ref();
+        host.is_some_and(|host| host.observer.can_read(self.links[link].pipes[1]))
+    }
+
     pub fn is_running(&self, program: usize) -> bool {
         self.running[program].is_some()
     }

@@ -40,6 +40,11 @@ impl Observer {
         self.pipes[Stream::Output as usize].iter().any(is_held)
     }
 
+    pub fn can_read(&self, pipe: PipeId) -> bool {
+        let mut processes = tree::descendants(self.supervisor);
+        processes.any(|it| it.read_files().any(|file| PipeId::of_file(&file) == pipe))
+    }
+
     /// Whether it has read from its dialogue since this was last asked. A timer wakes a thread too,
     /// and other files are read too, so it takes both signs. Some kernels keep no count of bytes.
     pub fn has_read(&mut self, threads: &[Thread]) -> bool {

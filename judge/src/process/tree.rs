@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -126,8 +127,18 @@ impl Process {
 
     /// The files that its descriptors refer to.
     pub fn open_files(&self) -> impl Iterator<Item = fs::Metadata> {
+        self.descriptors().filter_map(|link| fs::metadata(link.path()).ok())
+    }
+
+    /// Those of them that are open for reading, which the permissions of their links show.
+    pub fn read_files(&self) -> impl Iterator<Item = fs::Metadata> {
+        let reads = |link: &fs::DirEntry| link.metadata().is_ok_and(|it| it.mode() & 0o400 != 0);
+        self.descriptors().filter(reads).filter_map(|link| fs::metadata(link.path()).ok())
+    }
+
+    fn descriptors(&self) -> impl Iterator<Item = fs::DirEntry> + use<> {
         let entries = fs::read_dir(format!("/proc/{}/task/{}/fd", self.pid, self.live_thread()));
-        entries.into_iter().flatten().filter_map(|entry| fs::metadata(entry.ok()?.path()).ok())
+        entries.into_iter().flatten().flatten()
     }
 
     pub fn nameless_mappings(&self) -> Vec<Mapping> {

@@ -11,8 +11,8 @@ use super::wiring::{Bearer, Wires, Wiring};
 use crate::fault::{Blame, Result, require};
 use crate::flow::{Cause, Moment, Side, Transcript, failure_of};
 use crate::problem::interaction::MAX_RUNS;
-use crate::process::watch::HOST;
-use crate::process::{Ending, Exceeded, Launch, Link, Party, SUPERVISE, Spec, bridge};
+use crate::process::watch::{HOST, Look, Stall};
+use crate::process::{Ending, Exceeded, Exit, Launch, Link, Party, SUPERVISE, Spec, bridge};
 
 /// The party's number for the solution's first process.
 const FIRST: usize = HOST + 1;
@@ -32,6 +32,8 @@ struct Seat {
     /// The place in the party of its link to the interactor. The link back follows it.
     link: usize,
     bearer: Bearer,
+    /// A tester stopped listening to it before it was shown its end.
+    is_dismissed: bool,
     recording: Recording,
 }
 
@@ -80,7 +82,7 @@ impl<'a> Pair<'a> {
     pub async fn wait_for_interactor(&mut self) -> Result<(Ending, Option<Stopped>)> {
         while self.party.is_running(HOST) {
             if let Some(why) = self.step().await? {
-                self.culprit = self.worst().filter(|&it| self.failure(it).is_some());
+                self.culprit = self.worst(|_| true).filter(|&it| self.failure(it).is_some());
                 let ending = self.party.stop(HOST, None).await?;
                 return Ok((ending.clone(), ending.exit.is_none().then_some(why)));
             }
@@ -106,7 +108,7 @@ impl<'a> Pair<'a> {
             self.party.stop(guest, None).await?;
         }
         self.minutes.transcript.flush_pieces();
-        Ok(self.culprit.or(self.worst()).map(|worst| self.sum_up(worst)))
+        Ok(self.culprit.or(self.worst(|_| true)).map(|worst| self.sum_up(worst)))
     }
 
     fn sum_up(&mut self, worst: usize) -> Played {
@@ -144,13 +146,15 @@ impl<'a> Pair<'a> {
 
     /// Of the processes that have ended, the first with the gravest ending. Idleness comes last,
     /// since another's crash can cause it.
-    fn worst(&self) -> Option<usize> {
+    fn worst(&self, counts: impl Fn(&Seat) -> bool) -> Option<usize> {
         let ended = (0..self.minutes.seats.len()).filter(|it| !self.party.is_running(FIRST + it));
-        ended.min_by_key(|&process| match self.failure(process) {
-            Some(Cause::Exceeded(_)) => 0,
-            Some(Cause::Crash(_)) => 1,
-            Some(_) => 2,
-            None => 3,
+        ended.filter(|&it| counts(&self.minutes.seats[it])).min_by_key(|&process| {
+            match self.failure(process) {
+                Some(Cause::Exceeded(_)) => 0,
+                Some(Cause::Crash(_)) => 1,
+                Some(_) => 2,
+                None => 3,
+            }
         })
     }
 
@@ -170,20 +174,36 @@ impl<'a> Pair<'a> {
             }
             discarded += back.discarded;
         }
-        let mut stop = None;
-        if let Some((look, stall)) = looked {
-            let worst = self.worst().map(|it| &self.party.endings[FIRST + it]);
-            stop = self.watch.observe(&look, stall, worst.unwrap_or(&Ending::default()), discarded);
-            let ended = (FIRST..look.seen.len()).filter(|&guest| look.seen[guest].is_none());
-            // A bridge can only exit with 0, so no failure is shown. The interactor is stopped instead.
-            if stop.is_none() && ended.clone().count() == self.watch.shown {
-                for guest in ended {
-                    self.party.show_end(guest);
-                    self.minutes.seats[guest - FIRST].bearer.tell();
-                }
+        let stop = looked.and_then(|(look, stall)| self.observe(&look, stall, discarded));
+        self.answer_calls().await.map(|()| stop)
+    }
+
+    fn observe(&mut self, look: &Look, stall: Option<Stall>, discarded: u64) -> Option<Stopped> {
+        // A tool that rejects often closes its pipes, and waits for the solution before it exits.
+        // It has made up its mind by then, so it is heard out whatever the solution does next.
+        let mut is_heard_out = self.party.bell.is_some();
+        for (seat, guest) in self.minutes.seats.iter_mut().zip(FIRST..) {
+            if !self.party.is_running(guest) && matches!(seat.bearer, Bearer::Bridge(_)) {
+                seat.is_dismissed = !self.party.host_listens_to(seat.link);
+                is_heard_out &= seat.is_dismissed;
             }
         }
-        self.answer_calls().await.map(|()| stop)
+        let (clean, shown) =
+            (Ending { exit: Some(Exit::Code(0)), ..<_>::default() }, self.watch.shown);
+        let worst = self.worst(|seat| !seat.is_dismissed).map(|it| &self.party.endings[FIRST + it]);
+        let stop = self.watch.observe(look, stall, worst.unwrap_or(&clean), discarded);
+        if is_heard_out && self.watch.shown > shown {
+            self.watch.moment = Moment::BeforeEnd;
+        }
+        let ended = (FIRST..look.seen.len()).filter(|&guest| look.seen[guest].is_none());
+        // A bridge can only exit with 0, so no failure is shown. The interactor is stopped instead.
+        if stop.is_none() && ended.clone().count() == self.watch.shown {
+            for guest in ended {
+                self.party.show_end(guest);
+                self.minutes.seats[guest - FIRST].bearer.tell();
+            }
+        }
+        stop
     }
 
     async fn answer_calls(&mut self) -> Result<()> {
@@ -208,7 +228,12 @@ impl Minutes<'_> {
     /// Returns what is needed to start the process. `link` is the count of the party's links so far.
     fn seat(&mut self, usual: &Spec, wires: Wires, link: usize) -> (Spec, [OwnedFd; 2], Vec<Link>) {
         let Wires { links, ends, arguments, bearer } = wires;
-        self.seats.push(Seat { link, bearer, recording: Recording::default() });
+        self.seats.push(Seat {
+            link,
+            bearer,
+            is_dismissed: false,
+            recording: Recording::default(),
+        });
         (Spec { last_args: arguments, ..usual.clone() }, ends, links)
     }
 

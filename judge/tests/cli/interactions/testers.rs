@@ -81,3 +81,18 @@ fn a_tool_s_own_failure_is_no_verdict() {
         ran.exits(status).says(words);
     }
 }
+
+#[test]
+fn racy_a_tool_that_closes_its_pipes_before_it_rejects_is_heard_out() {
+    let Some(desk) = tool("with child: assert child.stdout.readline() == 'caba\\n'") else {
+        return;
+    };
+    for (source, verdict) in [
+        ("read -r; echo wrong; read -r || exit 1", "WA"),
+        ("read -r; echo caba; read -r || exit 1", "RE"),
+        ("read -r; exit 1", "RE"),
+    ] {
+        desk.write("s.sh", source);
+        race(&desk, &format!("s.sh {OPTIONS}")).is(verdict);
+    }
+}
