@@ -10,11 +10,12 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
+use rustix::process::{Pid, getpgid};
 use tokio::net::unix::pipe::Receiver;
 use tokio::time::{Instant, Sleep, sleep};
 use tokio_util::sync::CancellationToken;
 
-use super::deadlock::{self, Activity, Stream};
+use super::deadlock::{self, Activity, Stream, Thread};
 use super::link::Link;
 use super::supervised::{Launch, SUPERVISE, Supervised};
 use super::waits::PipeId;
@@ -32,6 +33,8 @@ pub struct Party {
     pub bell: Option<Receiver>,
     /// What has been read from the bell, and not yet dealt with.
     pub calls: Vec<u8>,
+    /// When a guest last stalled, the host was reading the output of none.
+    pub awaited_nobody: bool,
     /// As the host, the judge has read something since the last look.
     pub(super) judge_has_read: bool,
     watch: Watch,
@@ -62,6 +65,7 @@ impl Party {
             links,
             bell: None,
             calls: Vec::new(),
+            awaited_nobody: false,
             // The time before the first look goes on starting the program.
             judge_has_read: true,
             watch,
@@ -127,7 +131,8 @@ impl Party {
         if let Some(Stall::Guest(guest, idleness)) = &mut stall {
             // When all the guests wait for input, the one to blame is the one that owes a line.
             if idleness.is_reading() && look.seen[HOST + 1..].iter().flatten().all(Seen::waits) {
-                *guest = self.awaited().unwrap_or(*guest);
+                let awaited = self.awaited();
+                (*guest, self.awaited_nobody) = (awaited.unwrap_or(*guest), awaited.is_none());
             }
             self.stop(*guest, Some(*idleness)).await?;
         }
@@ -194,12 +199,17 @@ impl Party {
         // The pipes are looked at last, since a program may have written just before it fell asleep.
         let has_work = self.links.iter().any(Link::has_work)
             || self.calls.len() + pipe::unread(&self.bell) > 0;
+        // The bridges that a tester leaves behind wait on, though the tester is gone.
+        let is_leaving = |program| {
+            program == HOST && self.bell.is_some() && !second[HOST].iter().flatten().any(leads)
+        };
         let answered = self.links.iter().find(|link| link.is_answered());
         let see = |(program, backlog): (usize, usize)| {
             let activity = deadlock::activity(first[program].as_ref()?, second[program].as_ref()?);
             // One that is stuck on its stderr looks asleep, but it too is waiting for us.
             let is_held_up = (has_work && (activity != Activity::Asleep || answered.is_some()))
-                || self.running[program].as_ref()?.stderr_waits();
+                || self.running[program].as_ref()?.stderr_waits()
+                || is_leaving(program);
             let activity = if is_held_up { Activity::Busy } else { activity };
             Some(Seen { activity, has_read: false, unread: backlog.max(backlogs[program]) })
         };
@@ -247,6 +257,11 @@ impl Party {
 /// Our copies of the program's ends are closed as it starts, so that others can see it close them.
 async fn start(launch: Launch<'_>, number: usize, links: &[Link]) -> Result<Supervised> {
     Supervised::start(launch, pipes_of(number, links)).await.or_internal("start a program")
+}
+
+/// Whether it is the first thread of the program itself, and not of a process that it started.
+fn leads(thread: &Thread) -> bool {
+    Pid::from_raw(thread.id).is_some_and(|id| getpgid(Some(id)) == Ok(id))
 }
 
 /// The pipes that a program reads, and those that it writes.

@@ -71,9 +71,17 @@ pub fn unread(pipe: &Option<impl AsFd>) -> usize {
 
 /// Whether its writers have come and gone.
 pub fn has_ended(pipe: &Receiver) -> bool {
-    let mut asked = [PollFd::new(pipe, PollFlags::IN)];
-    poll(&mut asked, Some(&Timespec::default())).is_ok()
-        && asked[0].revents().contains(PollFlags::HUP)
+    shows(pipe, PollFlags::HUP)
+}
+
+/// Whether nobody is left to read what is written to it.
+pub fn is_broken(pipe: &OwnedFd) -> bool {
+    shows(pipe, PollFlags::ERR)
+}
+
+fn shows(pipe: &impl AsFd, state: PollFlags) -> bool {
+    let mut asked = [PollFd::new(pipe, state)];
+    poll(&mut asked, Some(&Timespec::default())).is_ok() && asked[0].revents().contains(state)
 }
 
 pub fn has_room(pipe: &Sender) -> bool {

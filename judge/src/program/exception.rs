@@ -55,7 +55,9 @@ impl Program {
             .find_map(|marker| pieces.iter().find_map(|piece| last_report(piece, marker)))?;
         let names_it = |line: &&str| {
             !line.starts_with(' ')
-                && ["Error", "Exception", "panic"].iter().any(|word| line.contains(word))
+                && ["Error", "Exception", "panic", "TimeoutExpired"]
+                    .iter()
+                    .any(|word| line.contains(word))
         };
         let name = report.lines().find(names_it).or(report.lines().next()).unwrap_or_default();
         let evidence = format!("{report}\n{}", self.code_at(name).unwrap_or_default());

@@ -56,6 +56,9 @@ fn message_quoting(game: &Game, words: &str) -> String {
             format!("the solution exited, and then {}", said("rejected it"))
         }
         Some(Cause::Ruling(_)) => said("rejected it"),
+        Some(Cause::Idleness(Idleness::Deadlock)) if game.was_due_to_exit => {
+            "deadlock: the tester waits for the solution to exit, and that waits for input".into()
+        }
         Some(Cause::Idleness(Idleness::Deadlock)) => {
             let waiting = if game.were_writing { "read" } else { "write" };
             let last = match game.recording().map(Recording::last) {
@@ -130,6 +133,7 @@ fn hint(jury: &Jury, program: &Program, game: &Game, stderr: &[u8]) -> Option<St
     let crash = if let Cause::Crash(exit) = cause { Some(*exit) } else { None };
     let must_flush = |role, it| format!("if it is the {role}'s turn, it must {}", hints::flush(it));
     hints::for_run(program, &Evidence { crash, stderr, is_silent }).or_else(|| match cause {
+        Cause::Idleness(_) if game.was_due_to_exit => None,
         Cause::Idleness(Idleness::Deadlock) if game.were_writing => {
             Some(format!("read the {}'s replies before writing more", game.role))
         }
@@ -137,9 +141,6 @@ fn hint(jury: &Jury, program: &Program, game: &Game, stderr: &[u8]) -> Option<St
             Some((Side::Solution, false)) => "the solution's last line has no newline".to_owned(),
             Some((Side::Referee, false)) => format!("the {}'s last line has no newline", game.role),
             Some((Side::Referee, true)) => must_flush("solution", program),
-            Some((Side::Solution, true)) if jury.interaction.is_tester => {
-                "if the solution has finished, it must exit".to_owned()
-            }
             Some((Side::Solution, true)) => must_flush(game.role, &jury.interactor),
             None => "whichever side starts must flush its first line".to_owned(),
         }),

@@ -36,6 +36,8 @@ pub struct Game {
     /// The names and contents of the files in which a Kattis interactor or a tester explains itself.
     pub feedback: Vec<(&'static str, String)>,
     pub were_writing: bool,
+    /// A tester was waiting for the solution to exit, and not to write.
+    pub was_due_to_exit: bool,
     /// One for each pass or process, and that of `place` last. None if the two were joined directly.
     pub recordings: Vec<Recording>,
 }
@@ -54,6 +56,7 @@ impl Game {
             checker: None,
             feedback: Vec::new(),
             were_writing: false,
+            was_due_to_exit: false,
             recordings: Vec::new(),
         }
     }

@@ -11,11 +11,16 @@ pub fn ruling(accept: Option<&Regex>, score: Option<&Regex>, texts: &[&str], sai
     let found = |pattern: &Regex| texts.iter().find_map(|it| pattern.captures_iter(it).last());
     if let Some(pattern) = accept.into_iter().chain(score).find(|it| found(it).is_none()) {
         let unmatched = format!("nothing matches {}", text::quote(pattern.as_str().as_bytes()));
-        return Ruling::new(Verdict::Wa, if said.is_empty() { &unmatched } else { said });
+        return Ruling::new(
+            Verdict::Wa,
+            if said.is_empty() { unmatched } else { format!("{said} ({unmatched})") },
+        );
     }
     let Some(found) = score.and_then(found) else { return Ruling::new(Verdict::Ac, said) };
     let points = found.get(1).map_or("", |group| group.as_str());
     match units::number(points) {
+        // Tools that always print a score print 0 for a wrong answer.
+        Some(0.0) => Ruling::new(Verdict::Wa, said),
         Some(points) => Ruling::awarding(Award::Points(points), said),
         None => Ruling::new(
             Verdict::Je,
@@ -35,6 +40,7 @@ mod tests {
             (["Score = 9\nok\nScore = 2", "Score = 7"], Verdict::Ac, Some(2.0)),
             (["ok", "Score = 7"], Verdict::Ac, Some(7.0)),
             (["Score = 7", ""], Verdict::Wa, None),
+            (["ok", "Score = 0"], Verdict::Wa, None),
             (["ok", ""], Verdict::Wa, None),
             (["ok", "Score = many"], Verdict::Je, None),
         ] {

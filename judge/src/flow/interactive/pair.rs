@@ -12,7 +12,9 @@ use crate::fault::{Blame, Result, require};
 use crate::flow::{Cause, Moment, Side, Transcript, failure_of};
 use crate::problem::interaction::MAX_RUNS;
 use crate::process::watch::{HOST, Look, Stall};
-use crate::process::{Ending, Exceeded, Exit, Launch, Link, Party, SUPERVISE, Spec, bridge};
+use crate::process::{
+    Ending, Exceeded, Exit, Launch, Limits, Link, Party, SUPERVISE, Spec, bridge,
+};
 
 /// The party's number for the solution's first process.
 const FIRST: usize = HOST + 1;
@@ -47,6 +49,8 @@ struct Minutes<'a> {
 /// What the solution's processes did, taken together.
 pub struct Played {
     pub ending: Ending,
+    /// A tester was waiting for it to exit, and not to write, when it stalled.
+    pub was_due_to_exit: bool,
     /// Which of several it was that failed, if any did.
     pub place: Option<String>,
     /// That one's comes last.
@@ -73,8 +77,10 @@ impl<'a> Pair<'a> {
         }
         let guests = specs.iter().zip(all_ends).map(|(spec, ends)| launch(spec, ends)).collect();
         let mut party = Party::start(Some(launch(interactor, host)), guests, links, cancel).await?;
+        // A tester's timer is a wait for the solution's exit, which it expects to see at once.
+        let idle = |limits: Limits| if bell.is_some() { Duration::ZERO } else { limits.idle };
+        let watch = InteractorWatch::new(solution.limits.map(idle));
         party.bell = bell;
-        let watch = InteractorWatch::new(solution.limits);
         Ok(Self { party, solution, is_relayed, watch, culprit: None, minutes })
     }
 
@@ -94,6 +100,9 @@ impl<'a> Pair<'a> {
     /// `None` if a tester never started it.
     pub async fn end_solution(&mut self, is_accepted: bool) -> Result<Option<Played>> {
         let guests = FIRST..self.party.endings.len();
+        if self.culprit.is_none() {
+            self.write_off(Bearer::is_untold).await?;
+        }
         let is_running = |party: &Party| guests.clone().any(|guest| party.is_running(guest));
         while is_accepted && self.culprit.is_none() && is_running(&self.party) {
             self.step().await?;
@@ -111,15 +120,30 @@ impl<'a> Pair<'a> {
         Ok(self.culprit.or(self.worst(|_| true)).map(|worst| self.sum_up(worst)))
     }
 
+    /// Ends the processes that a tester has killed or left behind. How they exit is then nobody's
+    /// concern, but a limit that they passed still counts.
+    async fn write_off(&mut self, is_unwanted: fn(&Bearer) -> bool) -> Result<()> {
+        for (seat, guest) in self.minutes.seats.iter_mut().zip(FIRST..) {
+            if is_unwanted(&seat.bearer) {
+                seat.bearer = Bearer::Nobody;
+                if self.party.stop(guest, None).await?.idleness.is_none() {
+                    self.party.endings[guest].exit = Some(Exit::Code(0));
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn sum_up(&mut self, worst: usize) -> Played {
         let (endings, is_tester) = (&self.party.endings[FIRST..], self.party.bell.is_some());
+        let was_due_to_exit = is_tester && self.party.awaited_nobody && !self.watch.was_writing;
         let mut ending = endings[worst].clone();
         let usages = endings.iter().map(|it| it.usage);
         ending.usage = usages.clone().fold(ending.usage, |most, next| most.max(next));
         let mut recordings: Vec<_> = self.minutes.seats.drain(..).map(|it| it.recording).collect();
         recordings.iter_mut().for_each(|recording| recording.trim(0));
         if recordings.len() == 1 {
-            return Played { ending, place: None, recordings };
+            return Played { ending, was_due_to_exit, place: None, recordings };
         }
         for (process, recording) in recordings.iter_mut().enumerate() {
             recording.title = Some(title(process));
@@ -137,7 +161,7 @@ impl<'a> Pair<'a> {
                     (Some(Exceeded::Cpu(limit)), Some("all processes".into()));
             }
         }
-        Played { ending, place, recordings }
+        Played { ending, was_due_to_exit, place, recordings }
     }
 
     fn failure(&self, process: usize) -> Option<Cause> {
@@ -174,6 +198,9 @@ impl<'a> Pair<'a> {
             }
             discarded += back.discarded;
         }
+        if looked.is_some() && self.party.is_running(HOST) {
+            self.write_off(Bearer::is_dead).await?;
+        }
         let stop = looked.and_then(|(look, stall)| self.observe(&look, stall, discarded));
         self.answer_calls().await.map(|()| stop)
     }
@@ -183,7 +210,7 @@ impl<'a> Pair<'a> {
         // It has made up its mind by then, so it is heard out whatever the solution does next.
         let mut is_heard_out = self.party.bell.is_some();
         for (seat, guest) in self.minutes.seats.iter_mut().zip(FIRST..) {
-            if !self.party.is_running(guest) && matches!(seat.bearer, Bearer::Bridge(_)) {
+            if !self.party.is_running(guest) && seat.bearer.is_untold() {
                 seat.is_dismissed = !self.party.host_listens_to(seat.link);
                 is_heard_out &= seat.is_dismissed;
             }

@@ -134,7 +134,7 @@ impl Round<'_> {
         let is_ruled = game.ruling.verdict != Verdict::Ac && game.moment == Moment::BeforeEnd;
         game.place = played.place.filter(|_| !is_ruled);
         game.recordings = if is_recorded { played.recordings } else { Vec::new() };
-        Ok(Game { solution: played.ending, ..game })
+        Ok(Game { solution: played.ending, was_due_to_exit: played.was_due_to_exit, ..game })
     }
 
     /// The solution runs alone. Kattis's validator then reads its output, and Polygon's checker does.

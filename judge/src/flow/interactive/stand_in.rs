@@ -13,7 +13,7 @@ use super::round::Round;
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
 use crate::flow::{Moment, Ruling, Transcript};
-use crate::problem::{Award, Problem, Test, Verdict};
+use crate::problem::{Problem, Test, Verdict};
 use crate::process::{Child, Folder, Limits, Spec};
 use crate::text;
 use crate::units::Bytes;
@@ -94,9 +94,7 @@ async fn require_rejection(jury: &Jury, tests: &[Test], cancel: &CancellationTok
             if game.interactor.exit.is_none() {
                 // It hung, so it would cost as much again for each of the others.
                 return Ok(());
-            } else if test.worth.verdict(game.outcome()) != Verdict::Ac
-                || game.ruling.award == Some(Award::Points(0.0))
-            {
+            } else if test.worth.verdict(game.outcome()) != Verdict::Ac {
                 continue 'stand_ins;
             }
         }
@@ -112,7 +110,10 @@ async fn require_rejection(jury: &Jury, tests: &[Test], cancel: &CancellationTok
 fn advice(jury: &Jury) -> String {
     let words = format!("give the words with which it accepts with {}", Flag::Accept);
     match jury.interaction.is_tester {
-        true => format!("If it prints its verdict, {words}"),
+        true => format!(
+            "If it prints its verdict, {words}, or those of its points with {}",
+            Flag::Score
+        ),
         false => format!(
             "Make it exit with 1 whenever it rejects, also when its input ends early; or {words}; or say how it gives its verdict with {}",
             Flag::Convention

@@ -7,9 +7,9 @@
 use std::time::Duration;
 
 use crate::flow::Moment;
+use crate::process::Ending;
 use crate::process::deadlock::Activity;
 use crate::process::watch::{HOST, Look, Seen, Stall};
-use crate::process::{Ending, Limits};
 use crate::units::Bytes;
 
 /// An interactor that writes this much to a solution that has gone will never stop.
@@ -39,8 +39,8 @@ pub struct InteractorWatch {
 }
 
 impl InteractorWatch {
-    pub fn new(solution: Option<Limits>) -> Self {
-        let patience = solution.map_or(Duration::from_secs(2), |limits| limits.idle);
+    pub fn new(patience: Option<Duration>) -> Self {
+        let patience = patience.unwrap_or(Duration::from_secs(2));
         let (shown, was_writing, idle, unread, since_read) = Default::default();
         Self { moment: Moment::BeforeEnd, shown, was_writing, patience, idle, unread, since_read }
     }
@@ -111,8 +111,7 @@ mod tests {
     /// The solution has exited with `code`, and the interactor stalls at look 100. Returns the look
     /// at which it is shown the end, and the look at which it is stopped, with the reason.
     fn after(code: i32, activity: Activity, unread: fn(usize) -> usize) -> (usize, usize, Stopped) {
-        let limits = Limits { idle: 5 * PERIOD, ..Limits::default() };
-        let (mut watch, mut shown) = (InteractorWatch::new(Some(limits)), 0);
+        let (mut watch, mut shown) = (InteractorWatch::new(Some(5 * PERIOD)), 0);
         let solution = Ending { exit: Some(Exit::Code(code)), ..Ending::default() };
         let look = |number| {
             let seen = vec![Some(Seen { activity, has_read: false, unread: unread(number) }), None];

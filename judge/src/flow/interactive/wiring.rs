@@ -92,6 +92,16 @@ impl Wires {
 }
 
 impl Bearer {
+    /// Whether a tester has yet to see the process end.
+    pub fn is_untold(&self) -> bool {
+        matches!(self, Self::Bridge(_))
+    }
+
+    /// Whether a tester has killed what it takes for the process.
+    pub fn is_dead(&self) -> bool {
+        matches!(self, Self::Bridge(release) if pipe::is_broken(release))
+    }
+
     /// Call this at each look once the end has been shown.
     pub fn tell(&mut self) {
         match self {

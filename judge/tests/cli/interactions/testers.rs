@@ -20,7 +20,9 @@ fn racy_a_tool_never_finds_the_solution_gone_before_it_has_read_it() {
     race(&desk, &format!("s.sh {OPTIONS}")).is("AC");
     // The tool waits for an end that never comes.
     desk.write("s.sh", "read -r; echo caba; echo more; read -r");
-    race(&desk, &format!("s.sh {OPTIONS} --idle-limit 1000")).is("ILE").has("hint", "it must exit");
+    race(&desk, &format!("s.sh {OPTIONS} --idle-limit 1000"))
+        .is("ILE")
+        .has("message", "waits for the solution to exit");
 }
 
 #[test]
@@ -95,4 +97,31 @@ fn racy_a_tool_that_closes_its_pipes_before_it_rejects_is_heard_out() {
         desk.write("s.sh", source);
         race(&desk, &format!("s.sh {OPTIONS}")).is(verdict);
     }
+}
+
+#[test]
+fn racy_a_solution_that_the_tool_kills_or_leaves_behind_is_judged_by_the_tool() {
+    for leaving in ["", "child.kill(); child.wait()"] {
+        let rest = format!("code = child.stdout.readline()\n{leaving}\nassert code == 'caba\\n'");
+        let Some(desk) = tool(&rest) else { return };
+        for (source, verdict) in [
+            ("read -r; echo caba; read -r || exit 1", "AC"),
+            ("read -r; echo caba; while :; do :; done", "AC"),
+            ("read -r; echo wrong; exit 1", "WA"),
+        ] {
+            desk.write("s.sh", source);
+            race(&desk, &format!("s.sh {OPTIONS}")).is(verdict);
+        }
+    }
+}
+
+#[test]
+fn a_tool_that_tires_of_waiting_for_the_exit_rejects() {
+    let Some(desk) = tool("child.stdout.readline()\nchild.wait(timeout=0.1)") else { return };
+    desk.write("s.sh", "read -r; echo caba; read -r");
+    desk.run(&format!("s.sh {OPTIONS}")).is("WA").has("message", "TimeoutExpired");
+    // A crash is reported before the tool can tire.
+    desk.write("t.py", desk.read("t.py").replace("0.1", "1.9"));
+    desk.write("s.sh", "read -r; echo caba; exit 1");
+    desk.run(&format!("s.sh {OPTIONS}")).is("RE");
 }
