@@ -5,9 +5,11 @@ use super::{Spec, Stderr, pipe};
 use crate::text::{self, Alias};
 
 const KEPT_BYTES: usize = 4096;
+const SEARCHED_BYTES: usize = 16 << 20;
 
 pub struct Capture {
     pub kept: Stderr,
+    head_bytes: usize,
     /// The name that it has in the log, unless nobody would see it there.
     label: Option<&'static str>,
     alias: Alias,
@@ -19,12 +21,19 @@ impl Capture {
     pub fn new(spec: &Spec) -> Self {
         let label = if spec.is_interactor { "interactor's stderr" } else { "stderr" };
         let label = tracing::enabled!(target: "stderr", tracing::Level::TRACE).then_some(label);
-        Self { kept: Stderr::default(), label, alias: spec.alias.clone(), line: Vec::new() }
+        let head_bytes = if spec.is_searched { SEARCHED_BYTES } else { KEPT_BYTES };
+        Self {
+            kept: Stderr::default(),
+            head_bytes,
+            label,
+            alias: spec.alias.clone(),
+            line: Vec::new(),
+        }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
         let Stderr { head, tail, is_cut } = &mut self.kept;
-        head.extend(bytes.iter().take(KEPT_BYTES - head.len()));
+        head.extend(bytes.iter().take(self.head_bytes - head.len()));
         *is_cut |= tail.len() + bytes.len() > KEPT_BYTES;
         tail.extend_from_slice(&bytes[bytes.len().saturating_sub(KEPT_BYTES)..]);
         tail.drain(..tail.len().saturating_sub(KEPT_BYTES));

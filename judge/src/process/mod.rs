@@ -70,6 +70,8 @@ pub struct Spec {
     pub is_submitted: bool,
     /// Its stderr is read as soon as it is written, so that it shows in step with the dialogue.
     pub is_watched: bool,
+    /// Its stderr will be searched, so much more of its start is kept.
+    pub is_searched: bool,
     /// The log calls its stderr the interactor's.
     pub is_interactor: bool,
     /// The judge alone needs this, to log its stderr with the name of the user's source.

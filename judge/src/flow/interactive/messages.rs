@@ -3,6 +3,7 @@
 use regex_lite::Regex;
 
 use crate::flow::Ruling;
+use crate::flow::convention::last_line;
 use crate::problem::{Award, Verdict};
 use crate::{text, units};
 
@@ -27,6 +28,12 @@ pub fn ruling(accept: Option<&Regex>, score: Option<&Regex>, texts: &[&str], sai
             format!("the score is {}, which is no number", text::quote(points.as_bytes())),
         ),
     }
+}
+
+/// The line of a tester's output to quote. After a complaint, many go on to say what they will do.
+pub fn reason(output: &str) -> &str {
+    let complains = |line: &&str| text::regex!(r"(?i)\b(error|wrong|failed)\b").is_match(line);
+    output.lines().rfind(complains).map_or(last_line(output), str::trim)
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::jury::{Game, Jury};
 use super::messages;
 use crate::fault::{Blame, Result};
-use crate::flow::convention::{self, Evidence, STDOUT, TESTLIB_OUTPUT, cms_fifos, last_line};
+use crate::flow::convention::{self, Evidence, STDOUT, TESTLIB_OUTPUT, cms_fifos};
 use crate::flow::room::{CANNOT_WRITE, Room};
 use crate::flow::{Cause, Ruling};
 use crate::problem::{Convention, Input, Origin, Test, Verdict};
@@ -80,7 +80,8 @@ impl<'a> Round<'a> {
 
     pub fn interactor_spec(&self) -> Spec {
         let Jury { convention, interaction, arguments, interactor, .. } = self.jury;
-        let mut spec = self.spec(interactor);
+        let is_searched = interaction.accept.is_some() || interaction.score.is_some();
+        let mut spec = Spec { is_searched, ..self.spec(interactor) };
         spec.args.extend(match (arguments, convention, &self.test.input) {
             (Some(words), ..) => words.iter().map(|word| self.fill_in(word)).collect(),
             (_, Convention::Plain, Input::Seed(seed)) => vec![seed.to_string().into()],
@@ -167,7 +168,7 @@ impl<'a> Round<'a> {
         let stdout = interaction.is_tester.then(|| self.room.read_end(STDOUT)).flatten();
         let stdout = &stdout.unwrap_or_default();
         if ruling.message.is_empty() {
-            ruling.message = last_line(stdout).to_owned();
+            ruling.message = messages::reason(stdout).to_owned();
         }
         let score = interaction.score.as_ref().filter(|_| self.pass == interaction.passes);
         if ruling.verdict != Verdict::Ac || interaction.accept.as_ref().or(score).is_none() {

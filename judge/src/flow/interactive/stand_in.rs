@@ -13,6 +13,7 @@ use super::round::Round;
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
 use crate::flow::{Moment, Ruling, Transcript};
+use crate::problem::interaction::Interaction;
 use crate::problem::{Problem, Test, Verdict};
 use crate::process::{Child, Folder, Limits, Spec};
 use crate::text;
@@ -155,8 +156,13 @@ async fn starts_its_arguments(like: &Round<'_>) -> Result<bool> {
 /// Refuses an acceptance whose own words are a rejection. No stand-in gets past a check of the format.
 pub fn require_no_contradiction(jury: &Jury, acceptance: &Ruling) -> Result<()> {
     let words = acceptance.message.to_lowercase();
+    let Interaction { is_tester, accept, score, .. } = &jury.interaction;
+    let has_no_pattern = accept.is_none() && score.is_none();
+    let rejects = words == "wa"
+        || words.starts_with("wrong answer")
+        || (*is_tester && has_no_pattern && words.contains("wrong answer"));
     require!(
-        words != "wa" && !words.starts_with("wrong answer"),
+        !rejects,
         "the {} said {}, and yet exited with 0. {}",
         jury.interaction.role(),
         text::quote(acceptance.message.as_bytes()),

@@ -122,15 +122,16 @@ pub fn read(folder: &Folder) -> Result<Problem> {
 
 /// Code Jam's archive has this format's settings, but its judges follow rules of their own.
 fn refuse_code_jam(folder: &Folder) -> Result<()> {
-    let judge = format!("{LEGACY_VALIDATORS}/validator/judge.py");
-    require!(
-        folder.has("data") || !folder.has(&judge),
-        "this is a problem of Code Jam, whose judge has its tests built in and takes the number of a test set. For the first set, use {} PACKAGE/{judge} {} 0..0, and add {} python2 if the judge is that old",
+    let mut validator = folder.list(format!("{LEGACY_VALIDATORS}/validator"))?.into_iter();
+    let judge = validator.find(|file| file.file_stem() == Some("judge".as_ref()));
+    let Some(judge) = judge.filter(|_| !folder.has("data")) else { return Ok(()) };
+    refuse!(
+        "this is a problem of Code Jam, whose judge has its tests built in and takes the number of a test set. For the first set, use {} {} {} 0..0, and add {} python2 if the judge is in Python 2",
         Flag::Interactor,
+        text::command([folder.program(judge)?]),
         Flag::Seeds,
         Flag::InteractorLang
-    );
-    Ok(())
+    )
 }
 
 /// `{{name}}` and `{{name.value}}` mean the same.

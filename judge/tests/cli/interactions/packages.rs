@@ -96,6 +96,6 @@ fn the_refusal_of_a_code_jam_problem_gives_a_command_that_works() {
     let refusal = desk.judge("run s.sh --problem p");
     let options = refusal.exits(2).stderr.split(" use ").nth(1).unwrap().split(',').next().unwrap();
     if has("python3") {
-        desk.run(&format!("s.sh {}", options.replace("PACKAGE", "p"))).is("AC");
+        desk.run(&format!("s.sh {options}")).is("AC");
     }
 }

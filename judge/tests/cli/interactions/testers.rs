@@ -125,3 +125,21 @@ fn a_tool_that_tires_of_waiting_for_the_exit_rejects() {
     desk.write("s.sh", "read -r; echo caba; exit 1");
     desk.run(&format!("s.sh {OPTIONS}")).is("RE");
 }
+
+#[test]
+fn a_tool_that_says_wrong_answer_and_exits_with_0_marks_nobody() {
+    let rest = "code = child.stdout.readline().strip()\nassert code.isalpha()
+print('[*] OK' if code == 'caba' else '[*] Wrong Answer: expected\\ncaba')";
+    let Some(desk) = tool(rest) else { return };
+    desk.write("s.sh", "echo abac");
+    desk.judge(&format!("run s.sh {OPTIONS}")).exits(2).says("Wrong Answer").says("--accept");
+    desk.run(&format!("s.sh {OPTIONS} --accept OK")).is("WA").has("message", "Wrong Answer");
+}
+
+#[test]
+fn a_score_is_found_in_the_middle_of_a_long_log() {
+    let interactor = "i.sh n=1; encode 0 1 && { seq 9999; echo Score = 7; seq 9999; } >&2";
+    let report =
+        desk(&[interactor]).run(r"s.sh --interactor i.sh --seeds 1 --score 'Score = (\d+)'");
+    assert_eq!(report["score"], 7);
+}
