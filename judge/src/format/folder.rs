@@ -13,7 +13,8 @@ use crate::problem::Package;
 use crate::units::Bytes;
 use crate::{archive, files, text};
 
-pub const NOT_GENERATED: &str = "a package whose tests must be generated is not supported";
+pub const NOT_GENERATED: &str =
+    "if they must be generated, first run the format's own tool, such as `bt generate`";
 
 const MAX_CONFIG: Bytes = Bytes::mib(16);
 
@@ -173,7 +174,7 @@ impl Folder {
                 && entry.path().canonicalize().is_ok_and(|real| !real.starts_with(&self.root));
             require!(
                 !leaves,
-                "the link {} leads outside the package",
+                "the link {} leads outside the package; if you trust it, judge a copy made with `cp -rL`",
                 text::name(entry.path().strip_prefix(&self.root).unwrap_or(entry.path()))
             );
         }

@@ -106,6 +106,11 @@ fn read(folder: &Folder) -> Result<Problem> {
             problem.solutions.push(Declared { rules, ..declared });
         }
     }
+    // Several processes cannot be given both ways to talk, so a lesser solution must show the way.
+    if problem.programs.model.is_none() && problem.programs.interaction.processes > 1 {
+        let correct = problem.solutions.iter().find(|it| it.name.starts_with("solutions/correct/"));
+        problem.programs.model = correct.map(|it| it.path.clone());
+    }
     Ok(problem)
 }
 

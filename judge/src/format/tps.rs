@@ -146,7 +146,7 @@ fn add_solutions(folder: &Folder, subtasks: &[String], problem: &mut Problem) ->
         for subtask in subtasks {
             let own = except.as_ref().and_then(|it| it.get(subtask)).or(verdict.as_ref());
             let Some(own) = own else { continue };
-            declared.rules.push(Rule { scope: Some(text::name(subtask)), ..rule(own)? });
+            declared.rules.push(Rule { scope: Some(text::name(subtask)), ..rule(own) });
         }
         if label == "model_solution" {
             problem.programs.model = Some(declared.path.clone());
@@ -157,16 +157,17 @@ fn add_solutions(folder: &Folder, subtasks: &[String], problem: &mut Problem) ->
 }
 
 /// A verdict is about the first of a subtask's worst tests.
-fn rule(verdict: &str) -> Result<Rule> {
+fn rule(verdict: &str) -> Rule {
     let first_failure = |verdicts| Rule { is_about_whole: true, ..Rule::any_of(verdicts) };
-    Ok(match verdict {
+    match verdict {
         "model_solution" | "correct" => Rule::full_marks(),
         "partially_correct" => Rule { score: ScoreRule::NotFull, ..Rule::only("AC") },
         "failed" => Rule { score: ScoreRule::NotFull, ..Rule::any_of(&ANY) },
-        "incorrect" => first_failure(&["WA"]),
+        "incorrect" | "protocol_violation" => first_failure(&["WA"]),
         "time_limit" => first_failure(&["TLE"]),
         "memory_limit" | "runtime_error" => first_failure(&["RTE"]),
         "time_limit_and_runtime_error" => first_failure(&["TLE", "RTE"]),
-        _ => refuse!("{SOLUTIONS}: {} is no verdict", text::quote(verdict.as_bytes())),
-    })
+        // A declaration that means nothing cannot hold.
+        _ => Rule { permitted: Vec::new(), ..Rule::default() },
+    }
 }

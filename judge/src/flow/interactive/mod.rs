@@ -102,7 +102,13 @@ impl Interactive {
             self.jury.reverses_fifos =
                 round.finds_fifos_reversed().with_subscriber(Dispatch::none()).await?;
         }
-        let Some(solution) = model.filter(|_| self.solution_io == SolutionIo::Unstated) else {
+        let is_unstated = self.solution_io == SolutionIo::Unstated;
+        let Some(solution) = model.filter(|_| is_unstated) else {
+            // The names of the FIFOs would stand where a stub may look for its process's number.
+            require!(
+                !is_unstated || self.jury.interaction.processes == 1,
+                "the package does not say how its stubs talk, and has no solution that shows it; state `user_io`"
+            );
             return Ok(());
         };
         let (play, mut causes) = (Play { solution, test, time_limit: None, cancel }, Vec::new());

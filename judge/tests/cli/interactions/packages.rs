@@ -99,3 +99,17 @@ fn the_refusal_of_a_code_jam_problem_gives_a_command_that_works() {
         desk.run(&format!("s.sh {options}")).is("AC");
     }
 }
+
+#[test]
+fn how_the_stubs_of_several_processes_talk_is_never_guessed() {
+    let stub = r#"p/graders/stub.c #include <stdio.h>
+        const char *answer(int process);
+        int main(int count, char **words) { if (count == 2) puts(answer(*words[1] - '0')); }"#;
+    let about = r#"p/problem.json {"task_type": "Communication", "time_limit": 5, "task_type_params": {"num_processes": 2}}"#;
+    let desk =
+        desk(&[about, &format!("p/graders/manager.sh {MANAGER}"), stub, "p/tests/a.in 2010"]);
+    desk.write("s.c", r#"const char *answer(int process) { return process ? "2010" : "a"; }"#);
+    desk.judge("run s.c --problem p").exits(2).says("`user_io`");
+    desk.write("p/solutions/correct/a.c", desk.read("s.c"));
+    desk.run("s.c --problem p").is("AC");
+}
