@@ -2,6 +2,7 @@
 
 use super::style::{BAD, BOLD, DIM, GOOD, WARN, pad, paint, shown_if, width};
 use crate::engine::CheckedSolution;
+use crate::problem::Verdict;
 use crate::text::count;
 
 /// The last line has the totals.
@@ -16,7 +17,7 @@ pub fn checked(solutions: &[CheckedSolution]) -> String {
                 let score = report.score_text().unwrap_or_default();
                 let expected = expected.as_deref().unwrap_or("nothing");
                 let but = shown_if(
-                    *agrees == Some(false),
+                    !agrees.unwrap_or(report.verdict() != Verdict::Je),
                     format!(", but {}", report.explanation.message()),
                 );
                 format!("{verdict}  {score:>11}  {expected}{but}")
