@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 from measure import COLD, compare, shell, with_baseline
@@ -38,7 +39,7 @@ def tester() -> None:
     """A testing tool in Python and a solution in C, on one test of 20,000 exchanges and one core"""
     shell("gcc -O2 -o echo bench/echo.c && echo 20000 >exchanges.in")
     commands = {
-        "the tool alone": "taskset -c 0 /usr/bin/python3 bench/tool.py ./echo <exchanges.in",
+        "the tool alone": f"taskset -c 0 {sys.executable} bench/tool.py ./echo <exchanges.in",
         "--tester": "cluedo-judge run echo --tester 'bench/tool.py {solution}' --tests exchanges.in --jobs 1",
     }
     compare(commands, rounds=21)
@@ -55,7 +56,14 @@ def check() -> None:
     }
     for peer, command in peers.items():
         shutil.copytree(os.environ[f"{peer}_GUESS"], f"{peer}/guess")
-        commands = {"check": f"{COLD} cluedo-judge check {peer}/guess", peer.lower(): command}
+        ours = f"{COLD} cluedo-judge check {peer}/guess"
+        commands = {"check": ours, peer.lower(): command}
+        if peer == "BT":
+            # bt takes 1 s for a limit that is not stated, and times no solution to find it.
+            commands["check --time-limit 1"] = f"{ours} --time-limit 1"
+        elif peer == "BT_PASSES":
+            # Its only test is the sample.
+            shutil.copytree(f"{peer}/guess/data/sample", f"{peer}/guess/data/secret", dirs_exist_ok=True)
         # verifyproblem takes no older Java, so all three get this one.
         with_java = {name: f"PATH=$JDK_21:$PATH; {command}" for name, command in commands.items()}
         compare(with_java, rounds=3, warm_up=False)
