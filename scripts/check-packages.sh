@@ -15,8 +15,14 @@ agrees() {
     echo "$1: $(tail -n 1 "$work/log")"
 }
 
-for name in guess boolfind guessnoeofcheck interactivemultipass multipass; do
+for name in guess boolfind guessnoeofcheck; do
     agrees "BAPCtools' $name" "$bapctools/$name"
+done
+# These two come with no tests but their samples.
+for name in interactivemultipass multipass; do
+    cp -rL "$bapctools/$name" "$work"
+    cp -rT "$work/$name/data/sample" "$work/$name/data/secret"
+    agrees "BAPCtools' $name" "$work/$name"
 done
 agrees "problemtools' guess" "$(source_archive problemtools 1.20260907)/examples/guess"
 agrees "p2d's guess-array" "$(source_archive p2d 0.4.0)/test/test_data/guess-array-1\$linux.zip"
