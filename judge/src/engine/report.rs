@@ -119,10 +119,6 @@ impl Report {
 
     /// The most that any one test used.
     pub fn peak_usage(&self) -> Usage {
-        self.tests.iter().map(|test| test.usage).fold(Usage::default(), |peak, usage| Usage {
-            cpu: peak.cpu.max(usage.cpu),
-            wall: peak.wall.max(usage.wall),
-            memory: peak.memory.max(usage.memory),
-        })
+        self.tests.iter().map(|test| test.usage).fold(Usage::default(), Usage::max)
     }
 }

@@ -12,7 +12,7 @@ use super::settings::{self, Names, Number, Runs, Seconds, Size, Words};
 use crate::fault::{Fault, Result, refuse, require};
 use crate::problem::declared::{Declared, Rule};
 use crate::problem::group::Member;
-use crate::problem::{Convention, Input, Problem, SolutionIo, Test};
+use crate::problem::{Convention, Input, Problem, Test};
 use crate::{files, text};
 
 const PROBLEM: &str = "problem.json";
@@ -85,10 +85,7 @@ fn read(folder: &Folder) -> Result<Problem> {
     problem.memory_limit = stated.memory_limit.map(|it| it.0);
     let stem = if cms::named(folder, "graders", "stub")?.is_some() { "stub" } else { "grader" };
     problem.additions.sets = cms::stubs(folder, "graders", stem, &task)?;
-    // The file rarely says how the stubs talk, and CMS's own default has changed.
-    let usual =
-        if problem.additions.sets.is_empty() { SolutionIo::Standard } else { SolutionIo::Unstated };
-    problem.programs.solution_io = parameters.user_io.map_or(usual, SolutionIo::from);
+    problem.programs.solution_io = cms::solution_io(parameters.user_io, &problem.additions.sets);
     problem.programs.interaction.processes = parameters.processes.map_or(1, |it| it.0);
     problem.building.dialect = cms::DIALECT;
     add_tests(folder, &mut problem)?;

@@ -14,7 +14,7 @@ use super::settings::{self, Mib, Names, Number, Runs, Seconds, Switch};
 use crate::fault::{Fault, Result, refuse, require};
 use crate::problem::declared::{ANY, Declared, Rule, ScoreRule};
 use crate::problem::group::Member;
-use crate::problem::{Convention, Input, Problem, SolutionIo, Test};
+use crate::problem::{Convention, Input, Problem, Test};
 use crate::text;
 
 const PROBLEM: &str = "problem.json";
@@ -93,9 +93,7 @@ fn read(folder: &Folder) -> Result<Problem> {
             problem.additions.sets.extend(cms::stubs(folder, &text::name(language), stem, &task)?);
         }
     }
-    let usual =
-        if problem.additions.sets.is_empty() { SolutionIo::Standard } else { SolutionIo::Unstated };
-    problem.programs.solution_io = stated.user_io.map_or(usual, SolutionIo::from);
+    problem.programs.solution_io = cms::solution_io(stated.user_io, &problem.additions.sets);
     problem.programs.interaction.processes = stated.num_processes.map_or(1, |it| it.0);
     problem.time_limit = stated.time_limit.map(|it| it.0);
     problem.memory_limit = stated.memory_limit.map(|it| it.0);
@@ -167,7 +165,6 @@ fn rule(verdict: &str) -> Rule {
         "time_limit" => first_failure(&["TLE"]),
         "memory_limit" | "runtime_error" => first_failure(&["RTE"]),
         "time_limit_and_runtime_error" => first_failure(&["TLE", "RTE"]),
-        // A declaration that means nothing cannot hold.
-        _ => Rule { permitted: Vec::new(), ..Rule::default() },
+        _ => Rule::impossible(),
     }
 }

@@ -102,6 +102,11 @@ impl Rule {
         }
     }
 
+    /// For a declaration that means nothing, and so cannot hold.
+    pub fn impossible() -> Self {
+        Self { permitted: Vec::new(), ..Self::default() }
+    }
+
     pub fn full_marks() -> Self {
         Self { score: ScoreRule::Full, ..Self::only("AC") }
     }

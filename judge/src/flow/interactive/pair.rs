@@ -13,7 +13,7 @@ use crate::flow::{Cause, Moment, Side, Transcript, failure_of};
 use crate::problem::interaction::MAX_RUNS;
 use crate::process::watch::{HOST, Look, Stall};
 use crate::process::{
-    Ending, Exceeded, Exit, Launch, Limits, Link, Party, SUPERVISE, Spec, bridge,
+    Ending, Exceeded, Exit, Launch, Limits, Link, Party, SUPERVISE, Spec, Usage, bridge,
 };
 
 /// The party's number for the solution's first process.
@@ -139,7 +139,7 @@ impl<'a> Pair<'a> {
         let was_due_to_exit = is_tester && self.party.awaited_nobody && !self.watch.was_writing;
         let mut ending = endings[worst].clone();
         let usages = endings.iter().map(|it| it.usage);
-        ending.usage = usages.clone().fold(ending.usage, |most, next| most.max(next));
+        ending.usage = usages.clone().fold(ending.usage, Usage::max);
         let mut recordings: Vec<_> = self.minutes.seats.drain(..).map(|it| it.recording).collect();
         recordings.iter_mut().for_each(|recording| recording.trim(0));
         if recordings.len() == 1 {

@@ -6,7 +6,7 @@ mod solutions;
 mod subtasks;
 mod write;
 
-pub use read::{DIALECT, named, stubs};
+pub use read::{DIALECT, named, solution_io, stubs};
 pub use settings::UserIo;
 pub use subtasks::{equal_shares, subtask};
 

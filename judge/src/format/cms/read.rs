@@ -9,7 +9,7 @@ use crate::fault::{Fault, Result, require};
 use crate::format::folder::Folder;
 use crate::format::settings::{self, Switch};
 use crate::problem::additions::{Main, StubSet};
-use crate::problem::{Convention, Problem};
+use crate::problem::{Convention, Problem, SolutionIo};
 use crate::program::imports;
 use crate::{files, text};
 
@@ -43,6 +43,12 @@ pub fn read(folder: &Folder) -> Result<Problem> {
     let usual = if uses_fifos { UserIo::FifoIo } else { UserIo::StdIo };
     problem.programs.solution_io = stated.user_io.unwrap_or(usual).into();
     Ok(Problem { solutions: solutions::read(folder)?, ..problem })
+}
+
+/// For the IOI's tasks. They rarely say how their stubs talk, and CMS's own default has changed.
+pub fn solution_io(stated: Option<UserIo>, stubs: &[StubSet]) -> SolutionIo {
+    let usual = if stubs.is_empty() { SolutionIo::Standard } else { SolutionIo::Unstated };
+    stated.map_or(usual, SolutionIo::from)
 }
 
 /// The program called `stem` in a folder. A source is preferred, since it fits this machine.

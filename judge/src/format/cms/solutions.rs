@@ -28,8 +28,7 @@ pub fn read(folder: &Folder) -> Result<Vec<Declared>> {
                 subtasks.split_whitespace().take_while(|&word| word != "*/").collect();
             let note = if rule(kind).is_some() { "" } else { " (task-maker has no such check)" };
             labels.push(format!("{kind}: {}{note}", scopes.join(" ")));
-            // A declaration that means nothing cannot hold.
-            let rule = rule(kind).unwrap_or(Rule { permitted: Vec::new(), ..Rule::default() });
+            let rule = rule(kind).unwrap_or_else(Rule::impossible);
             rules.extend(scopes.into_iter().map(|it| Rule {
                 scope: Some(it.into()),
                 is_about_each: true,
