@@ -1,67 +1,99 @@
-//! Starts the program from the supervisor: the ordered steps between `fork` and `exec`.
+//! Starts the program from the supervisor: the ordered steps before `exec`.
 
-use std::fs;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::os::unix::ffi::OsStringExt;
+use std::path::Path;
 
+use itertools::chain;
+use nix::sys::signal::SigSet;
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{
-    Pid, Resource, Rlimit, Signal, getrlimit, set_parent_process_death_signal, setpgid, setrlimit,
+    Pid, Resource, Rlimit, Signal, WaitOptions, getrlimit, set_parent_process_death_signal,
+    setpgid, setrlimit, waitpid,
 };
 
-use super::{Folder, Limits, MAX_TASKS, Spec, machine, sandbox, sys, tree};
+use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
+use rustix::thread::{CpuSet, sched_setaffinity};
+
+use super::sandbox::Sandbox;
+use super::sys::Strings;
+use super::{Folder, MAX_TASKS, Spec, machine, sys, tree};
 use crate::fault::{Blame, Fault, Result};
 use crate::text;
+use crate::units::Bytes;
+
+/// A program that starts in the supervisor's memory has that counted in its peak, which is then at
+/// least 6 MiB or so. That is harmless only under a limit as high as this.
+const AMPLE_MEMORY: Bytes = Bytes::mib(32);
 
 /// The program leads a new process group, which its pid names.
 pub fn start(
     spec: &Spec,
-    [stdin, stdout, stderr]: [OwnedFd; 3],
+    mut streams: [OwnedFd; 3],
     scratch: Option<&Path>,
+    cores: Option<CpuSet>,
 ) -> Result<Pid> {
-    let mut command = Command::new(&spec.program);
-    command.args(&spec.args);
     let mut named = Vec::new();
     if spec.names_pipes {
-        named = if spec.names_output_first { vec![stdout, stdin] } else { vec![stdin, stdout] };
-        command.args(named.iter().map(|pipe| format!("/proc/self/fd/{}", pipe.as_raw_fd())));
-        command.stdin(Stdio::null()).stdout(stderr.try_clone().or_internal("copy a pipe")?);
-    } else {
-        command.stdin(stdin).stdout(stdout);
+        let nothing = File::open("/dev/null").or_internal("open /dev/null")?;
+        let others = [nothing.into(), streams[2].try_clone().or_internal("copy a pipe")?];
+        named.extend(
+            streams.iter_mut().zip(others).map(|(own, other)| std::mem::replace(own, other)),
+        );
+        named.rotate_left(spec.names_output_first.into());
     }
-    command.args(&spec.last_args).stderr(stderr);
-    if let Some(policy) = &spec.sandbox {
-        command
-            .env_clear()
-            .envs(policy.environment())
-            .envs(scratch.map(|scratch| ("HOME", scratch)));
-    }
-    command
-        .envs(scratch.map(|scratch| ("TMPDIR", scratch)))
-        .envs(spec.env.iter().map(|(key, value)| (key, value)));
-    match (&spec.folder, scratch) {
-        (Folder::Root, _) => _ = command.current_dir("/"),
-        (Folder::Scratch | Folder::Lent(_), Some(scratch)) => _ = command.current_dir(scratch),
-        _ => {}
-    }
+    let names = named.iter().map(|pipe| format!("/proc/self/fd/{}", pipe.as_raw_fd()).into());
+    let words = chain!([spec.program.clone()], spec.args.clone(), names, spec.last_args.clone());
+    let words = Strings::new(words.map(OsString::into_vec)).or_setup("an argument")?;
+    let environment = environment(spec, scratch).or_setup("a variable")?;
+    let folder = match &spec.folder {
+        Folder::Current => None,
+        Folder::Root => Some(Path::new("/")),
+        Folder::Scratch | Folder::Lent(_) => scratch,
+    };
+    let sandbox =
+        spec.sandbox.as_ref().zip(scratch).map(|(policy, scratch)| Sandbox::new(policy, scratch));
+    let (sandbox, limits) = (sandbox.transpose()?, resource_limits(spec));
+    // The child only borrows, since whatever it owned at `exec` would never be freed.
+    let launch = || -> Result<()> {
+        let [stdin, stdout, stderr] = &streams;
+        dup2_stdin(stdin)
+            .and(dup2_stdout(stdout))
+            .and(dup2_stderr(stderr))
+            .or_internal("pass on a pipe")?;
+        folder
+            .map_or(Ok(()), std::env::set_current_dir)
+            .or_setup("cannot enter the scratch folder")?;
+        prepare(&limits, sandbox.as_ref(), cores)?;
+        named
+            .iter()
+            .try_for_each(|pipe| fcntl_setfd(pipe, FdFlags::empty()))
+            .or_internal("pass on a pipe")?;
+        Err(cannot_start(spec, sys::exec(&words, &environment)))
+    };
+    let (complaints, complain) = io::pipe().or_internal("start a program")?;
+    let mut child = || _ = launch().map_err(|fault| serde_json::to_writer(&complain, &fault));
+    let lends_memory = spec.limits.is_none_or(|limits| limits.memory >= AMPLE_MEMORY);
+    let pid = sys::spawn(&mut child, lends_memory).or_internal("start a program")?;
+    drop(complain);
+    let Ok(fault) = serde_json::from_reader(complaints) else { return Ok(pid) };
+    waitpid(Some(pid), WaitOptions::empty()).or_internal("start a program")?;
+    Err(fault)
+}
 
-    // `spawn` brings back only an errno. This pipe tells our own failure from a failed `exec`.
-    let (complaints, mut complain) = io::pipe().or_internal("start a program")?;
-    let (child_spec, child_scratch) = (spec.clone(), scratch.map(PathBuf::from));
-    // This drops our copies of the pipes, which would hide the program's end of output.
-    let spawned = sys::spawn_prepared(command, move || {
-        let keep_open = |pipe| fcntl_setfd(pipe, FdFlags::empty()).or_internal("pass on a pipe");
-        let prepared = prepare(&child_spec, child_scratch.as_deref());
-        prepared.and_then(|()| named.iter().try_for_each(keep_open)).or_else(|fault| {
-            serde_json::to_writer(&mut complain, &fault)?;
-            Err(io::ErrorKind::Other.into())
-        })
-    });
-    spawned.map(|child| Pid::from_child(&child)).map_err(|error| {
-        serde_json::from_reader(complaints).unwrap_or_else(|_| cannot_start(spec, error))
-    })
+fn environment(spec: &Spec, scratch: Option<&Path>) -> io::Result<Strings> {
+    let in_scratch = |name: &str| scratch.map(|folder| (name.into(), folder.into()));
+    let mut all: BTreeMap<OsString, OsString> = match &spec.sandbox {
+        Some(policy) => chain(policy.environment(), in_scratch("HOME")).collect(),
+        None => std::env::vars_os().collect(),
+    };
+    all.extend(in_scratch("TMPDIR"));
+    all.extend(spec.env.iter().map(|(name, value)| (name.into(), value.clone())));
+    Strings::new(all.into_iter().map(|(name, value)| [name, value].join("=".as_ref()).into_vec()))
 }
 
 fn cannot_start(spec: &Spec, error: io::Error) -> Fault {
@@ -84,52 +116,54 @@ fn cannot_start(spec: &Spec, error: io::Error) -> Fault {
     }
 }
 
-fn prepare(spec: &Spec, scratch: Option<&Path>) -> Result<()> {
+fn prepare(
+    limits: &[(Resource, Rlimit)],
+    sandbox: Option<&Sandbox>,
+    cores: Option<CpuSet>,
+) -> Result<()> {
     // A new process group is out of reach of Ctrl-C. A new session would be too, but the scheduler
     // treats that as a unit of its own, which makes each round trip a tenth slower.
     setpgid(None, None).or_internal("start a process group")?;
-    if let Ok(terminal) = fs::File::open("/dev/tty") {
-        sys::leave_terminal(&terminal).or_internal("leave the terminal")?;
-    }
+
     // The program must die even if the supervisor itself is killed.
     set_parent_process_death_signal(Some(Signal::KILL))
         .or_internal("tie the program to its supervisor")?;
-    sys::reset_signals().or_internal("reset signals")?;
+    sys::restore_default(libc::SIGPIPE);
+    SigSet::empty().thread_set_mask().or_internal("unblock signals")?;
     // If the machine runs out of memory, the program should be the one to go.
     let _ = fs::write("/proc/self/oom_score_adj", "1000");
-    if let Some(limits) = spec.limits {
-        limit_resources(limits).or_internal("set resource limits")?;
+    for &(resource, limit) in limits {
+        setrlimit(resource, limit).or_internal("set resource limits")?;
     }
-    if let (Some(policy), Some(scratch)) = (&spec.sandbox, scratch) {
-        if let Some(limits) = spec.limits {
-            // This allows one byte more than the cap, so that a file which reaches it is over the cap.
-            lower(Resource::Fsize, limits.scratch.0 + 1).or_internal("limit file sizes")?;
-        }
-        // Each open pipe is memory that no process is charged for.
-        lower(Resource::Nofile, 256).or_internal("limit open files")?;
-        sandbox::enter(policy, scratch)?;
-    }
+    sandbox.map_or(Ok(()), Sandbox::enter)?;
+    // This comes last, so that the programs of a party are prepared on different cores.
+    let _ = cores.map(|cores| sched_setaffinity(None, &cores));
     Ok(())
 }
 
 /// Address space is left alone, because runtimes reserve gigabytes that they never touch.
-fn limit_resources(limits: Limits) -> io::Result<()> {
-    // Some programs raise their stack limit, so only the soft one is set. The memory limit still holds.
-    let maximum = getrlimit(Resource::Stack).maximum;
-    let current = Some(limits.stack().0.min(maximum.unwrap_or(u64::MAX)));
-    setrlimit(Resource::Stack, Rlimit { current, maximum })?;
-    lower(Resource::Core, 0)?;
-    // The next two limits are generous, because verdicts come from what the supervisor measures.
-    lower(Resource::Cpu, limits.cpu.as_secs() + 2)?;
-    // This limit counts all of the user's tasks, so it starts from the number that exist now.
-    match tree::all_tasks() {
-        Some(tasks) => lower(Resource::Nproc, tasks + 8 * MAX_TASKS as u64),
-        None => Ok(()),
+fn resource_limits(spec: &Spec) -> Vec<(Resource, Rlimit)> {
+    let (mut wanted, is_confined) = (Vec::new(), spec.sandbox.is_some());
+    // Each open pipe is memory that no process is charged for.
+    wanted.extend(is_confined.then_some((Resource::Nofile, 256)));
+    if let Some(limits) = spec.limits {
+        wanted.extend([(Resource::Stack, limits.stack().0), (Resource::Core, 0)]);
+        // This allows one byte more than the cap, so that a file which reaches it is over the cap.
+        wanted.extend(is_confined.then_some((Resource::Fsize, limits.scratch.0 + 1)));
+        // The next two limits are generous, because verdicts come from what the supervisor measures.
+        wanted.push((Resource::Cpu, limits.cpu.as_secs() + 2));
+        // This limit counts all of the user's tasks, so it starts from the number that exist now.
+        wanted
+            .extend(tree::all_tasks().map(|tasks| (Resource::Nproc, tasks + 8 * MAX_TASKS as u64)));
     }
-}
-
-/// Sets both limits to `value`, or to the hard limit if that is lower.
-fn lower(resource: Resource, value: u64) -> io::Result<()> {
-    let value = Some(getrlimit(resource).maximum.map_or(value, |maximum| maximum.min(value)));
-    Ok(setrlimit(resource, Rlimit { current: value, maximum: value })?)
+    let lowered = |(resource, value): (Resource, u64)| {
+        let hard = getrlimit(resource).maximum;
+        let current = Some(value.min(hard.unwrap_or(u64::MAX)));
+        // Some programs raise their stack limit, so only the soft one is set. The memory limit still holds.
+        (
+            resource,
+            Rlimit { current, maximum: if resource == Resource::Stack { hard } else { current } },
+        )
+    };
+    wanted.into_iter().map(lowered).collect()
 }

@@ -16,7 +16,7 @@ use crate::units::Bytes;
 
 /// This is several times as many threads as a JVM or a Go build starts.
 const SPARE_TASKS: u64 = 128;
-const DESCRIPTORS: u64 = 32;
+const DESCRIPTORS: u64 = 40;
 const SPARE_DISK: Bytes = Bytes::mib(64);
 const SPARE_INODES: u64 = 1024;
 

@@ -25,19 +25,19 @@ const KILL_PATIENCE: Duration = Duration::from_secs(30);
 /// A tree with more processes than this could starve the supervisor, so it loses its priority.
 const CROWD: usize = 64;
 
-pub struct OwnTree {
+pub struct OwnTree<'a> {
     /// The first process, which leads the tree's process group.
     leader: Pid,
     pub exit: Option<Exit>,
-    signals: SignalFd,
+    signals: &'a SignalFd,
     started: Instant,
     last_sample: Instant,
     cpu: CpuAccount,
     memory: PeakMemory,
 }
 
-impl OwnTree {
-    pub fn new(leader: Pid, started: Instant, signals: SignalFd) -> Self {
+impl<'a> OwnTree<'a> {
+    pub fn new(leader: Pid, started: Instant, signals: &'a SignalFd) -> Self {
         let (exit, cpu, memory) = Default::default();
         Self { leader, exit, signals, started, last_sample: started, cpu, memory }
     }
@@ -54,7 +54,7 @@ impl OwnTree {
             let timeout = Timespec::try_from(next_sample.saturating_duration_since(Instant::now()))
                 .map_err(io::Error::other)?;
             let mut events =
-                [PollFd::new(judge, PollFlags::IN), PollFd::new(&self.signals, PollFlags::IN)];
+                [PollFd::new(judge, PollFlags::IN), PollFd::new(self.signals, PollFlags::IN)];
             rustix::io::retry_on_intr(|| poll(&mut events, Some(&timeout)))?;
             let [stop, signalled] = events.map(|event| !event.revents().is_empty());
             if signalled && self.take_signals() {
@@ -153,7 +153,7 @@ impl OwnTree {
                 }
             }
             let _ = poll(
-                &mut [PollFd::new(&self.signals, PollFlags::IN)],
+                &mut [PollFd::new(self.signals, PollFlags::IN)],
                 Timespec::try_from(SAMPLE_PERIOD).ok().as_ref(),
             );
             self.take_signals();

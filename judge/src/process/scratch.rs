@@ -43,6 +43,15 @@ impl Scratch {
         Ok(Some(scratch))
     }
 
+    /// Most programs leave their folder empty, and removing it is the quickest way to find that out.
+    pub fn exceeded_at_end(&mut self) -> Option<Exceeded> {
+        if !self.keep && fs::remove_dir(&self.path).is_ok() {
+            self.keep = true;
+            return None;
+        }
+        self.exceeded(&[])
+    }
+
     /// Counts the folder, and the files that `processes` have deleted but still hold.
     pub fn exceeded(&self, processes: &[Process]) -> Option<Exceeded> {
         let (cap, mut total) = (self.cap?, 0);

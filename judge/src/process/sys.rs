@@ -1,17 +1,19 @@
 //! Every `unsafe` block of the judge: thin wrappers over calls that have no safe form.
 #![allow(unsafe_code)]
 
+use std::ffi::CString;
 use std::io;
 use std::mem::zeroed;
 use std::os::fd::{AsRawFd, RawFd};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+
 use std::ptr::{null, null_mut};
 use std::time::Duration;
 
 use libc::c_int;
 use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, sigaction};
 use nix::sys::signalfd::{SfdFlags, SignalFd};
+
+use rustix::process::Pid;
 
 use super::Exit;
 use super::tree::Spent;
@@ -21,17 +23,48 @@ fn checked<T: Into<i64> + Copy>(result: T) -> io::Result<T> {
     if result.into() < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }
 
-/// Spawns `command`, and runs `prepare` in the child between `fork` and `exec`. Refuses in a
-/// process with several threads, whose child could inherit a held lock and hang when it allocates.
-pub fn spawn_prepared(
-    mut command: Command,
-    prepare: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
-) -> io::Result<Child> {
-    if std::fs::read_dir("/proc/self/task")?.count() != 1 {
+/// Starts a process that runs `work`, and returns once that has called [`exec`] or has ended. With
+/// `lends_memory` the child uses our memory until then, and not a copy, which is much quicker.
+pub fn spawn(mut work: &mut dyn FnMut(), lends_memory: bool) -> io::Result<Pid> {
+    const STACK_BYTES: usize = 256 << 10;
+    extern "C" fn enter(work: *mut libc::c_void) -> c_int {
+        // SAFETY: this is `work`, whose owner waits until we are done with it.
+        unsafe { (*work.cast::<&mut dyn FnMut()>())() };
+        127
+    }
+    // A folder has two links, and one more for each folder in it.
+    if rustix::fs::stat("/proc/self/task")?.st_nlink != 3 {
         return Err(io::Error::other("only a process with one thread may prepare a child"));
     }
-    // SAFETY: this is the only thread, and it starts no other before the fork.
-    unsafe { command.pre_exec(prepare) }.spawn()
+    let mut stack = Box::<[u128]>::new_uninit_slice(STACK_BYTES / size_of::<u128>());
+    let top = stack.as_mut_ptr_range().end.cast();
+    let flags = libc::CLONE_VFORK | libc::SIGCHLD | if lends_memory { libc::CLONE_VM } else { 0 };
+    // SAFETY: our only thread sleeps until the child has called `exec` or ended, so the memory has
+    // one user at a time, and no lock is held. The child has a stack of its own.
+    let pid = checked(unsafe { libc::clone(enter, top, flags, (&raw mut work).cast()) })?;
+    Ok(Pid::from_raw(pid).expect("a child's pid is positive"))
+}
+
+/// A list of strings in the form that `exec` takes.
+pub struct Strings {
+    pointers: Vec<*const libc::c_char>,
+    _owned: Vec<CString>,
+}
+
+impl Strings {
+    pub fn new(strings: impl Iterator<Item = Vec<u8>>) -> io::Result<Self> {
+        let owned = strings.map(CString::new).collect::<Result<Vec<_>, _>>()?;
+        let pointers = owned.iter().map(|string| string.as_ptr()).chain([null()]).collect();
+        Ok(Self { pointers, _owned: owned })
+    }
+}
+
+/// Becomes the program that the first of `words` names, or else returns the reason.
+pub fn exec(words: &Strings, environment: &Strings) -> io::Error {
+    let [words, environment] = [&words.pointers, &environment.pointers];
+    // SAFETY: both lists end with a null pointer, and own the strings that they point to.
+    unsafe { libc::execvpe(words[0], words.as_ptr(), environment.as_ptr()) };
+    io::Error::last_os_error()
 }
 
 /// `spent` and `peak` cover the process and the descendants that it waited for.
@@ -64,22 +97,14 @@ pub fn reap() -> io::Result<Option<Reaped>> {
 
 /// Turns these signals into records that can be read, without blocking, from the result.
 pub fn signal_queue(signals: &[Signal]) -> nix::Result<SignalFd> {
-    // An inherited "ignore" would make the kernel discard our children's exit statuses.
-    signals.iter().for_each(|&signal| restore_default(signal as c_int));
     let set: SigSet = signals.iter().copied().collect();
     set.thread_set_mask()?;
     SignalFd::with_flags(&set, SfdFlags::SFD_CLOEXEC | SfdFlags::SFD_NONBLOCK)
 }
 
-fn restore_default(signal: c_int) {
+pub fn restore_default(signal: c_int) {
     // SAFETY: the default action runs none of our code.
     unsafe { libc::signal(signal, libc::SIG_DFL) };
-}
-
-/// Undoes whatever was blocked or ignored, since both survive `exec`.
-pub fn reset_signals() -> nix::Result<()> {
-    (1..32).for_each(restore_default);
-    SigSet::empty().thread_set_mask()
 }
 
 /// While it lives, a blocking call on this thread fails with `EINTR` after at most one period.
@@ -180,8 +205,7 @@ mod tests {
 
     #[test]
     fn a_process_with_threads_may_not_prepare_a_child() {
-        let spawn = || spawn_prepared(Command::new("true"), || Ok(())).map(drop);
-        let error = std::thread::spawn(spawn).join().unwrap().unwrap_err();
+        let error = std::thread::spawn(|| spawn(&mut || {}, true)).join().unwrap().unwrap_err();
         assert!(error.to_string().contains("one thread"));
     }
 }

@@ -1,12 +1,17 @@
 //! The Landlock rules: what a confined program may read, run and write.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
-    RulesetStatus, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, AccessNet, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreated,
+    RulesetCreatedAttr, RulesetError, RulesetStatus, Scope, path_beneath_rules,
 };
 
 /// Installed software, and the few files that runtimes consult. Not all of `/usr`, `/etc` or
@@ -32,35 +37,55 @@ pub const SYSTEM: &[&str] = &[
     "/nix/store",
     "/etc/ld.so.cache",
     "/etc/localtime",
-    "/proc/self",
     "/proc/cpuinfo",
     "/proc/meminfo",
     "/sys/devices/system/cpu",
 ];
 
-pub fn restrict(readable: &[OsString], scratch: &Path) -> io::Result<()> {
-    match apply(readable, scratch).map_err(io::Error::other)? {
+/// The crate leaves out whatever an older kernel does not know.
+const VERSION: ABI = ABI::V6;
+
+/// The rules that every program gets. Their files stay open, since looking them up for each program
+/// would take a tenth of a short test.
+static COMMON: LazyLock<Vec<(File, BitFlags<AccessFs>)>> = LazyLock::new(|| {
+    let system = SYSTEM.iter().map(|&path| (path, AccessFs::from_read(VERSION)));
+    // Writing to /dev/zero does nothing, but opening it for both is an old way to get memory.
+    let devices = [("/dev/null", writing()), ("/dev/zero", AccessFs::WriteFile.into())];
+    let open = |(path, access)| {
+        let file = File::options().read(true).custom_flags(libc::O_PATH).open(path).ok()?;
+        let found = file.metadata().ok()?;
+        let access = if found.is_dir() { access } else { access & AccessFs::from_file(VERSION) };
+        Some(((found.dev(), found.ino()), (file, access)))
+    };
+    system.chain(devices).filter_map(open).unique_by(|it| it.0).map(|it| it.1).collect()
+});
+
+fn writing() -> BitFlags<AccessFs> {
+    AccessFs::from_all(VERSION) & !(AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::IoctlDev)
+}
+
+pub fn rules(readable: &[OsString], scratch: &Path) -> Result<RulesetCreated, RulesetError> {
+    Ruleset::default()
+        .handle_access(AccessFs::from_all(VERSION))?
+        .handle_access(AccessNet::from_all(VERSION))?
+        .scope(Scope::from_all(VERSION))?
+        .create()?
+        .add_rules(
+            COMMON
+                .iter()
+                .map(|(file, access)| Ok::<_, RulesetError>(PathBeneath::new(file, *access))),
+        )?
+        .add_rules(path_beneath_rules(readable, AccessFs::from_read(VERSION)))?
+        .add_rules(path_beneath_rules([scratch], writing()))
+}
+
+/// Binds this process by the rules. It may also read its own part of `/proc`.
+pub fn restrict(rules: &RulesetCreated) -> io::Result<()> {
+    let rules = rules
+        .try_clone()?
+        .add_rules(path_beneath_rules(["/proc/self"], AccessFs::from_read(VERSION)));
+    match rules.and_then(RulesetCreated::restrict_self).map_err(io::Error::other)?.ruleset {
         RulesetStatus::NotEnforced => Err(io::Error::other("the kernel did not enforce the rules")),
         _ => Ok(()),
     }
-}
-
-fn apply(readable: &[OsString], scratch: &Path) -> Result<RulesetStatus, RulesetError> {
-    // The crate leaves out whatever an older kernel does not know.
-    let abi = ABI::V6;
-    let read = AccessFs::from_read(abi);
-    let write =
-        AccessFs::from_all(abi) & !(AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::IoctlDev);
-    let status = Ruleset::default()
-        .handle_access(AccessFs::from_all(abi))?
-        .handle_access(AccessNet::from_all(abi))?
-        .scope(Scope::from_all(abi))?
-        .create()?
-        .add_rules(path_beneath_rules(SYSTEM, read))?
-        .add_rules(path_beneath_rules(readable, read))?
-        .add_rules(path_beneath_rules([scratch, Path::new("/dev/null")], write))?
-        // Writing there does nothing, but opening it for both is an old way to get memory.
-        .add_rules(path_beneath_rules(["/dev/zero"], AccessFs::WriteFile))?
-        .restrict_self()?;
-    Ok(status.ruleset)
 }

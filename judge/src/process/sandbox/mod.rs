@@ -4,7 +4,9 @@ mod files;
 mod syscalls;
 
 use std::ffi::OsString;
+use std::io;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use itertools::chain;
 use rustix::thread::{
@@ -32,10 +34,10 @@ pub struct Policy {
 
 impl Policy {
     /// All that a confined program inherits, besides `HOME` and `TMPDIR`.
-    pub(super) fn environment(&self) -> [(&str, OsString); 2] {
+    pub(super) fn environment(&self) -> [(OsString, OsString); 2] {
         [
-            ("PATH", [&self.path[..], &[SYSTEM_PATH.into()]].concat().join(":".as_ref())),
-            ("LANG", "C.UTF-8".into()),
+            ("PATH".into(), [&self.path[..], &[SYSTEM_PATH.into()]].concat().join(":".as_ref())),
+            ("LANG".into(), "C.UTF-8".into()),
         ]
     }
 }
@@ -72,28 +74,55 @@ pub fn allows_reading(policy: &Policy, path: &Path) -> bool {
     open.filter_map(|folder| folder.canonicalize().ok()).any(|folder| path.starts_with(folder))
 }
 
-/// Confines this process, for good.
-pub(super) fn enter(policy: &Policy, scratch: &Path) -> Result<()> {
-    // Whatever the judge's own caller left open would bypass every rule below.
-    let open = tree::numbers_in("/proc/self/fd").or_internal("list descriptors")?;
-    open.into_iter().filter(|&descriptor| descriptor > 2).for_each(sys::close_on_exec);
-    // Required by both layers. It also stops root from regaining its capabilities at `exec`.
-    set_no_new_privs(true).or_internal("forbid new privileges")?;
-    // Root keeps only the power to reach a program in another user's folder; Landlock bounds it.
-    let kept = capabilities(None).or_internal("read capabilities")?.permitted
-        & CapabilitySet::DAC_READ_SEARCH;
-    set_capabilities(
-        None,
-        CapabilitySets { effective: kept, permitted: kept, inheritable: CapabilitySet::empty() },
-    )
-    .or_internal("drop capabilities")?;
-    if policy.layers.landlock > 0 {
-        files::restrict(&policy.readable, scratch).or_internal("apply Landlock")?;
+/// Whatever the judge's own caller left open would bypass every rule. What we open later closes at `exec`.
+static INHERITED: LazyLock<io::Result<Vec<i32>>> =
+    LazyLock::new(|| tree::numbers_in("/proc/self/fd"));
+
+/// A policy, ready to be entered.
+pub(super) struct Sandbox {
+    inherited: &'static [i32],
+    files: Option<landlock::RulesetCreated>,
+    /// It has yet to be told the pid.
+    filter: Option<Vec<libc::sock_filter>>,
+}
+
+impl Sandbox {
+    pub fn new(policy: &Policy, scratch: &Path) -> Result<Self> {
+        let Policy { layers: Layers { landlock, seccomp }, pretends_chmod, is_kept_apart, .. } =
+            *policy;
+        let inherited = INHERITED.as_deref().or_setup("cannot list descriptors")?;
+        let files = (landlock > 0).then(|| files::rules(&policy.readable, scratch)).transpose();
+        let files = files.map_err(io::Error::other).or_internal("apply Landlock")?;
+        let filter = seccomp.then(|| syscalls::filter(landlock, pretends_chmod, is_kept_apart));
+        Ok(Self { inherited, files, filter })
     }
-    if policy.layers.seccomp {
-        let filter =
-            syscalls::filter(policy.layers.landlock, policy.pretends_chmod, policy.is_kept_apart);
-        sys::install_seccomp(&filter).or_internal("apply seccomp")?;
+
+    /// Confines this process, for good.
+    pub fn enter(&self) -> Result<()> {
+        self.inherited
+            .iter()
+            .copied()
+            .filter(|&descriptor| descriptor > 2)
+            .for_each(sys::close_on_exec);
+        // Required by both layers. It also stops root from regaining its capabilities at `exec`.
+        set_no_new_privs(true).or_internal("forbid new privileges")?;
+        // Root keeps only the power to reach a program in another user's folder; Landlock bounds it.
+        let kept = capabilities(None).or_internal("read capabilities")?.permitted
+            & CapabilitySet::DAC_READ_SEARCH;
+        set_capabilities(
+            None,
+            CapabilitySets {
+                effective: kept,
+                permitted: kept,
+                inheritable: CapabilitySet::empty(),
+            },
+        )
+        .or_internal("drop capabilities")?;
+        self.files.as_ref().map_or(Ok(()), files::restrict).or_internal("apply Landlock")?;
+        if let Some(filter) = &self.filter {
+            sys::install_seccomp(&syscalls::for_process(filter, std::process::id()))
+                .or_internal("apply seccomp")?;
+        }
+        Ok(())
     }
-    Ok(())
 }

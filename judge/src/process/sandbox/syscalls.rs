@@ -1,6 +1,8 @@
 //! The seccomp filter: each system call that a confined program may not make, with the reason.
 //! A refused call fails with an error, so that a runtime which only probes for it carries on.
 
+use std::collections::BTreeMap;
+
 use libc::*;
 
 /// The last call that was reviewed for this list, in Linux 6.5. Later ones, and x32's, look as if
@@ -58,9 +60,23 @@ const HARMLESS_IOCTLS: [u32; 6] = [
 ];
 const F_SETOWN_EX: u32 = 15;
 
-/// Built in the process that it confines, as some rules name its pid.
+/// Stands for the pid of the confined process, until [`for_process`] fills that in.
+const OWN_PID: u32 = 0x7fff_fff0;
+/// The kernel tries every call's number on a new filter. With the rules in short blocks, of which
+/// it skips all but one, that takes a tenth of the time.
+const RULES_PER_BLOCK: usize = 10;
+
+pub fn for_process(filter: &[sock_filter], pid: u32) -> Vec<sock_filter> {
+    let named = |&step: &sock_filter| match step.k {
+        OWN_PID => sock_filter { k: pid, ..step },
+        group if group == OWN_PID.wrapping_neg() => sock_filter { k: pid.wrapping_neg(), ..step },
+        _ => step,
+    };
+    filter.iter().map(named).collect()
+}
+
 pub fn filter(landlock: i32, pretends_chmod: bool, is_kept_apart: bool) -> Vec<sock_filter> {
-    let mut filter = Filter::new();
+    let mut filter = Filter::default();
     if pretends_chmod {
         #[cfg(target_arch = "x86_64")]
         filter.answer(&[SYS_chmod], 0);
@@ -109,17 +125,16 @@ pub fn filter(landlock: i32, pretends_chmod: bool, is_kept_apart: bool) -> Vec<s
     }
     filter.on_bits(SYS_fcntl, (1, ALL), &commands, [fail(EPERM), ALLOW]);
 
-    let own_pid = std::process::id();
     let mut aimed = vec![SYS_prlimit64, SYS_sched_setaffinity];
     if landlock < 6 {
         // Landlock cannot keep signals inside yet, so the only target is the first process.
-        let targets = [0, own_pid, own_pid.wrapping_neg()];
+        let targets = [0, OWN_PID, OWN_PID.wrapping_neg()];
         filter.on_bits(SYS_kill, (0, ALL), &targets, [ALLOW, fail(EPERM)]);
         filter.answer(&[SYS_pidfd_send_signal], EPERM);
         aimed.extend([SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo]);
     }
     for call in aimed {
-        filter.on_bits(call, (0, ALL), &[0, own_pid], [ALLOW, fail(EPERM)]);
+        filter.on_bits(call, (0, ALL), &[0, OWN_PID], [ALLOW, fail(EPERM)]);
     }
     if landlock < 3 {
         // Nor does it cover truncation, which opening a file for reading can ask for.
@@ -129,12 +144,12 @@ pub fn filter(landlock: i32, pretends_chmod: bool, is_kept_apart: bool) -> Vec<s
         filter.on_bits(SYS_openat, (2, mask), &[truncating], [fail(EACCES), ALLOW]);
         filter.answer(&[SYS_openat2], ENOSYS);
     }
-    filter.0.push(ALLOW);
-    filter.0
+    filter.finish()
 }
 
-/// Classic BPF over `struct seccomp_data`. Between rules, the accumulator holds the call's number.
-struct Filter(Vec<sock_filter>);
+/// The answer to each call, in classic BPF over `struct seccomp_data`. A call's first rule counts.
+#[derive(Default)]
+struct Filter(BTreeMap<u32, Vec<sock_filter>>);
 
 /// The mask for a whole argument.
 const ALL: u32 = u32::MAX;
@@ -142,8 +157,8 @@ const ALL: u32 = u32::MAX;
 const ALLOW: sock_filter = statement(BPF_RET, SECCOMP_RET_ALLOW);
 
 impl Filter {
-    fn new() -> Self {
-        Self(vec![
+    fn finish(self) -> Vec<sock_filter> {
+        let mut program = vec![
             // Another architecture numbers its calls differently.
             load(std::mem::offset_of!(seccomp_data, arch)),
             jump(BPF_JEQ, ARCH, 1, 0),
@@ -151,13 +166,25 @@ impl Filter {
             load(std::mem::offset_of!(seccomp_data, nr)),
             jump(BPF_JGT, LAST_KNOWN, 0, 1),
             fail(ENOSYS),
-        ])
+        ];
+        for rules in Vec::from_iter(self.0).chunks(RULES_PER_BLOCK) {
+            let mut block = Vec::new();
+            for alike in rules.chunk_by(|a, b| a.1 == b.1) {
+                let calls: Vec<_> = alike.iter().map(|rule| rule.0).collect();
+                block.extend(if_any(&calls, &alike[0].1));
+            }
+            block.push(ALLOW);
+            program.push(jump(BPF_JGT, rules[rules.len() - 1].0, block.len() as u8, 0));
+            program.extend(block);
+        }
+        program.push(ALLOW);
+        program
     }
 
     /// The calls do nothing, and fail with `errno`. With 0, they seem to succeed.
     fn answer(&mut self, calls: &[c_long], errno: c_int) {
         for &call in calls {
-            self.0.extend([jump(BPF_JEQ, call as u32, 0, 1), fail(errno)]);
+            self.0.entry(call as u32).or_insert(vec![fail(errno)]);
         }
     }
 
@@ -171,13 +198,20 @@ impl Filter {
     ) {
         // This is the low half, which is all that the kernel reads of each argument tested here.
         let place = std::mem::offset_of!(seccomp_data, args) + 8 * argument;
-        let mut body = vec![load(place), statement(BPF_ALU | BPF_AND, mask)];
-        let skips = (1..=values.len() as u8).rev();
-        body.extend(values.iter().zip(skips).map(|(&value, skip)| jump(BPF_JEQ, value, skip, 0)));
-        body.extend([other, listed]);
-        self.0.push(jump(BPF_JEQ, call as u32, 0, body.len() as u8));
-        self.0.extend(body);
+        let mut body = vec![load(place)];
+        body.extend((mask != ALL).then_some(statement(BPF_ALU | BPF_AND, mask)));
+        body.extend(if_any(values, &[listed]));
+        body.push(other);
+        self.0.entry(call as u32).or_insert(body);
     }
+}
+
+/// Runs `body` if the accumulator holds one of `values`, and otherwise skips it.
+fn if_any(values: &[u32], body: &[sock_filter]) -> Vec<sock_filter> {
+    let test = |(&value, left): (&u32, u8)| {
+        jump(BPF_JEQ, value, left, if left == 0 { body.len() as u8 } else { 0 })
+    };
+    values.iter().zip((0..values.len() as u8).rev()).map(test).chain(body.iter().copied()).collect()
 }
 
 const fn statement(code: u32, k: u32) -> sock_filter {
