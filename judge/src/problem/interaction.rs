@@ -7,7 +7,7 @@ use crate::units::Bytes;
 /// The most passes or processes in a test, and the most solutions that a tester may start.
 pub const MAX_RUNS: usize = 64;
 
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub struct Interaction {
     /// Both programs start afresh up to so many times.
     pub passes: usize,

@@ -174,7 +174,7 @@ impl Cache {
     }
 }
 
-fn lasting_root() -> Result<PathBuf> {
+pub fn lasting_root() -> Result<PathBuf> {
     let home = etcetera::choose_base_strategy().or_setup("no cache folder")?;
     let path = home.cache_dir().join("cluedo-judge");
     // Only its owner may read it, since it holds other people's submissions.

@@ -14,8 +14,9 @@ use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
 use crate::flow::{Moment, Ruling, Transcript};
 use crate::problem::interaction::Interaction;
-use crate::problem::{Problem, Test, Verdict};
+use crate::problem::{Input, Problem, Test, Verdict};
 use crate::process::{Child, Folder, Limits, Spec};
+use crate::program::{Fact, Program, Stamp};
 use crate::text;
 use crate::units::Bytes;
 
@@ -59,7 +60,7 @@ impl StandIns {
     /// Refuses an interactor that gives full marks to a stand-in.
     pub async fn require_rejection(&self, jury: &Jury, cancel: &CancellationToken) -> Result<()> {
         let Some(tests) = &self.trial_tests else { return Ok(()) };
-        let ask = async || match require_rejection(jury, tests, cancel).await {
+        let ask = async || match require_rejection_once(jury, tests, cancel).await {
             // One worker's cancellation is no answer for the others.
             Err(fault) if cancel.is_cancelled() => Err(fault),
             answer => Ok(answer),
@@ -85,6 +86,29 @@ impl StandIns {
         known().insert(round.test.name.clone(), answer);
         Ok(answer)
     }
+}
+
+/// The answer is kept between calls, since three starts of a tool can take longer than a test.
+async fn require_rejection_once(
+    jury: &Jury,
+    tests: &[Test],
+    cancel: &CancellationToken,
+) -> Result<()> {
+    let Jury { convention, interaction, interactor: Program { spec, .. }, arguments, .. } = jury;
+    let test = |test: &'_ Test| {
+        let input = if let Input::File(path) = &test.input { Some(path) } else { None };
+        let stamps = [input, test.answer.as_ref()].map(|path| Stamp::of(path?));
+        (test.input.clone(), stamps, format!("{:?}", (&test.arguments, &test.worth)))
+    };
+    let start = format!("{:?}", (convention, interaction, spec, arguments));
+    let played: Vec<_> = tests.iter().map(test).collect();
+    let can_reject = Fact::that(("rejects", start, Stamp::of(spec.program.as_ref()), played));
+    // Outside the sandbox, it may depend on any file.
+    if spec.sandbox.is_none() || jury.checker.is_some() || !can_reject.is_known() {
+        require_rejection(jury, tests, cancel).await?;
+        can_reject.record();
+    }
+    Ok(())
 }
 
 async fn require_rejection(jury: &Jury, tests: &[Test], cancel: &CancellationToken) -> Result<()> {

@@ -21,7 +21,7 @@ fn holds_for_every_solution(files: &[&str], options: &str, second: &str) {
         (solution(DECODES), "", "AC", ""),
         (solution("echo 7"), "", "WA", ""),
         (solution("exit 3"), "", "RE", second),
-        (solution("while :; do :; done"), "--time-limit 0.2", "TLE", second),
+        (solution("while :; do :; done"), "--time-limit 0.1", "TLE", second),
         (solution("sleep 60"), "--idle-limit 0.1", "ILE", second),
         (solution(":"), "", "WA", ""),
         (smuggler, "", "WA", ""),

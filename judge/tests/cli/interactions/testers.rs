@@ -47,6 +47,16 @@ fn a_tool_that_prints_its_verdict_needs_a_pattern() {
 }
 
 #[test]
+fn a_tool_that_could_reject_is_tried_again_once_it_is_edited() {
+    let desk = desk(&[]);
+    let words = "run s.sh --tester 't.sh {solution}' --tests 1.in";
+    desk.write("t.sh", r#"[[ $(echo "encode 2010" | "$1") == caba ]]"#);
+    desk.judge(words).exits(0);
+    desk.write("t.sh", r#"echo "encode 2010" | "$1" | cat"#);
+    desk.judge(words).exits(2).says("prints nothing");
+}
+
+#[test]
 fn points_are_summed_unless_a_test_has_a_maximum() {
     let rest = "code = child.stdout.readline()\nprint('Score = 99')\nprint('Score =', code.count('a'), file=sys.stderr)";
     let Some(desk) = tool(rest) else { return };

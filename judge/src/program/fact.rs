@@ -1,0 +1,26 @@
+//! What the judge has found out once and need not find out again. Each fact is an empty file in the cache.
+
+use std::fs::File;
+use std::hash::Hash;
+use std::path::PathBuf;
+
+use super::cache;
+use super::key::Key;
+
+/// Where there is no cache, nothing is ever known.
+pub struct Fact(Option<PathBuf>);
+
+impl Fact {
+    /// `claim` must hold all that the fact depends on.
+    pub fn that(claim: impl Hash) -> Self {
+        Self(cache::lasting_root().ok().map(|root| root.join(Key::of(("fact", claim)).name())))
+    }
+
+    pub fn is_known(&self) -> bool {
+        self.0.as_ref().is_some_and(|path| path.exists())
+    }
+
+    pub fn record(&self) {
+        let _ = self.0.as_ref().map(File::create);
+    }
+}
