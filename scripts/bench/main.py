@@ -9,10 +9,10 @@ from cluedo import run, scale, verify
 from deadlocks import idle
 from grading import grade
 from measure import shell
-from problems import check, package, tester
+from problems import check, package, passes, tester
 
 HERE = Path(__file__).parent
-PARTS = {part.__name__: part for part in [run, scale, idle, build, package, tester, check, grade, verify]}
+PARTS = {part.__name__: part for part in [run, scale, idle, build, package, tester, passes, check, grade, verify]}
 
 
 def main(wanted: list[str]) -> None:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from measure import COLD, compare, shell, with_baseline
 
+BT_RUN = f'TMPDIR=$(mktemp -d) HOME=$TMPDIR "$BT" run -B --no-generate --jobs {os.cpu_count()}'
+
 
 def write_package(name: str, tests: int, exchanges: int) -> str:
     """Returns the command that judges ./echo on it."""
@@ -45,13 +47,31 @@ def tester() -> None:
     compare(commands, rounds=21)
 
 
+def passes() -> None:
+    """A package of 100 tests in two passes, with three solutions, all in C: cold, on all cores"""
+    files = {
+        "problem.yaml": "problem_format_version: 2025-09\ntype: [interactive, multi-pass]\nname: Relay\n"
+        "uuid: 0b0e6a52-6f0c-4c4e-9d55-2f1f1c7a1e01\nlimits: {time_limit: 1}\n",
+        "statement/problem.en.tex": "\\problemname{Relay}\n",
+        "output_validator/relay.c": Path("bench/relay.c").read_text(),
+        "submissions/accepted/echo.c": Path("bench/echo.c").read_text(),
+        "submissions/accepted/once.c": '#include <stdio.h>\nint main() { char s[9]; puts(fgets(s, 9, stdin)); }\n',
+        "submissions/wrong_answer/silent.c": "int main() {}\n",
+    }
+    for number in range(1, 101):
+        files |= {f"data/secret/{number}.in": f"{number}\n", f"data/secret/{number}.ans": ""}
+    for name, text in files.items():
+        Path("relay", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("relay", name).write_text(text)
+    compare({"check": f"{COLD} cluedo-judge check relay", "bt run": f"cd relay && {BT_RUN}"}, rounds=3, warm_up=False)
+
+
 def check() -> None:
     """The `guess` problems of BAPCtools and problemtools, and one in passes: cold, on all cores"""
     jobs = os.cpu_count()
-    bt = f'TMPDIR=$(mktemp -d) HOME=$TMPDIR "$BT" run -B --no-generate --jobs {jobs}'
     peers = {
-        "BT": f"cd BT/guess && {bt}",
-        "BT_PASSES": f"cd BT_PASSES/guess && {bt}",
+        "BT": f"cd BT/guess && {BT_RUN}",
+        "BT_PASSES": f"cd BT_PASSES/guess && {BT_RUN}",
         "VERIFYPROBLEM": f'"$VERIFYPROBLEM" VERIFYPROBLEM/guess -p submissions --threads {jobs}',
     }
     for peer, command in peers.items():
