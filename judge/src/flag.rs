@@ -18,6 +18,7 @@ pub enum Flag {
     Lang,
     Layout,
     MaxCases,
+    MaxQueries,
     MemoryLimit,
     NoCount,
     NoPin,

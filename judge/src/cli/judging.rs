@@ -61,6 +61,7 @@ impl Judging {
         let engine = match self.problem.read(&selection.tests, &confined, matches, cancel)? {
             None => selection.cluedo(options)?,
             Some((mut problem, builder)) => {
+                problem.programs.interaction.max_queries = selection.max_queries;
                 options.keep_runs_apart(&mut settings, &problem)?;
                 options.adopt_limits(&mut settings, &mut problem);
                 adopt_host(&mut settings, &problem, Role::Solution);

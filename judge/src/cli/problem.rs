@@ -35,17 +35,8 @@ const CONVENTIONS: [Choice<Convention>; 4] = [
 ];
 
 /// The options that mean something for one kind of problem only.
-pub const FOR_CLUEDO: [&str; 9] = [
-    "subtask",
-    "max_queries",
-    "secret",
-    "jack",
-    "seed",
-    "no_count",
-    "no_prefix",
-    "style",
-    "save_failure",
-];
+pub const FOR_CLUEDO: [&str; 8] =
+    ["subtask", "secret", "jack", "seed", "no_count", "no_prefix", "style", "save_failure"];
 #[rustfmt::skip]
 const FOR_INTERACTOR: [&str; 11] = [
     "convention", "seeds", "checker", "test_points", "pass_fail",

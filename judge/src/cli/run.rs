@@ -43,6 +43,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
 
     let assessment = Assessment {
         keep_going: judging.selection.keep_going,
+        is_alone: true,
         transcripts: judging.reports.transcript.as_deref(),
         ..Assessment::new(&engine, builder.job(cancel), &name)
     };
@@ -59,7 +60,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
     });
     let mut report = judged.or_else(|fault| assessment.report_fault(fault))?;
     Repeat::as_typed(matches).fill_in(&mut report, subject);
-    console.conclude(&terminal::summary(&report));
+    console.conclude(&terminal::summary(&report, judging.selection.keep_going));
     judging.reports.write(Results::Run(&report))?;
     Ok(Status::of(&report))
 }

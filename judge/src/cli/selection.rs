@@ -18,9 +18,9 @@ pub struct Selection {
     /// Judge one subtask: 1 allows 360 theories a case, and 2 allows 20
     #[arg(long, value_name = "1|2", value_parser = parse_subtask)]
     subtask: Option<Subtask>,
-    /// Judge against a limit of your own
+    /// Judge against a limit of your own; another problem's queries are the lines with `?` before one with `!`
     #[arg(long, value_name = "N", conflicts_with = "subtask", value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
-    max_queries: Option<u32>,
+    pub max_queries: Option<u32>,
     /// A test file or a folder of them, in place of the built-in suite; may be repeated
     #[arg(long, value_name = "PATH")]
     pub tests: Vec<PathBuf>,

@@ -10,7 +10,7 @@ use super::trial::Failed;
 use super::{explain, shrink, stubs, trial};
 use crate::engine::{Engine, Tally};
 use crate::fault::Result;
-use crate::flow::{Cases, Explanation, Flow, Play, Task, Transcript, Trial};
+use crate::flow::{Cases, Explanation, Flow, Play, Talk, Task, Transcript, Trial};
 use crate::problem::additions::Additions;
 use crate::problem::group::{Group, Member};
 use crate::problem::{Coverage, Input, Outcome, Problem, Test, Verdict};
@@ -94,11 +94,15 @@ impl Flow for Cluedo {
             let verdict = played.cause.as_ref().map_or(Verdict::Ac, |cause| cause.verdict());
             let (record, failed) = (&played.record, Failed::of(&played, solution, cancel));
             let histogram = record.histogram.clone();
+            let lines =
+                histogram.iter().map(|(&theories, cases)| 2 * u64::from(theories) * cases).sum();
             Ok(Trial {
                 outcome: Outcome { verdict, award: None, queries: record.worst },
                 usage: played.usage,
                 message: failed.map(|failed| explain::describe(failed).message()),
                 cases: Some(Cases { count: record.cases, histogram, asks_on: record.has_extras }),
+                talk: Some(Talk { lines, ..Talk::default() }),
+                remark: None,
                 heard: Vec::new(),
                 evidence: Some(Box::new(played)),
             })

@@ -13,9 +13,10 @@ use tracing::{Dispatch, Instrument};
 use super::limits::GENEROUS_TIME;
 use super::{Engine, Report, Score, Tally, TestResult};
 use crate::fault::{Blame, CompileError, Fault, Result, require};
+use crate::flag::Flag;
 use crate::flow::{Explanation, Play, Spool, Spooled, Transcript, Trial};
 use crate::problem::declared::Declared;
-use crate::problem::{Test, Verdict};
+use crate::problem::{Test, Verdict, family};
 use crate::process::pool::{self, Pool};
 use crate::program::{Job, Program, Reader, Source, Stubs, Submission};
 use crate::text;
@@ -34,6 +35,9 @@ pub struct Assessment<'a> {
     pub explains: bool,
     /// Whether the solution is being timed for the package's limit, and so gets a generous one.
     pub is_timed: bool,
+    /// It is the only solution of the call, so its queries are counted, and under `keep_going` its
+    /// shortest failure is explained.
+    pub is_alone: bool,
 }
 
 impl<'a> Assessment<'a> {
@@ -47,6 +51,7 @@ impl<'a> Assessment<'a> {
             transcripts: None,
             explains: true,
             is_timed: false,
+            is_alone: false,
         }
     }
 
@@ -111,7 +116,7 @@ impl<'a> Assessment<'a> {
         pool: Pool,
         mut announce: impl FnMut(&TestResult),
     ) -> Result<(Report, Tally<'a>)> {
-        let (tally, spool) = (Mutex::new(Tally::new(&self.engine.problem)), &Spool::default());
+        let (tally, spool) = (Mutex::new(self.tally()), &Spool::default());
         let locked = || tally.lock().expect("a panic ends the judge");
         let play = async |&test: &usize, cancel: &CancellationToken| {
             let is_wanted = self.wants(&locked(), test);
@@ -135,7 +140,7 @@ impl<'a> Assessment<'a> {
     }
 
     pub async fn in_sequence(&self, program: &Program) -> Result<(Report, Tally<'a>)> {
-        let (mut tally, spool) = (Tally::new(&self.engine.problem), &Spool::default());
+        let (mut tally, spool) = (self.tally(), &Spool::default());
         while tally.next < self.count() {
             let played = self.play(program, tally.next, spool).await?;
             self.record(&mut tally, played)?;
@@ -164,6 +169,14 @@ impl<'a> Assessment<'a> {
         })
     }
 
+    fn tally(&self) -> Tally<'a> {
+        let mut tally = Tally::new(&self.engine.problem);
+        tally.prefers_shortest = self.is_alone && self.keep_going;
+        tally.counts =
+            self.is_alone || self.engine.problem.programs.interaction.max_queries.is_some();
+        tally
+    }
+
     fn count(&self) -> usize {
         self.engine.problem.tests.len()
     }
@@ -178,7 +191,7 @@ impl<'a> Assessment<'a> {
         let Engine { problem, limits, .. } = self.engine;
         let usual = limits.as_ref().and_then(|limits| limits.time(problem, solution));
         let time_limit = if self.is_timed { Some(GENEROUS_TIME) } else { usual };
-        Play { solution, test, time_limit, cancel: self.job.cancel }
+        Play { time_limit, counts: self.is_alone, ..Play::new(solution, test, self.job.cancel) }
     }
 
     async fn play(
@@ -244,6 +257,14 @@ impl<'a> Assessment<'a> {
         {
             self.job.check_runtime(program).await?;
         }
+        let has_marks = |it: &TestResult| it.max_queries.is_some() || it.verdict == Verdict::Qle;
+        require!(
+            self.engine.problem.programs.interaction.max_queries.is_none()
+                || results.iter().any(has_marks)
+                || results.iter().all(|it| family(it.verdict) != "AC"),
+            "{} counts the lines that start with `?` before each that starts with `!`, and the solution wrote neither",
+            Flag::MaxQueries
+        );
         if let Some(scorer) = &self.engine.scorer {
             scorer.answer_for(&mut tally, self.job.cancel).await?;
         }

@@ -160,7 +160,7 @@ impl Limits {
         for test in problem.tests.iter().chain(&problem.left_out) {
             if bounds.clone().any(|rule| test.is_under(rule)) {
                 let (play, mut unsaved) = (
-                    Play { solution, test, time_limit: Some(GENEROUS_TIME), cancel },
+                    Play { time_limit: Some(GENEROUS_TIME), ..Play::new(solution, test, cancel) },
                     Transcript::default(),
                 );
                 let trial = flow

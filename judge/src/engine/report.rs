@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::flow::Explanation;
-use crate::problem::{Coverage, Verdict};
+use crate::problem::{Coverage, Verdict, family};
 use crate::process::Usage;
 use crate::program::Style;
 use crate::units::Points;
@@ -68,6 +68,16 @@ pub struct Score {
     pub groups: Vec<GroupResult>,
     /// For a problem whose referee counts them.
     pub queries: Option<Queries>,
+    /// For any other, if the solution marks its queries.
+    pub counted: Option<Counted>,
+}
+
+/// The most lines with `?` that a solution wrote before one with `!`, in the tests that it passed.
+#[derive(Clone, Copy, Default)]
+pub struct Counted {
+    pub worst: u32,
+    /// If the dialogues became too long to count, it holds only for so many of the first tests.
+    pub in_first: Option<usize>,
 }
 
 pub struct GroupResult {
@@ -96,6 +106,8 @@ pub struct TestResult {
     pub verdict: Verdict,
     pub usage: Usage,
     pub message: Option<String>,
+    /// The referee's last line, if it accepted.
+    pub remark: Option<String>,
     /// What the referee awarded, if it scores tests.
     pub points: Option<Points>,
     pub cases: Option<usize>,
@@ -110,6 +122,13 @@ impl Report {
     /// Such as `50/100`. A failure of the judge gives none.
     pub fn score_text(&self) -> Option<String> {
         (self.verdict() != Verdict::Je).then(|| self.score.points.of(self.score.out_of))
+    }
+
+    /// The most queries that one case took, if that is known of every test that was played.
+    pub fn worst_queries(&self) -> Option<u32> {
+        let are_accepted = self.tests.iter().all(|test| family(test.verdict) == "AC");
+        let counted = self.score.counted.filter(|it| are_accepted && it.in_first.is_none());
+        self.score.queries.as_ref().map(|it| it.worst).or(counted.map(|it| it.worst))
     }
 
     /// Its name on a scoreboard.

@@ -1,8 +1,8 @@
 //! The trials so far, and the score and verdicts that they come to. No I/O.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
-use super::report::{GroupResult, Histogram, Queries, Score, TestResult};
+use super::report::{Counted, GroupResult, Histogram, Queries, Score, TestResult};
 use super::scoring::{Answers, Scoring};
 use crate::fault::Result;
 use crate::flow::Trial;
@@ -22,8 +22,15 @@ pub struct Tally<'a> {
     can_skip: bool,
     /// The trials that did not get full marks, by their tests' numbers.
     pub(super) failures: BTreeMap<usize, Trial>,
-    /// The kinds of failure that have a trial with its evidence.
-    kinds: HashSet<(Verdict, Verdict)>,
+    /// For each kind of failure, the tests that keep their evidence: the first, and the shortest.
+    kinds: HashMap<(Verdict, Verdict), [usize; 2]>,
+    /// Of the failures that could decide a verdict, the shortest does, and not the first.
+    pub(super) prefers_shortest: bool,
+    /// Whether queries are counted, for a referee that does not count them itself.
+    pub(super) counts: bool,
+    counted: Counted,
+    /// How many tests were added before the judge may have stopped hearing them.
+    heard_tests: Option<usize>,
     /// What the package's scorer has said.
     pub(super) answers: Answers,
     /// The test that decided the verdict, once the score is known.
@@ -50,6 +57,10 @@ impl<'a> Tally<'a> {
             can_skip,
             failures,
             kinds,
+            prefers_shortest: false,
+            counts: false,
+            counted: Counted::default(),
+            heard_tests: None,
             answers,
             decisive,
             histogram,
@@ -63,14 +74,22 @@ impl<'a> Tally<'a> {
         let (outcome, cases) = (trial.outcome, trial.cases.take());
         self.outcomes[test] = Some(outcome);
         self.heard.extend(trial.heard.drain(..).map(|message| (test, message)));
+        // With several jobs, a few later tests were heard too, and the report must not show that.
+        trial.talk = trial.talk.filter(|_| self.heard_tests.is_none());
+        if trial.talk.is_none_or(|talk| talk.is_last) {
+            self.heard_tests.get_or_insert(self.results.len() + usize::from(trial.talk.is_some()));
+        }
+        let counted = trial.talk.and_then(|talk| talk.queries).filter(|_| self.counts);
+        self.counted.worst = self.counted.worst.max(counted.unwrap_or_default());
         let result = TestResult {
+            remark: trial.remark.take(),
             name: self.problem.tests[test].name.clone(),
             verdict: self.verdict(test, outcome),
             usage: trial.usage,
             message: trial.message.clone(),
             points: outcome.award.map(|award| Points(award.number())),
             cases: cases.as_ref().map(|cases| cases.count),
-            max_queries: cases.as_ref().map(|_| outcome.queries),
+            max_queries: cases.as_ref().map(|_| outcome.queries).or(counted),
         };
         let cases = cases.unwrap_or_default();
         self.asks_on |= cases.asks_on;
@@ -78,15 +97,31 @@ impl<'a> Tally<'a> {
             *self.histogram.entry(queries).or_default() += count;
         }
         if result.verdict != Verdict::Ac {
-            trial.evidence =
-                trial.evidence.filter(|_| self.kinds.insert((outcome.verdict, result.verdict)));
             self.failures.insert(test, trial);
+            self.keep_little_evidence(test, (outcome.verdict, result.verdict));
             let mut scoring = self.scoring();
             if self.can_skip && scoring.add_up(&self.problem.scoring).is_ok() {
                 self.needed = scoring.needed;
             }
         }
         result
+    }
+
+    fn keep_little_evidence(&mut self, test: usize, kind: (Verdict, Verdict)) {
+        let [first, shortest] = *self.kinds.entry(kind).or_insert([test; 2]);
+        let (kept, other) = if self.length(test) < self.length(shortest) {
+            (test, shortest)
+        } else {
+            (shortest, test)
+        };
+        self.kinds.insert(kind, [first, kept]);
+        self.failures.get_mut(&other).filter(|_| other != first).map(|trial| trial.evidence.take());
+    }
+
+    /// That of a failure's dialogue, if the length is known and matters.
+    fn length(&self, test: usize) -> u64 {
+        let talk = self.failures[&test].talk.filter(|_| self.prefers_shortest);
+        talk.map_or(u64::MAX, |talk| talk.lines)
     }
 
     pub(super) fn scoring(&self) -> Scoring<'_> {
@@ -149,7 +184,10 @@ impl<'a> Tally<'a> {
                 histogram: self.histogram.clone(),
             });
         let out_of = scoring.out_of().map(Points);
-        Score { verdict, points: Points(0.0), out_of, groups: groups.collect(), queries }
+        let in_first =
+            self.heard_tests.filter(|&heard| heard < self.outcomes.iter().flatten().count());
+        let counted = Some(Counted { in_first, ..self.counted }).filter(|it| it.worst > 0);
+        Score { verdict, points: Points(0.0), out_of, groups: groups.collect(), queries, counted }
     }
 
     fn shown(&self) -> impl Iterator<Item = &'a Group> + use<'a> {
@@ -168,17 +206,18 @@ impl<'a> Tally<'a> {
         self.problem.tests[test].worth.verdict(group.limited(outcome))
     }
 
-    /// Gives a group its points and its verdict, and returns the first test that cost it points.
+    /// Gives a group its points and its verdict, and returns a test that cost it points.
     fn fill_in(&self, result: &mut GroupResult, group: &Group) -> Result<Option<usize>> {
         let subtotal = self.scoring().add_up(group)?;
         let own = group.tests().into_iter().map(|(test, _)| test);
         // A group that an earlier failure kept from being played takes that failure's verdict.
         let earlier = self.failures.keys().copied().filter(|_| subtotal.is_none());
-        let failure =
-            group.requires.iter().map(|it| it.0).chain(own).chain(earlier).find_map(|test| {
+        let failures =
+            group.requires.iter().map(|it| it.0).chain(own).chain(earlier).filter_map(|test| {
                 let verdict = self.verdict_in(group, test, self.failures.get(&test)?.outcome);
                 (verdict != Verdict::Ac).then_some((test, verdict))
             });
+        let failure = failures.min_by_key(|&(test, _)| self.length(test));
         let (points, out_of) = (subtotal.map_or(0.0, |it| it.points), group.out_of());
         // Where only some of the tests were chosen, passing them all is full marks. A package's
         // group that lacks a test is worth nothing instead.
@@ -240,6 +279,8 @@ mod tests {
             usage: <_>::default(),
             message: None,
             cases: None,
+            talk: None,
+            remark: None,
             heard: Vec::new(),
             evidence: Some(Box::new(())),
         }

@@ -14,5 +14,5 @@ mod verdict;
 pub use explanation::{Candidate, Case, Dialogue, Explanation, Failure, Log, Panel, Row};
 pub use stubs::stubs;
 pub use transcript::{Side, Spool, Spooled, Transcript};
-pub use trial::{Cases, Flow, Play, Task, Trial};
+pub use trial::{Cases, Flow, Play, Talk, Task, Trial};
 pub use verdict::{Cause, Moment, Ruling, decide, failure_of};

@@ -24,7 +24,15 @@ pub struct Play<'a> {
     pub test: &'a Test,
     /// If set, it replaces the solution's own limit. Only a package's solution gets one.
     pub time_limit: Option<Duration>,
+    /// Whether anybody will read its count of queries, or the length of its dialogue.
+    pub counts: bool,
     pub cancel: &'a CancellationToken,
+}
+
+impl<'a> Play<'a> {
+    pub fn new(solution: &'a Program, test: &'a Test, cancel: &'a CancellationToken) -> Self {
+        Self { solution, test, time_limit: None, counts: false, cancel }
+    }
 }
 
 pub trait Flow: Sync {
@@ -42,11 +50,25 @@ pub struct Trial {
     /// What happened, if the test did not get full marks.
     pub message: Option<String>,
     pub cases: Option<Cases>,
+    /// `None` if the judge did not hear the dialogue.
+    pub talk: Option<Talk>,
+    /// The referee's last line, if it accepted.
+    pub remark: Option<String>,
     /// Those of the messages in the package's declarations that the interactor wrote.
     pub heard: Vec<String>,
     /// Whatever the flow needs to explain it. To keep its memory flat, the engine keeps this only
     /// for the first failure of each kind.
     pub evidence: Option<Box<dyn Any + Send + Sync>>,
+}
+
+/// The size of a dialogue.
+#[derive(Clone, Copy, Default)]
+pub struct Talk {
+    pub lines: u64,
+    /// The most lines with `?` before one with `!`, if an accepted solution writes such lines.
+    pub queries: Option<u32>,
+    /// It was so long that later tests may go unheard.
+    pub is_last: bool,
 }
 
 /// For a referee that plays several cases in a test, and counts their queries.

@@ -72,6 +72,7 @@ impl Cause {
             Self::Exceeded(Exceeded::Cpu(_)) | Self::Idleness(Idleness::Backstop(_)) => {
                 Verdict::Tle
             }
+            Self::Exceeded(Exceeded::Queries(_)) => Verdict::Qle,
             // A fork bomb may reach the cap on tasks or on memory first, so they share a verdict.
             Self::Exceeded(_) => Verdict::Mle,
             Self::Idleness(_) => Verdict::Ile,

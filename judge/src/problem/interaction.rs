@@ -23,6 +23,8 @@ pub struct Interaction {
     pub accept: Option<Regex>,
     /// The same, and the first group is the test's points.
     pub score: Option<Regex>,
+    /// The most lines that start with `?` which may come before one that starts with `!`.
+    pub max_queries: Option<u32>,
 }
 
 impl Default for Interaction {
@@ -35,6 +37,7 @@ impl Default for Interaction {
             is_tester: false,
             accept: None,
             score: None,
+            max_queries: None,
         }
     }
 }

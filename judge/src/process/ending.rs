@@ -78,6 +78,8 @@ pub enum Exceeded {
     UnlistableScratch,
     #[error("the program used more than {} of CPU time", seconds(*.0))]
     Cpu(Duration),
+    #[error("the program made more than {}", crate::text::count(.0, "query"))]
+    Queries(u32),
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

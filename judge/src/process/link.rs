@@ -13,9 +13,9 @@ use std::task::Context;
 use tokio::net::unix::pipe::{Receiver, Sender};
 use tokio_util::bytes::{Buf, BytesMut};
 
-use super::pipe;
 use super::waits::PipeId;
 use super::watch::HOST;
+use super::{QueryCount, pipe};
 
 /// Kattis's pipes hold this much. With less, a solution that asks many questions at once could
 /// deadlock.
@@ -46,6 +46,8 @@ pub struct Link {
     pub left_unread: Option<usize>,
     /// How many bytes were written after the reader had ended.
     pub discarded: u64,
+    /// It counts all that a relayed link carries or drops. Nothing past its limit is carried.
+    pub queries: Option<QueryCount>,
 }
 
 impl Link {
@@ -131,6 +133,7 @@ impl Link {
     ) -> io::Result<bool> {
         let (forwards, takes_more) = (!self.is_answered(), self.buffer.len() < self.room);
         let keep = |bytes: &[u8]| {
+            let bytes = self.queries.as_mut().map_or(bytes, |count| count.admit(bytes));
             if self.left_unread.is_some() {
                 self.discarded += bytes.len() as u64;
             } else {

@@ -28,6 +28,7 @@ mod own_tree;
 mod party;
 pub mod pipe;
 pub mod pool;
+mod queries;
 pub mod sandbox;
 mod scratch;
 pub mod signals;
@@ -50,6 +51,7 @@ pub use ending::{Ending, Exceeded, Exit, Idleness, Stderr, Usage, signal_name};
 pub use limits::{Limits, MAX_TASKS};
 pub use link::Link;
 pub use party::Party;
+pub use queries::QueryCount;
 pub use supervised::{Launch, SUPERVISE};
 
 use crate::text::Alias;

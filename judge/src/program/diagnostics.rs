@@ -25,7 +25,7 @@ pub fn check(ending: &Ending, alias: &Alias) -> Result<String> {
             format!("{it} used more than {} of CPU time", seconds(cpu))
         }
         (Some(Exceeded::Tasks), _) => format!("{it} started too many processes"),
-        (None, None) => format!("{it} hung"),
+        (Some(Exceeded::Queries(_)), _) | (None, None) => format!("{it} hung"),
         (None, Some(Exit::Signal(signal))) => format!("{it} died of {}", signal_name(signal)),
         (None, Some(Exit::Code(_))) => String::new(),
     };

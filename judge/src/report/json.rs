@@ -107,6 +107,7 @@ fn print(value: &Value, out: &mut dyn Write) -> io::Result<()> {
 
 pub(super) fn run(report: &Report) -> Value {
     let (Report { score, explanation, .. }, student) = (report, report.student.as_ref());
+
     // Stderr is left out of it, since that can depend on the moment of the kill.
     let failure = explanation.failure.as_ref().map(|failure| {
         let (case, secret) = failure.case.as_ref().map(|case| (case.number, &case.secret)).unzip();
@@ -122,7 +123,7 @@ pub(super) fn run(report: &Report) -> Value {
         "verdict": score.verdict.to_string(),
         "score": number(score.points),
         "max_score": score.out_of.map(number),
-        "max_queries?": score.queries.as_ref().map(|queries| queries.worst),
+        "max_queries?": report.worst_queries(),
         "seed?": report.seed,
         "message": explanation.message(),
         "hint": explanation.hint,
@@ -161,6 +162,7 @@ pub(super) fn test(test: &TestResult) -> Value {
         "wall_ms": test.usage.wall.as_millis(),
         "memory_kib": test.usage.memory.as_kib(),
         "message": test.message,
+        "remark?": test.remark,
     }))
 }
 

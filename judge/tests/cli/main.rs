@@ -10,6 +10,7 @@ mod command_line;
 mod compiled_facts;
 mod conventions;
 mod correct;
+mod debugging;
 mod dialogue;
 mod downloads;
 mod endings;

@@ -4,7 +4,7 @@ use super::recording::Recording;
 use crate::flow::{Cause, Moment, Ruling, convention};
 use crate::problem::interaction::Interaction;
 use crate::problem::{Convention, Outcome, Verdict};
-use crate::process::Ending;
+use crate::process::{Ending, QueryCount};
 use crate::program::{Languages, Program};
 
 /// The programs that judge a test.
@@ -40,6 +40,11 @@ pub struct Game {
     pub was_due_to_exit: bool,
     /// One for each pass or process, and that of `place` last. None if the two were joined directly.
     pub recordings: Vec<Recording>,
+    /// Those of all the passes and processes.
+    pub lines: u64,
+    pub queries: QueryCount,
+    /// See [`Stopped::Long`](super::watch::Stopped::Long).
+    pub was_given_up: bool,
 }
 
 impl Game {
@@ -58,6 +63,9 @@ impl Game {
             were_writing: false,
             was_due_to_exit: false,
             recordings: Vec::new(),
+            lines: 0,
+            queries: QueryCount::default(),
+            was_given_up: false,
         }
     }
 

@@ -22,19 +22,18 @@ use tracing::Dispatch;
 use tracing::instrument::WithSubscriber;
 
 use super::convention::TESTLIB_OUTPUT;
-use super::{Cause, Explanation, Flow, Moment, Play, Ruling, Task, Transcript, Trial};
-use crate::archive;
+use super::{Cause, Explanation, Flow, Moment, Play, Ruling, Talk, Task, Transcript, Trial};
 use crate::fault::{Blame, Result, refuse, require};
 use crate::problem::{Convention, Problem, SolutionIo, Test, Verdict};
-use crate::process::Spec;
 use crate::process::pool::Pool;
+use crate::process::{QueryCount, Spec};
 use crate::program::{Languages, Program};
+use crate::{archive, text};
 use jury::{Game, Jury};
+use pair::Hearing;
+use recording::Recording;
 use round::Round;
 use stand_in::StandIns;
-
-/// After a test with this many writes, recording would cost more than playing a failure again.
-const LONG_DIALOGUE: u64 = 5000;
 
 /// How long a failure that was not recorded is tried again, if it does not come back at once.
 const REPLAY_TIME: Duration = Duration::from_secs(2);
@@ -45,8 +44,10 @@ pub struct Interactive {
     is_solution_unbuffered: bool,
     /// The messages that the package's declarations look for.
     wanted_messages: Vec<String>,
-    /// Whether tests are recorded as they are played.
-    records: AtomicBool,
+    /// Its tests are often long, and most of them pass, so they are recorded only for a reason.
+    is_published: bool,
+    /// Recording the tests from now on would cost more than playing a failure again.
+    has_been_long: AtomicBool,
     stand_ins: StandIns,
     /// Keeps the answers that were made from being removed.
     answers: Option<TempDir>,
@@ -81,8 +82,8 @@ impl Interactive {
             solution_io: programs.solution_io,
             is_solution_unbuffered: programs.is_solution_unbuffered,
             wanted_messages: rules.filter_map(|rule| rule.message.clone()).collect(),
-            // A package's tests and a tester's are long, and most of them pass.
-            records: (problem.package.is_none() && !programs.interaction.is_tester).into(),
+            is_published: problem.package.is_some() || programs.interaction.is_tester,
+            has_been_long: false.into(),
             stand_ins: StandIns::new(problem),
             answers: None,
         })
@@ -111,11 +112,11 @@ impl Interactive {
             );
             return Ok(());
         };
-        let (play, mut causes) = (Play { solution, test, time_limit: None, cancel }, Vec::new());
+        let (play, mut causes) = (Play::new(solution, test, cancel), Vec::new());
         for io in [SolutionIo::Standard, SolutionIo::Fifos] {
             self.solution_io = io;
             let game = self
-                .play_once(play, false, &mut Transcript::default())
+                .play_once(play, Hearing::default(), &mut Transcript::default())
                 .with_subscriber(Dispatch::none())
                 .await?;
             if game.cause.is_none() {
@@ -192,10 +193,45 @@ impl Interactive {
         if self.is_solution_unbuffered { unbuffered(spec) } else { Ok(spec) }
     }
 
-    async fn play_once(&self, play: Play<'_>, records: bool, to: &mut Transcript) -> Result<Game> {
+    /// Hears the dialogue if that is asked for, or costs little.
+    async fn play_and_count(
+        &self,
+        play: Play<'_>,
+        to: &mut Transcript,
+    ) -> Result<(Game, Option<Talk>)> {
+        let is_limited = self.jury.interaction.max_queries.is_some();
+        let must_record = is_limited
+            || play.solution.spec.is_watched
+            || to.is_saved()
+            || self.jury.convention == Convention::Cms;
+        let may_record = !self.has_been_long.load(Relaxed) && (play.counts || !self.is_published);
+        let only_if_short = !must_record && self.is_published;
+        let hearing =
+            Hearing { records: must_record || may_record, only_if_short, ..<_>::default() };
+        let game = self.play_once(play, hearing, to).await?;
+        let is_long = game.recordings.iter().any(Recording::is_long);
+        let is_last = is_long && !must_record && (game.cause.is_none() || only_if_short);
+        self.has_been_long.fetch_or(is_last, Relaxed);
+        if game.was_given_up {
+            return Ok((self.play_once(play, Hearing::default(), to).await?, None));
+        }
+        let QueryCount { most, has_answered, .. } = game.queries;
+        // What a failed solution wrote last can depend on the moment at which it was stopped.
+        let has_count = game.cause.is_none() && (has_answered || (is_limited && most > 0));
+        let talk = Talk { lines: game.lines, queries: has_count.then_some(most), is_last };
+        // Whether a long dialogue is given up depends on the clock, and a report must not.
+        Ok((game, (hearing.records && !(is_long && only_if_short)).then_some(talk)))
+    }
+
+    async fn play_once(
+        &self,
+        play: Play<'_>,
+        hearing: Hearing,
+        to: &mut Transcript,
+    ) -> Result<Game> {
         let Play { test, cancel, .. } = play;
         let mut round = Round::new(&self.jury, test, cancel)?;
-        round.records = records;
+        round.hearing = Hearing { max_queries: self.jury.interaction.max_queries, ..hearing };
         let mut game = round.play(&self.spec(play)?, to).await?;
         // A plain interactor has no way to say that the test or its own arguments are at fault.
         let is_unclear = self.jury.convention == Convention::Plain
@@ -234,21 +270,17 @@ fn unbuffered(mut spec: Spec) -> Result<Spec> {
 impl Flow for Interactive {
     fn play<'a>(&'a self, play: Play<'a>, transcript: &'a mut Transcript) -> Task<'a, Trial> {
         Box::pin(async move {
-            let records = self.records.load(Relaxed)
-                || play.solution.spec.is_watched
-                || transcript.is_saved();
-            let game = self.play_once(play, records, transcript).await?;
-            let writes = game.recordings.iter().map(|recording| recording.writes).sum::<u64>();
-            if game.cause.is_none() && writes > LONG_DIALOGUE {
-                self.records.store(false, Relaxed);
-            }
+            let (game, talk) = self.play_and_count(play, transcript).await?;
             let outcome = game.outcome();
+            let remark = text::shorten(game.ruling.message.as_bytes());
             Ok(Trial {
                 outcome,
                 usage: game.solution.usage,
                 message: (play.test.worth.verdict(outcome) != Verdict::Ac)
                     .then(|| explain::message(&game)),
                 cases: None,
+                talk,
+                remark: Some(remark).filter(|it| game.cause.is_none() && !it.is_empty()),
                 heard: self
                     .wanted_messages
                     .iter()
@@ -278,7 +310,8 @@ impl Flow for Interactive {
             let started = Instant::now();
             while started.elapsed() < REPLAY_TIME {
                 let mut unsaved = Transcript::default();
-                let replay = self.play_once(play, true, &mut unsaved);
+                let replay =
+                    self.play_once(play, Hearing { records: true, ..<_>::default() }, &mut unsaved);
                 let game = replay.with_subscriber(Dispatch::none()).await?;
                 if game.outcome() == trial.outcome {
                     return Ok(explain(&game));

@@ -1,7 +1,7 @@
 //! Runs the solution's processes against their interactor, until all have ended or the verdict is settled.
 
 use std::os::fd::OwnedFd;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
 
@@ -13,13 +13,27 @@ use crate::flow::{Cause, Moment, Side, Transcript, failure_of};
 use crate::problem::interaction::MAX_RUNS;
 use crate::process::watch::{HOST, Look, Stall};
 use crate::process::{
-    Ending, Exceeded, Exit, Launch, Limits, Link, Party, SUPERVISE, Spec, Usage, bridge,
+    Ending, Exceeded, Exit, Launch, Limits, Link, Party, QueryCount, SUPERVISE, Spec, Usage, bridge,
 };
 
 /// The party's number for the solution's first process.
 const FIRST: usize = HOST + 1;
 
+/// A dialogue that becomes long within this time has spent much of it on being recorded.
+const WORTH_REPEATING: Duration = Duration::from_millis(250);
+
+/// What the judge does with a dialogue.
+#[derive(Clone, Copy, Default)]
+pub struct Hearing {
+    /// Whether it passes through the judge.
+    pub records: bool,
+    /// The test is given up if the dialogue soon turns out to be long.
+    pub only_if_short: bool,
+    pub max_queries: Option<u32>,
+}
+
 pub struct Pair<'a> {
+    started: Instant,
     party: Party,
     solution: &'a Spec,
     is_relayed: bool,
@@ -40,6 +54,7 @@ struct Seat {
 }
 
 struct Minutes<'a> {
+    hearing: Hearing,
     seats: Vec<Seat>,
     transcript: &'a mut Transcript,
     /// The process whose lines the transcript took last.
@@ -62,12 +77,13 @@ impl<'a> Pair<'a> {
         solution: &'a Spec,
         interactor: &Spec,
         wiring: Wiring,
+        hearing: Hearing,
         transcript: &'a mut Transcript,
         cancel: &CancellationToken,
     ) -> Result<Self> {
         let Wiring { interactor: host, processes, bell, is_relayed } = wiring;
         let speaker = (processes.len() < 2).then_some(0);
-        let mut minutes = Minutes { seats: Vec::new(), transcript, speaker };
+        let mut minutes = Minutes { hearing, seats: Vec::new(), transcript, speaker };
         let (mut specs, mut all_ends, mut links) = (Vec::new(), Vec::new(), Vec::new());
         for wires in processes {
             let (spec, ends, own) = minutes.seat(solution, wires, links.len());
@@ -81,7 +97,15 @@ impl<'a> Pair<'a> {
         let idle = |limits: Limits| if bell.is_some() { Duration::ZERO } else { limits.idle };
         let watch = InteractorWatch::new(solution.limits.map(idle));
         party.bell = bell;
-        Ok(Self { party, solution, is_relayed, watch, culprit: None, minutes })
+        Ok(Self {
+            started: Instant::now(),
+            party,
+            solution,
+            is_relayed,
+            watch,
+            culprit: None,
+            minutes,
+        })
     }
 
     /// Also returns why the judge stopped it, if it did.
@@ -115,7 +139,15 @@ impl<'a> Pair<'a> {
                 && link.leftovers(&mut heard).or_internal(SUPERVISE)?
             {}
             self.party.stop(guest, None).await?;
+            let (seat, links) = (&mut self.minutes.seats[guest - FIRST], &mut self.party.links);
+            let mut count = links[seat.link].queries.unwrap_or_default();
+            while links[seat.link]
+                .leftovers(|bytes| _ = count.admit(bytes))
+                .or_internal(SUPERVISE)?
+            {}
+            (links[seat.link].queries, seat.recording.queries) = (Some(count), count);
         }
+        self.limit_queries().await?;
         self.minutes.transcript.flush_pieces();
         Ok(self.culprit.or(self.worst(|_| true)).map(|worst| self.sum_up(worst)))
     }
@@ -129,6 +161,19 @@ impl<'a> Pair<'a> {
                 if self.party.stop(guest, None).await?.idleness.is_none() {
                     self.party.endings[guest].exit = Some(Exit::Code(0));
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// A process ends at its first query over the limit, whatever it has done since.
+    async fn limit_queries(&mut self) -> Result<()> {
+        for (seat, guest) in self.minutes.seats.iter().zip(FIRST..) {
+            if let Some(limit) =
+                self.party.links[seat.link].queries.and_then(|it| it.passed_limit())
+            {
+                self.party.stop(guest, None).await?;
+                self.party.endings[guest].exceeded = Some(Exceeded::Queries(limit));
             }
         }
         Ok(())
@@ -198,6 +243,12 @@ impl<'a> Pair<'a> {
             }
             discarded += back.discarded;
         }
+        let is_long = self.minutes.seats.iter().any(|seat| seat.recording.is_long());
+        if self.minutes.hearing.only_if_short && is_long && self.started.elapsed() < WORTH_REPEATING
+        {
+            return Ok(Some(Stopped::Long));
+        }
+        self.limit_queries().await?;
         if looked.is_some() && self.party.is_running(HOST) {
             self.write_off(Bearer::is_dead).await?;
         }
@@ -254,7 +305,8 @@ impl<'a> Pair<'a> {
 impl Minutes<'_> {
     /// Returns what is needed to start the process. `link` is the count of the party's links so far.
     fn seat(&mut self, usual: &Spec, wires: Wires, link: usize) -> (Spec, [OwnedFd; 2], Vec<Link>) {
-        let Wires { links, ends, arguments, bearer } = wires;
+        let Wires { mut links, ends, arguments, bearer } = wires;
+        links[0].queries = Some(QueryCount::new(self.hearing.max_queries));
         self.seats.push(Seat {
             link,
             bearer,

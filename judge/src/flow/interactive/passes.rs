@@ -14,7 +14,7 @@ use crate::flag::Flag;
 use crate::flow::convention::{KATTIS_NEXT_PASS, TESTLIB_OUTPUT};
 use crate::flow::{self, Moment, Ruling, Side, Transcript};
 use crate::problem::{Convention, Verdict};
-use crate::process::{Child, Ending, Spec, machine};
+use crate::process::{Child, Ending, QueryCount, Spec, machine};
 use crate::units::seconds;
 
 impl Round<'_> {
@@ -30,7 +30,11 @@ impl Round<'_> {
                 game.place = Some(format!("pass {}", self.pass));
                 game.recordings.iter_mut().for_each(|it| it.title = game.place.clone());
             }
-            if let Some(Game { solution, recordings, .. }) = earlier {
+            game.lines = game.recordings.iter().map(Recording::lines).sum();
+            game.queries =
+                game.recordings.iter().map(|it| it.queries).fold(game.queries, QueryCount::max);
+            if let Some(Game { solution, recordings, lines, queries, .. }) = earlier {
+                (game.lines, game.queries) = (game.lines + lines, game.queries.max(queries));
                 game.solution.usage = game.solution.usage.max(solution.usage);
                 game.recordings.splice(..0, recordings.into_iter().next_back());
             }
@@ -93,19 +97,23 @@ impl Round<'_> {
     async fn play_dialogue(&self, solution: &Spec, transcript: &mut Transcript) -> Result<Game> {
         let (interaction, folder) = (&self.jury.interaction, self.room.path());
         let wiring = match self.jury.convention {
-            _ if interaction.is_tester => Wiring::for_tester(folder, &self.input, self.records),
+            _ if interaction.is_tester => {
+                Wiring::for_tester(folder, &self.input, self.hearing.records)
+            }
             Convention::Cms => Wiring::fifos(folder, &self.input, interaction.processes),
-            _ => Wiring::pipes(self.records),
+            _ => Wiring::pipes(self.hearing.records),
         };
         let (spec, wiring) = (self.interactor_spec(), wiring.or_internal("make pipes")?);
         let is_recorded = wiring.is_relayed;
-        let mut pair = Pair::start(solution, &spec, wiring, transcript, self.cancel).await?;
+        let mut pair =
+            Pair::start(solution, &spec, wiring, self.hearing, transcript, self.cancel).await?;
 
         let (interactor, stopped) = pair.wait_for_interactor().await?;
         let failed =
             |cause: &str| Ruling::new(Verdict::Je, format!("the {} {cause}", interaction.role()));
         let ruling = match stopped {
             None => self.ruling(&interactor)?,
+            Some(Stopped::Long) => failed("talks too long to be recorded"),
             Some(Stopped::Needless) => Ruling::new(Verdict::Ac, ""),
             Some(Stopped::Flooding) => {
                 failed(&format!("wrote more than {MAX_DISCARDED} that nobody read"))
@@ -120,6 +128,7 @@ impl Round<'_> {
             (pair.watch.moment, pair.watch.was_writing, self.feedback());
         let blank = Game::new(self.jury, Ending::default());
         let mut game = Game { ruling, moment, interactor, feedback, were_writing, ..blank };
+        game.was_given_up = stopped == Some(Stopped::Long);
         let Some(played) = played else {
             if game.ruling.verdict != Verdict::Je {
                 let words = ["never started the solution", &game.ruling.message].join(": ");
@@ -143,7 +152,7 @@ impl Round<'_> {
         let output = || self.room.open(TESTLIB_OUTPUT).or_setup("cannot read in TMPDIR");
         let files = [Some(input()?), Some(self.room.create(TESTLIB_OUTPUT)?)];
         let mut game = Game::new(self.jury, Child::run_on(files, solution, self.cancel).await?);
-        if self.records {
+        if self.hearing.records {
             let sides = [(Side::Referee, input()?), (Side::Solution, output()?)];
             game.recordings.push(record(sides, transcript).or_setup("cannot read in TMPDIR")?);
         }

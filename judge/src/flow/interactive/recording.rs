@@ -3,8 +3,11 @@
 use std::collections::VecDeque;
 
 use crate::flow::{Row, Side};
+use crate::process::QueryCount;
 use crate::text;
 
+/// With more writes than this, a dialogue is too long to be worth passing through the judge.
+const LONG: u64 = 5000;
 const KEPT_BYTES: usize = 8192;
 const ROWS: usize = 24;
 const ESSENTIAL_ROWS: usize = 10;
@@ -20,7 +23,8 @@ pub struct Recording {
     /// The length of the tail when it was last trimmed.
     trimmed_to: usize,
     /// How often something was written.
-    pub writes: u64,
+    writes: u64,
+    pub queries: QueryCount,
     pub solution_has_written: bool,
 }
 
@@ -29,6 +33,14 @@ impl Recording {
         self.writes += 1;
         self.solution_has_written |= side == Side::Solution;
         self.tail.extend(bytes.iter().map(|&byte| (side, byte)));
+    }
+
+    pub fn is_long(&self) -> bool {
+        self.writes > LONG
+    }
+
+    pub fn lines(&self) -> u64 {
+        self.earlier_lines + self.tail.iter().filter(|&&(_, byte)| byte == b'\n').count() as u64
     }
 
     pub fn needs_trimming(&self) -> bool {

@@ -11,6 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::jury::{Game, Jury};
 use super::messages;
+use super::pair::Hearing;
 use crate::fault::{Blame, Result};
 use crate::flow::convention::{self, Evidence, STDOUT, TESTLIB_OUTPUT, cms_fifos};
 use crate::flow::room::{CANNOT_WRITE, Room};
@@ -35,8 +36,7 @@ pub struct Round<'a> {
     pub checker: Option<&'a Program>,
     /// If set, the most CPU time and time asleep that the jury's programs get.
     pub patience: Option<Duration>,
-    /// Whether the dialogue passes through the judge.
-    pub records: bool,
+    pub hearing: Hearing,
 }
 
 impl<'a> Round<'a> {
@@ -55,8 +55,8 @@ impl<'a> Round<'a> {
         for program in [&jury.interactor].into_iter().chain(checker) {
             room.furnish(program)?;
         }
-        let (patience, records) = (None, false);
-        Ok(Self { jury, test, cancel, room, pass: 1, input, answer, checker, patience, records })
+        let (patience, hearing) = Default::default();
+        Ok(Self { jury, test, cancel, room, pass: 1, input, answer, checker, patience, hearing })
     }
 
     /// Another round of the same test, in a new folder.

@@ -22,6 +22,8 @@ pub enum Stopped {
     Flooding,
     /// The solution has failed, and nothing that the interactor could still say would count.
     Needless,
+    /// The dialogue is long, and the test is to be played again without the judge in between.
+    Long,
 }
 
 pub struct InteractorWatch {

@@ -1,6 +1,9 @@
 //! One solution's results, for a terminal.
 
+use std::cmp::Reverse;
 use std::fmt::Write;
+
+use itertools::Itertools;
 
 use super::explanation::explanation;
 use super::style::{BAD, DIM, GOOD, coverage, pad, paint, shown_if, standing, verdict, width};
@@ -24,11 +27,15 @@ pub fn test_line(test: &TestResult, width: usize) -> String {
     let (name, verdict) = (pad(&test.name, width), verdict(test.verdict));
     let (cpu, memory) = (test.usage.cpu.as_millis(), mib(&test.usage.memory));
     let points = test.points.map(|points| format!("  scored {points}")).unwrap_or_default();
-    format!("{name}  {verdict}    {counts}  {cpu:5} ms  {memory:>9}{points}")
+    let queries = test.max_queries.filter(|&most| most > 0 && test.cases.is_none());
+    let queries = queries.map(|most| format!("  {}", count(most, "query"))).unwrap_or_default();
+    let remark =
+        test.remark.as_ref().map(|line| format!("  {DIM}{line}{DIM:#}")).unwrap_or_default();
+    format!("{name}  {verdict}    {counts}  {cpu:5} ms  {memory:>9}{points}{queries}{remark}")
 }
 
 /// All that follows the lines of the tests.
-pub fn summary(report: &Report) -> String {
+pub fn summary(report: &Report, counts_verdicts: bool) -> String {
     let mut text = String::new();
     if report.skipped_tests > 0 && !report.tests.is_empty() {
         let skipped = count(report.skipped_tests, "test");
@@ -38,7 +45,25 @@ pub fn summary(report: &Report) -> String {
         let _ = write!(text, "\n{}", explanation(report));
     }
     let _ = write!(text, "\n{}", report.score.queries.as_ref().map(histogram).unwrap_or_default());
-    text + &groups(report) + &score_line(report)
+    if let Some(heard) = report.score.counted.and_then(|it| it.in_first) {
+        let (heard, flag) = (count(heard, "test"), Flag::MaxQueries);
+        let _ = writeln!(
+            text,
+            "{DIM}queries were counted in only the first {heard}, for speed; {flag} counts them in all{DIM:#}"
+        );
+    }
+    text + &groups(report)
+        + &shown_if(counts_verdicts, verdicts(&report.tests))
+        + &score_line(report)
+}
+
+/// How many tests got each verdict, the commonest first.
+fn verdicts(tests: &[TestResult]) -> String {
+    let all = tests.iter().map(|test| test.verdict);
+    let counts = all.clone().unique().map(|one| (all.clone().filter(|&it| it == one).count(), one));
+    let mut counts =
+        counts.sorted_by_key(|it| Reverse(it.0)).map(|(count, one)| format!("{count} {one}"));
+    shown_if(!tests.is_empty(), format!("{}: {}\n", count(tests.len(), "test"), counts.join(", ")))
 }
 
 fn groups(report: &Report) -> String {
@@ -59,9 +84,9 @@ fn groups(report: &Report) -> String {
 fn score_line(report: &Report) -> String {
     let score = report.score_text().map_or("No score".to_owned(), |mark| format!("Score {mark}"));
     let score = paint(standing(report), score);
-    let queries = report.score.queries.as_ref().filter(|queries| queries.worst > 0);
-    let worst =
-        queries.map(|queries| format!(", worst case {}", count(queries.worst, queries.noun)));
+    let noun = report.score.queries.as_ref().map_or("query", |queries| queries.noun);
+    let worst = report.worst_queries().filter(|&worst| worst > 0);
+    let worst = worst.map(|worst| format!(", worst case {}", count(worst, noun)));
     format!("{score}  {}{}{}", report.verdict(), worst.unwrap_or_default(), coverage(report))
 }
 
