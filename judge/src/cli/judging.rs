@@ -50,7 +50,7 @@ impl Judging {
         &'a self,
         judged: Judged,
         inputs: impl Iterator<Item = &'a Path>,
-        more_outputs: Option<Wanted<'a>>,
+        more_outputs: impl IntoIterator<Item = Wanted<'a>>,
         matches: &ArgMatches,
         cancel: &CancellationToken,
     ) -> Result<(Engine, Builder, Claims)> {

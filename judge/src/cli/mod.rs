@@ -19,6 +19,7 @@ mod play;
 mod problem;
 mod repeat;
 mod run;
+mod saved_input;
 mod selection;
 mod spelling;
 mod status;

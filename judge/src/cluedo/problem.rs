@@ -10,6 +10,7 @@ use super::trial::Failed;
 use super::{explain, shrink, stubs, trial};
 use crate::engine::{Engine, Tally};
 use crate::fault::Result;
+use crate::flow::tape::Tape;
 use crate::flow::{Cases, Explanation, Flow, Play, Talk, Task, Transcript, Trial};
 use crate::problem::additions::Additions;
 use crate::problem::group::{Group, Member};
@@ -90,6 +91,7 @@ impl Flow for Cluedo {
         let Input::Held(number) = test.input else { unreachable!("`engine` made the tests") };
         Box::pin(async move {
             let (test, rules) = (self.tests[number].clone(), self.options.rules(solution));
+            transcript.tape = play.keeps_tape.then(|| Tape::new(&solution.spec));
             let played = trial::play(&solution.spec, test, rules, transcript, cancel).await?;
             let verdict = played.cause.as_ref().map_or(Verdict::Ac, |cause| cause.verdict());
             let (record, failed) = (&played.record, Failed::of(&played, solution, cancel));
@@ -116,7 +118,14 @@ impl Flow for Cluedo {
             let mut played = failures.iter().filter_map(|trial| trial.evidence::<trial::Trial>());
             let earlier = played.find(|played| played.record.first_over.is_some());
             match trial.evidence().and_then(|played| Failed::of(played, solution, cancel)) {
-                Some(failed) => explain::explain(test, failed, earlier).await,
+                Some(failed) => {
+                    let mut explanation = explain::explain(test, failed, earlier).await?;
+                    explanation
+                        .failure
+                        .iter_mut()
+                        .for_each(|it| it.tape = failed.trial.tape.clone());
+                    Ok(explanation)
+                }
                 None => Ok(trial.bare_explanation(test)),
             }
         })

@@ -8,6 +8,7 @@ use tracing::instrument::WithSubscriber;
 use super::dialogue::Dialogue;
 use super::game::{CaseLog, Record, Referee, Rules, Test, Waste};
 use crate::fault::Result;
+use crate::flow::tape::Tape;
 use crate::flow::{self, Cause, Moment, Transcript};
 use crate::problem::Verdict;
 use crate::process::{Child, Ending, Spec, Usage, machine};
@@ -25,6 +26,8 @@ pub struct Trial {
     pub ending: Ending,
     /// What the program wrote after its last newline.
     pub unfinished_line: Vec<u8>,
+    /// That of the process which failed, if the transcript had one.
+    pub tape: Option<Tape>,
 }
 
 /// A trial that lost points, with all that it takes to play the program again.
@@ -86,7 +89,9 @@ pub async fn play(
     cancel: &CancellationToken,
 ) -> Result<Trial> {
     let (mut referee, mut usage) = (Referee::new(&test, rules), Usage::default());
+    let mut over_target = None;
     loop {
+        transcript.tape.iter_mut().for_each(|tape| *tape = Tape::new(spec));
         let child = Child::spawn(spec, cancel).await?;
         let mut dialogue = Dialogue::open(&mut referee, transcript);
         let ending = talk(&mut dialogue, child).await?;
@@ -98,10 +103,14 @@ pub async fn play(
         usage.cpu += ending.usage.cpu;
         usage.wall += ending.usage.wall;
         usage.memory = usage.memory.max(ending.usage.memory);
-        if cause.is_some() || !dialogue.referee.has_cases_to_deal() {
-            let (unfinished_line, violation) = (dialogue.heard.to_vec(), dialogue.violation);
+        let (unfinished_line, violation) = (dialogue.heard.to_vec(), dialogue.violation);
+        if over_target.is_none() && referee.has_gone_over() {
+            over_target = transcript.tape.clone();
+        }
+        if cause.is_some() || !referee.has_cases_to_deal() {
+            let tape = over_target.filter(|_| cause.is_none()).or(transcript.tape.take());
             let record = referee.finish(violation);
-            return Ok(Trial { test, rules, record, cause, usage, ending, unfinished_line });
+            return Ok(Trial { test, rules, record, cause, usage, ending, unfinished_line, tape });
         }
     }
 }

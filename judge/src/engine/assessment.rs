@@ -38,6 +38,7 @@ pub struct Assessment<'a> {
     /// It is the only solution of the call, so its queries are counted, and under `keep_going` its
     /// shortest failure is explained.
     pub is_alone: bool,
+    pub keeps_tape: bool,
 }
 
 impl<'a> Assessment<'a> {
@@ -52,6 +53,7 @@ impl<'a> Assessment<'a> {
             explains: true,
             is_timed: false,
             is_alone: false,
+            keeps_tape: false,
         }
     }
 
@@ -191,7 +193,12 @@ impl<'a> Assessment<'a> {
         let Engine { problem, limits, .. } = self.engine;
         let usual = limits.as_ref().and_then(|limits| limits.time(problem, solution));
         let time_limit = if self.is_timed { Some(GENEROUS_TIME) } else { usual };
-        Play { time_limit, counts: self.is_alone, ..Play::new(solution, test, self.job.cancel) }
+        Play {
+            time_limit,
+            counts: self.is_alone,
+            keeps_tape: self.keeps_tape,
+            ..Play::new(solution, test, self.job.cancel)
+        }
     }
 
     async fn play(
@@ -329,6 +336,7 @@ impl<'a> Assessment<'a> {
             score,
             explanation,
             reproduce: None,
+            debugging: None,
             skipped_tests: self.count() - tests.len(),
             tests,
             seed: problem.seed,

@@ -20,6 +20,8 @@ pub struct Report {
     pub explanation: Explanation,
     /// A command that repeats the failure.
     pub reproduce: Option<String>,
+    /// How to repeat it with no judge.
+    pub debugging: Option<String>,
     pub tests: Vec<TestResult>,
     pub skipped_tests: usize,
     pub seed: Option<u64>,

@@ -1,6 +1,7 @@
 //! Why a solution got its score, as data that every report draws in its own way. Every string in
 //! it is already safe to print.
 
+use super::tape::Tape;
 use crate::problem::Origin;
 use crate::program::Program;
 use crate::text;
@@ -33,6 +34,8 @@ pub struct Failure {
     pub dialogue: Dialogue,
     pub panel: Option<Panel>,
     pub logs: Vec<Log>,
+    /// That of the process whose dialogue is shown last, if it was asked for.
+    pub tape: Option<Tape>,
 }
 
 pub struct Case {
@@ -101,8 +104,8 @@ impl Explanation {
 impl Failure {
     /// With nothing to show yet.
     pub fn of(test: &str, origin: &Origin) -> Self {
-        let (case, dialogue, panel, logs) = Default::default();
-        Self { test: test.to_owned(), origin: origin.clone(), case, dialogue, panel, logs }
+        let (case, dialogue, panel, logs, tape) = Default::default();
+        Self { test: test.to_owned(), origin: origin.clone(), case, dialogue, panel, logs, tape }
     }
 }
 

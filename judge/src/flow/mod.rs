@@ -7,6 +7,7 @@ pub mod interactive;
 pub mod programs;
 mod room;
 mod stubs;
+pub mod tape;
 mod transcript;
 mod trial;
 mod verdict;

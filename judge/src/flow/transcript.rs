@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 
+use super::tape::Tape;
 use crate::fault::{Blame, Result};
 use crate::output::Kind;
 use crate::{files, text};
@@ -29,6 +30,8 @@ pub struct Transcript {
     error: Option<io::Error>,
     /// What each side has written since its last newline.
     pieces: [Vec<u8>; 2],
+    /// For a referee within the judge. It gets the lines that are noted whole.
+    pub tape: Option<Tape>,
 }
 
 /// Finished dialogues wait here for their turn to be saved. They share one nameless file, so any
@@ -55,6 +58,10 @@ impl Transcript {
     }
 
     pub fn note(&mut self, side: Side, line: &[u8]) {
+        if let Some(tape) = &mut self.tape {
+            tape.push(side, line.trim_ascii_end());
+            tape.push(side, b"\n");
+        }
         self.write(if side == Side::Referee { "<" } else { ">" }, line);
     }
 

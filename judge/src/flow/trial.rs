@@ -26,12 +26,14 @@ pub struct Play<'a> {
     pub time_limit: Option<Duration>,
     /// Whether anybody will read its count of queries, or the length of its dialogue.
     pub counts: bool,
+    /// Whether a failure is to come with its [`Tape`](super::tape::Tape).
+    pub keeps_tape: bool,
     pub cancel: &'a CancellationToken,
 }
 
 impl<'a> Play<'a> {
     pub fn new(solution: &'a Program, test: &'a Test, cancel: &'a CancellationToken) -> Self {
-        Self { solution, test, time_limit: None, counts: false, cancel }
+        Self { solution, test, time_limit: None, counts: false, keeps_tape: false, cancel }
     }
 }
 

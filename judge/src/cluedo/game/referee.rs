@@ -66,6 +66,11 @@ impl<'a> Referee<'a> {
         self.dealt < self.test.len()
     }
 
+    /// Whether any case so far has gone over the target.
+    pub fn has_gone_over(&self) -> bool {
+        self.record.first_over.is_some() || self.record.last.theories > self.rules.target
+    }
+
     /// The case that the latest theory was about.
     pub fn case(&self) -> &CaseLog {
         &self.record.last

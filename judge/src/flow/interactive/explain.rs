@@ -4,6 +4,7 @@ use super::jury::{Game, Jury};
 use super::recording::Recording;
 use crate::flag::Flag;
 use crate::flow::convention::KATTIS_TEAM_MESSAGE;
+use crate::flow::tape::Tape;
 use crate::flow::{Cause, Dialogue, Explanation, Failure, Log, Moment, Side};
 use crate::problem::{Convention, Test, Verdict};
 use crate::process::{Exit, Idleness};
@@ -110,6 +111,9 @@ pub fn explain(jury: &Jury, program: &Program, test: &Test, game: &Game) -> Expl
         public: Some(public.into()),
         failure: Some(Failure {
             dialogue: dialogue(game),
+            tape: game
+                .recording()
+                .and_then(|it| Some(Tape { title: it.title.clone(), ..it.tape.clone()? })),
             logs: feedback.chain(logs).flatten().collect(),
             ..Failure::of(&test.name, &test.origin)
         }),

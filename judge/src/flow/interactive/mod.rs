@@ -201,6 +201,7 @@ impl Interactive {
     ) -> Result<(Game, Option<Talk>)> {
         let is_limited = self.jury.interaction.max_queries.is_some();
         let must_record = is_limited
+            || play.keeps_tape
             || play.solution.spec.is_watched
             || to.is_saved()
             || self.jury.convention == Convention::Cms;
@@ -231,7 +232,8 @@ impl Interactive {
     ) -> Result<Game> {
         let Play { test, cancel, .. } = play;
         let mut round = Round::new(&self.jury, test, cancel)?;
-        round.hearing = Hearing { max_queries: self.jury.interaction.max_queries, ..hearing };
+        let (max_queries, keeps_tape) = (self.jury.interaction.max_queries, play.keeps_tape);
+        round.hearing = Hearing { max_queries, keeps_tape, ..hearing };
         let mut game = round.play(&self.spec(play)?, to).await?;
         // A plain interactor has no way to say that the test or its own arguments are at fault.
         let is_unclear = self.jury.convention == Convention::Plain

@@ -9,6 +9,7 @@ use super::recording::Recording;
 use super::watch::{InteractorWatch, Stopped};
 use super::wiring::{Bearer, Wires, Wiring};
 use crate::fault::{Blame, Result, require};
+use crate::flow::tape::Tape;
 use crate::flow::{Cause, Moment, Side, Transcript, failure_of};
 use crate::problem::interaction::MAX_RUNS;
 use crate::process::watch::{HOST, Look, Stall};
@@ -30,6 +31,7 @@ pub struct Hearing {
     /// The test is given up if the dialogue soon turns out to be long.
     pub only_if_short: bool,
     pub max_queries: Option<u32>,
+    pub keeps_tape: bool,
 }
 
 pub struct Pair<'a> {
@@ -307,13 +309,10 @@ impl Minutes<'_> {
     fn seat(&mut self, usual: &Spec, wires: Wires, link: usize) -> (Spec, [OwnedFd; 2], Vec<Link>) {
         let Wires { mut links, ends, arguments, bearer } = wires;
         links[0].queries = Some(QueryCount::new(self.hearing.max_queries));
-        self.seats.push(Seat {
-            link,
-            bearer,
-            is_dismissed: false,
-            recording: Recording::default(),
-        });
-        (Spec { last_args: arguments, ..usual.clone() }, ends, links)
+        let spec = Spec { last_args: arguments, ..usual.clone() };
+        let recording = Recording::new(self.hearing.keeps_tape.then(|| Tape::new(&spec)));
+        self.seats.push(Seat { link, bearer, is_dismissed: false, recording });
+        (spec, ends, links)
     }
 
     fn note(&mut self, [writer, reader]: [usize; 2], bytes: &[u8]) {

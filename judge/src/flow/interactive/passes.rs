@@ -12,6 +12,7 @@ use super::wiring::Wiring;
 use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
 use crate::flow::convention::{KATTIS_NEXT_PASS, TESTLIB_OUTPUT};
+use crate::flow::tape::Tape;
 use crate::flow::{self, Moment, Ruling, Side, Transcript};
 use crate::problem::{Convention, Verdict};
 use crate::process::{Child, Ending, QueryCount, Spec, machine};
@@ -154,7 +155,9 @@ impl Round<'_> {
         let mut game = Game::new(self.jury, Child::run_on(files, solution, self.cancel).await?);
         if self.hearing.records {
             let sides = [(Side::Referee, input()?), (Side::Solution, output()?)];
-            game.recordings.push(record(sides, transcript).or_setup("cannot read in TMPDIR")?);
+            let recording = Recording::new(self.hearing.keeps_tape.then(|| Tape::new(solution)));
+            game.recordings
+                .push(record(recording, sides, transcript).or_setup("cannot read in TMPDIR")?);
         }
         let written = output()?.metadata().or_setup("cannot read in TMPDIR")?.len();
         if let Some(most) = self.jury.interaction.max_output.filter(|most| written > most.0) {
@@ -170,8 +173,11 @@ impl Round<'_> {
 }
 
 /// An input and an output, as a dialogue in which each side speaks once.
-fn record(sides: [(Side, File); 2], transcript: &mut Transcript) -> io::Result<Recording> {
-    let mut recording = Recording::default();
+fn record(
+    mut recording: Recording,
+    sides: [(Side, File); 2],
+    transcript: &mut Transcript,
+) -> io::Result<Recording> {
     for (side, file) in sides {
         let mut file = BufReader::new(file);
         while let bytes @ [_, ..] = file.fill_buf()? {

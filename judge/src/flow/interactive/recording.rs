@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use crate::flow::tape::Tape;
 use crate::flow::{Row, Side};
 use crate::process::QueryCount;
 use crate::text;
@@ -25,12 +26,18 @@ pub struct Recording {
     /// How often something was written.
     writes: u64,
     pub queries: QueryCount,
+    pub tape: Option<Tape>,
     pub solution_has_written: bool,
 }
 
 impl Recording {
+    pub fn new(tape: Option<Tape>) -> Self {
+        Self { tape, ..Self::default() }
+    }
+
     pub fn push(&mut self, side: Side, bytes: &[u8]) {
         self.writes += 1;
+        self.tape.iter_mut().for_each(|tape| tape.push(side, bytes));
         self.solution_has_written |= side == Side::Solution;
         self.tail.extend(bytes.iter().map(|&byte| (side, byte)));
     }

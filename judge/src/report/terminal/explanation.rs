@@ -34,6 +34,9 @@ pub fn explanation(report: &Report) -> String {
     if let Some(command) = &report.reproduce {
         let _ = writeln!(text, "  {DIM}repeat:{DIM:#} {command}");
     }
+    if let Some(advice) = &report.debugging {
+        text += &indent(&format!("{DIM}debug:{DIM:#} {advice}"));
+    }
     text
 }
 

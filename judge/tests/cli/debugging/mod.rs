@@ -2,6 +2,7 @@
 //! names it.
 
 mod queries;
+mod saved_input;
 
 use crate::support::Desk;
 
@@ -36,5 +37,6 @@ fn add_package(desk: &Desk, secrets: &[u32]) {
     desk.write("p/output_validators/i/i.sh", INTERACTOR.replace("exit 1", "exit 43") + "; exit 42");
     for (secret, number) in secrets.iter().zip(1..) {
         desk.write(&format!("p/data/secret/{number}.in"), format!("{secret}\n"));
+        desk.write(&format!("p/data/secret/{number}.ans"), "");
     }
 }

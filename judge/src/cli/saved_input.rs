@@ -1,0 +1,87 @@
+//! `--save-input`: all that the solution read in the failing test, and how to use that file.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use tokio_util::sync::CancellationToken;
+
+use crate::engine::Report;
+use crate::fault::{Result, refuse};
+use crate::flow::tape::{MAX_INPUT, Tape};
+use crate::output::Kind;
+use crate::problem::Verdict;
+use crate::process::pool;
+use crate::program::{Fact, Program, Style};
+use crate::{files, text};
+
+/// A mark in the file would reach the solution, so the cache remembers which contents we wrote.
+pub const KIND: Kind = Kind {
+    name: "saved input",
+    recognises: &|file| Ok(files::read(file, MAX_INPUT).is_ok_and(|it| was_saved(&it).is_known())),
+};
+
+fn was_saved(input: &[u8]) -> Fact {
+    Fact::that(("saved input", input))
+}
+
+/// Writes nothing if no test failed.
+pub fn save(
+    path: &Path,
+    report: &mut Report,
+    program: &Program,
+    cancel: &CancellationToken,
+) -> Result<()> {
+    let Some(failure) = &mut report.explanation.failure else { return Ok(()) };
+    let Some(tape) = failure.tape.take() else {
+        report.debugging =
+            Some("no input was saved, since the solution has no dialogue in this failure".into());
+        return Ok(());
+    };
+    let Some(input) = &tape.input else {
+        refuse!("the solution's input is over {MAX_INPUT}, and was not saved")
+    };
+    KIND.write(path, |out| out.write_all(input))?;
+    was_saved(input).record();
+
+    let clock = text::regex!(r"(?i)time|clock|date|now|seconds");
+    if program.source.as_ref().is_none_or(|source| clock.is_match(&source.text())) {
+        tape.outlast_second();
+    }
+    let place = tape.title.as_ref().map(|title| format!(" in {title}")).unwrap_or_default();
+    let saved = format!("{} has all that the solution read{place}", text::name(path));
+    let command = format!("{} < {}", text::command(words(&tape, program)), text::command([path]));
+    report.debugging = Some(if !pool::runtime()?.block_on(tape.repeats(cancel))? {
+        format!(
+            "{saved}, but it cannot repeat the failure: given that input again, the solution wrote something else. \
+             If it draws random numbers, give them a fixed seed"
+        )
+    } else if report.verdict() == Verdict::Ile {
+        format!(
+            "{saved}. A file never makes it wait, so see in a debugger where it reads past the end:\n  {command}"
+        )
+    } else {
+        format!(
+            "{saved}. With it, this or any build of your own repeats the failure with no judge:\n  {command}"
+        )
+    });
+    Ok(())
+}
+
+/// The solution's command, with the user's own script in place of our copy.
+fn words(Tape { spec, .. }: &Tape, program: &Program) -> Vec<OsString> {
+    let alone = program
+        .source
+        .as_ref()
+        .filter(|it| it.companions.is_empty() && program.style == Style::Stdio);
+    let own = |word: &OsString| match alone.and_then(|source| source.path.as_ref()) {
+        Some(path) if Path::new(word).ends_with(&spec.alias.ours) => path.into(),
+        _ => word.clone(),
+    };
+    let mut pipes =
+        if spec.names_pipes { vec!["/dev/stdin".into(), "/dev/stdout".into()] } else { Vec::new() };
+    if spec.names_output_first {
+        pipes.reverse();
+    }
+    [vec![spec.program.clone()], spec.args.iter().map(own).collect(), pipes, spec.last_args.clone()]
+        .concat()
+}
