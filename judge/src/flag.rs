@@ -12,6 +12,7 @@ pub enum Flag {
     Convention,
     Depth,
     Force,
+    Include,
     Interactor,
     InteractorLang,
     KeepGoing,

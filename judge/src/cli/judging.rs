@@ -11,12 +11,13 @@ use super::outputs::Reports;
 use super::problem::ProblemOptions;
 use super::selection::Selection;
 use crate::engine::Engine;
-use crate::fault::{Result, require};
+use crate::fault::{Result, refuse, require};
 use crate::flow::programs::{Role, adopt_host};
 use crate::format::test_files;
 use crate::output::{Claims, Wanted};
+use crate::problem::Programs;
 use crate::program::{Builder, Settings};
-use crate::text;
+use crate::{files, text};
 
 #[derive(Args)]
 pub struct Judging {
@@ -77,6 +78,7 @@ impl Judging {
         };
         let read = engine.own_files.iter().chain(&options.languages).chain(&settings.extras);
         let inputs: Vec<_> = inputs.chain(self.problem.inputs()).collect();
+        refuse_exposure(&settings.libraries, &engine, &inputs, judged)?;
         let package = engine.problem.package.as_ref().map(|package| &*package.place);
         let mut claims = Claims::new(read.map(PathBuf::as_path).chain(inputs), package);
         claims.files(reports.files().chain(more_outputs))?;
@@ -93,6 +95,31 @@ fn refuse_sources(named: &[PathBuf], settings: &Settings) -> Result<()> {
             "{} is a source, so its folder holds more than tests; end the tests' names with .in, or name each with --tests",
             text::name(&path)
         );
+    }
+    Ok(())
+}
+
+/// A solution could copy into itself whatever its compiler can read. A class must not read the
+/// interactor or each other's work either.
+fn refuse_exposure(
+    libraries: &[PathBuf],
+    engine: &Engine,
+    inputs: &[&Path],
+    judged: Judged,
+) -> Result<()> {
+    let Programs { interactor, checker, .. } = &engine.problem.programs;
+    let programs: Vec<_> =
+        interactor.iter().chain(checker).map(|path| files::resolve(path)).collect();
+    let secrets = engine.own_files.iter().filter(|file| !programs.contains(file)).cloned();
+    let others = inputs.iter().filter(|_| judged == Judged::Class).map(|path| files::resolve(path));
+    for secret in secrets.chain(others).filter(|_| !libraries.is_empty()) {
+        if let Some(library) = libraries.iter().find(|library| secret.starts_with(library)) {
+            refuse!(
+                "-I {} would let a solution read {}; put the headers in a folder of their own",
+                text::name(library),
+                text::name(secret)
+            );
+        }
     }
     Ok(())
 }

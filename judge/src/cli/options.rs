@@ -10,7 +10,7 @@ use cluedo_protocol::Prefix;
 use super::console::Verbosity;
 use super::spelling::{Choice, one_of};
 use crate::cluedo::game::{Dialect, Subtask};
-use crate::fault::{Blame, Result, refuse};
+use crate::fault::{Blame, Result, refuse, require};
 use crate::flag::Flag;
 use crate::problem::Problem;
 use crate::process::Limits;
@@ -65,6 +65,9 @@ pub struct ProgramOptions {
     /// Add a header, a module, a stub or a folder of them to the solution; may be repeated
     #[arg(long, value_name = "PATH", help_heading = "Building")]
     with: Vec<PathBuf>,
+    /// A folder of headers for C and C++, such as AtCoder's library; may be repeated
+    #[arg(short = 'I', long, value_name = "DIR", help_heading = "Building")]
+    include: Vec<PathBuf>,
     /// One more argument for the compiler, such as --build-arg=-std=gnu++14; may be repeated
     #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = "Building")]
     build_arg: Vec<OsString>,
@@ -110,6 +113,10 @@ impl ProgramOptions {
         let resolved = |path: &PathBuf| {
             path.canonicalize().or_setup(format!("--allow-read {}", text::name(path)))
         };
+        let library = |path: &PathBuf| {
+            require!(path.is_dir(), "-I {}: there is no such folder", text::name(path));
+            path.canonicalize().or_setup(text::name(path))
+        };
         for path in &self.with {
             path.metadata().or_setup(format!("--with {}", text::name(path)))?;
         }
@@ -127,6 +134,7 @@ impl ProgramOptions {
             sanitize: self.sanitize,
             rebuilds: false,
             extras: self.with.clone(),
+            libraries: self.include.iter().map(library).collect::<Result<_>>()?,
             build_args: self.build_arg.clone(),
             limits: (!self.no_limits).then_some(limits),
             sandbox: self.sandbox(confine_by_default),

@@ -65,7 +65,7 @@ impl Job<'_> {
     pub async fn compiler(&self, recipe: &Recipe<'_>) -> Result<Option<Spec>> {
         let language = recipe.language;
         let Some((word, args)) = language.build.split_first() else { return Ok(None) };
-        let (mut readable, mut path) = (Vec::new(), Vec::new());
+        let (mut readable, mut path) = (recipe.libraries.clone(), Vec::new());
         // A compiler may itself run on the language's runtime, as Kotlin's and C#'s do.
         for name in language.tool_names() {
             let tool = self.tool(name, language).await?;
@@ -82,6 +82,7 @@ impl Job<'_> {
             spec.args.extend(gcc::extra_flags(&tool, &version, language));
         }
         spec.args.extend(recipe.flags.iter().cloned());
+        spec.args.extend(recipe.libraries.iter().flat_map(|folder| ["-I".into(), folder.into()]));
         spec.env.extend(inputs::LIST_HEADERS.map(|(name, value)| (name.into(), value.into())));
         Ok(Some(Spec { program: tool.into(), sandbox, ..spec }))
     }
@@ -89,7 +90,7 @@ impl Job<'_> {
     /// `None` if the build must not be cached. What it may read is part of the key, since it could
     /// copy that into its output.
     pub fn key(&self, recipe: &Recipe, compiler: Option<&Spec>) -> Option<Key> {
-        let opened = inputs::stamp_all(&self.settings.allow_read)?;
+        let opened = inputs::stamp_all(&[&*self.settings.allow_read, &recipe.libraries].concat())?;
         let style = (recipe.stubs.style == Style::Function, recipe.stubs.interface.is_some());
         let key = || Key::of((&recipe.files, compiler.map(inputs::of_command), style, opened));
         self.reuses_builds.then(key)

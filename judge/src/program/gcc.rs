@@ -51,7 +51,9 @@ pub fn starts_with_big_header(recipe: &Recipe) -> bool {
         let mut namesakes = recipe.files.keys().filter(|file| file.ends_with(name)).peekable();
         match namesakes.peek() {
             Some(_) => namesakes.all(|file| recipe.stubs.holds(file)),
-            None => is_system && !name.contains(['.', '/']),
+            None => {
+                is_system && !name.contains(['.', '/']) && !is_in_library(recipe, name.as_ref())
+            }
         }
     };
     let starts_so = |unit: &PathBuf| {
@@ -67,4 +69,20 @@ pub fn starts_with_big_header(recipe: &Recipe) -> bool {
         false
     };
     recipe.language.is_cpp() && recipe.units.iter().all(starts_so)
+}
+
+/// Whether a library has a file that the compiler would take in place of one of these headers.
+pub fn hides_any(recipe: &Recipe, headers: &[PathBuf]) -> bool {
+    let is_hidden = |header: &PathBuf| {
+        // Standard headers are named with at most two folders.
+        let folders = header.ancestors().skip(1).take(3);
+        folders
+            .filter_map(|it| header.strip_prefix(it).ok())
+            .any(|name| is_in_library(recipe, name))
+    };
+    !recipe.libraries.is_empty() && headers.iter().any(is_hidden)
+}
+
+fn is_in_library(recipe: &Recipe, name: &Path) -> bool {
+    recipe.libraries.iter().any(|folder| folder.join(name).is_file())
 }

@@ -54,7 +54,9 @@ impl Job<'_> {
                 let maker = self.compiler(&header).await?.expect("GCC is a compiler");
                 // It takes as long as two builds, so it is made only when a second build wants it.
                 let made = self.prebuild(maker, &[(HEADER, HEADER_TEXT)], true).await?;
-                let Some(made) = made else { return Ok(None) };
+                let is_hidden =
+                    |made: &Entry| made.inputs.iter().any(|it| gcc::hides_any(recipe, it));
+                let Some(made) = made.filter(|it| !is_hidden(it)) else { return Ok(None) };
                 let header = made.files().join(HEADER).into();
                 command.args.splice(..0, ["-fpch-deps".into(), "-include".into(), header]);
                 made

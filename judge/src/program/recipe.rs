@@ -29,6 +29,8 @@ pub struct Recipe<'a> {
     pub units: Vec<PathBuf>,
     /// The compiler gets these after the arguments in the language table.
     pub flags: Vec<OsString>,
+    /// Folders of headers, which the compiler reads where they are.
+    pub libraries: Vec<PathBuf>,
     pub stubs: &'a Stubs,
     pub alias: Alias,
     /// Our copy of the solution's entry point.
@@ -53,9 +55,21 @@ impl<'a> Recipe<'a> {
         while files.keys().any(|name| name.starts_with(&output)) {
             output.push('_');
         }
-        let (flags, alias, own, links_apart, main_class) = Default::default();
+        let (flags, libraries, alias, own, links_apart, main_class) = Default::default();
         let stubs = &*NO_STUBS;
-        Self { language, files, units, flags, stubs, alias, own, output, links_apart, main_class }
+        Self {
+            language,
+            files,
+            units,
+            flags,
+            libraries,
+            stubs,
+            alias,
+            own,
+            output,
+            links_apart,
+            main_class,
+        }
     }
 
     pub fn new(source: &'a Source, stubs: &'a Stubs, settings: &Settings) -> Self {
@@ -95,7 +109,18 @@ impl<'a> Recipe<'a> {
             units.truncate(1);
         }
         let alias = Alias { ours: text::name(&own), theirs: source.name.clone() };
-        Self { units, flags, stubs, alias, own, links_apart, ..Self::of_files(language, files) }
+        let libraries =
+            if language.is_c_family() { settings.libraries.clone() } else { Vec::new() };
+        Self {
+            units,
+            flags,
+            libraries,
+            stubs,
+            alias,
+            own,
+            links_apart,
+            ..Self::of_files(language, files)
+        }
     }
 
     /// The words and the variables of a command that will find the files in `folder`.

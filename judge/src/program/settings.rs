@@ -19,6 +19,8 @@ pub struct Settings {
     pub sanitize: bool,
     /// Files and folders that are added to every solution.
     pub extras: Vec<PathBuf>,
+    /// The real paths of folders of headers, which C and C++ are built with.
+    pub libraries: Vec<PathBuf>,
     /// The compiler gets these after the arguments in the language table.
     pub build_args: Vec<OsString>,
     pub limits: Option<Limits>,
@@ -55,6 +57,7 @@ impl Settings {
     pub(super) fn refuse_build_options(&self, what: &str) -> Result<()> {
         for (is_given, flag, need) in [
             (!self.extras.is_empty(), Flag::With, "needs a source"),
+            (!self.libraries.is_empty(), Flag::Include, "needs a C or C++ source"),
             (!self.build_args.is_empty(), Flag::BuildArg, "needs a source"),
             (self.sanitize, Flag::Sanitize, "needs a C or C++ source"),
             (self.style == Some(Style::Function), Flag::Style, "function needs a source"),

@@ -1,6 +1,7 @@
 //! A competitor's loop, on a problem in which `? x` asks whether the secret is at most x, and `! x`
 //! names it.
 
+mod building;
 mod queries;
 mod saved_input;
 

@@ -1,0 +1,55 @@
+//! Header libraries, and compilers' messages that an editor can follow.
+
+use super::*;
+use crate::support::has;
+
+const OPTIONS: &str = "--interactor i.sh --seeds 1";
+
+#[test]
+fn a_library_is_read_where_it_is_and_a_change_to_it_is_seen() {
+    let desk = desk();
+    desk.write("s.c", "#include <stdio.h>\n#include <shelf/all>\nint main() { puts(ANSWER); }");
+    desk.write("lib/shelf/all", r#"#define ANSWER "! 1""#);
+    desk.run(&format!("s.c {OPTIONS}")).is("CE");
+    let words = format!("s.c {OPTIONS} -I first -I lib");
+    desk.judge(&format!("run {words}")).exits(2).says("-I first: there is no such folder");
+    desk.write("first/unused.h", "");
+    desk.run(&words).is("AC");
+    desk.write("lib/shelf/all", r#"#define ANSWER "! 2""#);
+    desk.shell(desk.run(&words).is("WA").text("reproduce")).says("it was 1");
+    desk.write("first/shelf/all", r#"#define ANSWER "! 1""#);
+    desk.run(&words).is("AC");
+}
+
+#[test]
+fn a_library_s_own_big_header_is_not_replaced_by_the_precompiled_one() {
+    if !has("g++") {
+        return;
+    }
+    let desk = desk();
+    desk.write("lib/bits/stdc++.h", "#include <cstdio>\nconst char *vector = \"! 1\";");
+    for edit in 0..3 {
+        let main = "#ifdef _GLIBCXX_VECTOR\nputs(\"! 2\");\n#endif\nputs(vector);";
+        desk.write(
+            "s.cpp",
+            format!("#include <bits/stdc++.h>\nint main() {{ // {edit}\n{main} }}"),
+        );
+        desk.run(&format!("s.cpp {OPTIONS} -I lib")).is("AC");
+    }
+}
+
+#[test]
+fn a_library_that_holds_the_tests_or_a_class_is_refused() {
+    let desk = desk();
+    add_package(&desk, &[1]);
+    desk.write("class/a.c", "int main() {}");
+    desk.run(&format!("class/a.c {OPTIONS} -I .")).is("WA");
+    for (words, exposed) in [
+        ("run class/a.c --problem p -I .", "/p;"),
+        ("run class/a.c --problem p -I p/data", "1.in;"),
+        ("run class/a.c --interactor i.sh --tests p/data -I p", "1.ans;"),
+        ("grade class -I class", "/class;"),
+    ] {
+        desk.judge(words).exits(2).says("would let a solution read").says(exposed);
+    }
+}
