@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::fmt::{Display, Write};
 use std::os::unix::ffi::OsStrExt;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -55,6 +56,8 @@ pub fn printable_lines(bytes: &[u8]) -> String {
 pub struct Alias {
     pub ours: String,
     pub theirs: String,
+    /// The same two names for each of the files that came with it.
+    pub others: Arc<[[String; 2]]>,
 }
 
 impl Alias {
@@ -65,12 +68,27 @@ impl Alias {
             rest.split_once(&self.ours).filter(|_| !self.ours.is_empty())
         {
             let is_path = |c: char| !c.is_whitespace() && !"\"'`(".contains(c);
+            // Our name may be only the end of another's.
+            let is_whole = !before.ends_with(|c: char| c.is_alphanumeric() || c == '_');
             restored +=
                 if before.ends_with('/') { before.trim_end_matches(is_path) } else { before };
-            restored += &self.theirs;
+            restored += if is_whole { &self.theirs } else { &self.ours };
             rest = after;
         }
-        restored + rest
+        self.restore_others(&(restored + rest))
+    }
+
+    /// Only where a message points at a place, since a quoted `#include` has the name too.
+    fn restore_others(&self, text: &str) -> String {
+        let restore = |found: &regex_lite::Captures| {
+            let in_build =
+                found[1].rsplit("/files/").next().unwrap_or_default().trim_start_matches("./");
+            let known = self.others.iter().find(|[ours, _]| ours == in_build);
+            format!("{}{}", known.map_or(&found[1], |[_, theirs]| theirs), &found[2])
+        };
+        regex!(r#"([^\s"'`(]+?)(:\d|\(\d|", line|: In |: At )"#)
+            .replace_all(text, restore)
+            .into_owned()
     }
 }
 

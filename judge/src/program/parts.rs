@@ -49,6 +49,7 @@ impl Part {
                     name: if is_code { without_txt(&file.name) } else { &file.name }.to_owned(),
                     bytes: if is_code { contents::prepare(&raw, language) } else { raw },
                     saved_as: file.name.clone(),
+                    path: (!bundle.is_temporary(file)).then(|| file.path.clone()),
                     language: language.cloned().map(Into::into),
                     need: Need::Always,
                 });

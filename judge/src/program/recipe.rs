@@ -82,11 +82,14 @@ impl<'a> Recipe<'a> {
         });
         let (mut files, mut units) = (Vec::new(), Vec::from_iter(stubs.entry.clone()));
         units.push(own.clone());
+        let mut others = Vec::new();
         for part in &source.companions {
             let is_compiled = part.is_compiled_in(language);
             let copy = is_compiled.then(|| name_of_copy(language, &part.name, &part.bytes));
             units.extend(copy.clone());
-            files.push((copy.unwrap_or(part.name.clone()), &*part.bytes));
+            let copy = copy.unwrap_or(part.name.clone());
+            others.extend(part.path.iter().map(|path| [text::name(&copy), text::name(path)]));
+            files.push((copy, &*part.bytes));
         }
         files.push((own.clone(), &source.bytes));
         files.extend(stubs.files.iter().map(|(name, bytes)| (name.clone(), &**bytes)));
@@ -108,7 +111,8 @@ impl<'a> Recipe<'a> {
         if language.is_c_family() && !language.takes_several_sources() {
             units.truncate(1);
         }
-        let alias = Alias { ours: text::name(&own), theirs: source.name.clone() };
+        let alias =
+            Alias { ours: text::name(&own), theirs: source.name.clone(), others: others.into() };
         let libraries =
             if language.is_c_family() { settings.libraries.clone() } else { Vec::new() };
         Self {

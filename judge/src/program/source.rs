@@ -30,6 +30,8 @@ pub struct Part {
     pub name: PathBuf,
     /// Its name with any `.txt` that an upload form asked for.
     pub saved_as: PathBuf,
+    /// Where the user has it, unless that is in a zip.
+    pub path: Option<PathBuf>,
     pub bytes: Vec<u8>,
     pub language: Option<Arc<Language>>,
     pub need: Need,
@@ -55,7 +57,7 @@ impl Part {
     /// A header or a module, which is not compiled by itself.
     pub fn read(path: &Path, name: impl AsRef<Path>) -> Result<Self> {
         let raw = contents::read_bytes(path, path).map_err(Fault::setup)?;
-        Ok(Self::new(name, contents::prepare(&raw, None)))
+        Ok(Self { path: Some(path.into()), ..Self::new(name, contents::prepare(&raw, None)) })
     }
 
     /// Whether its name is given to the compiler of a program in that language.
@@ -107,7 +109,10 @@ impl Source {
             let is_found = self.language.is_c_family()
                 || (part.is_compiled_in(&self.language) && self.language.takes_several_sources());
             if is_free && !is_found {
-                self.companions.push(Part::new(beside, part.bytes.clone()));
+                self.companions.push(Part {
+                    path: part.path.clone(),
+                    ..Part::new(beside, part.bytes.clone())
+                });
             }
             self.companions.retain(|old| old.name != part.name);
             self.companions.push(part.clone());

@@ -7,6 +7,7 @@ use anstyle::Style;
 use super::style::{BAD, BOLD, DIM, WARN, pad, paint, shorten, standing, width};
 use crate::engine::Report;
 use crate::flow::{Dialogue, Failure, Panel};
+use crate::text::regex;
 
 /// The least width of the dialogue, beside which the panel stands.
 const PANEL_COLUMN: usize = 36;
@@ -22,11 +23,13 @@ pub fn explanation(report: &Report) -> String {
     // The detail of a CE is the compiler's first error, which the list below repeats.
     let detail = explanation.detail.iter().filter(|_| explanation.diagnostics.is_none());
     text.extend(detail.map(|detail| indent(&paint(BOLD, detail))));
-    text.extend(explanation.diagnostics.iter().map(|lines| format!("\n{}\n", indent(lines))));
+    text.extend(
+        explanation.diagnostics.iter().map(|lines| format!("\n{}\n\n", for_editors(lines))),
+    );
     text.extend(explanation.failure.iter().map(|it| indent(&failure(it))));
     if let Some(warnings) = &explanation.warnings {
         let first = warnings.lines().take(WARNING_LINES).collect::<Vec<_>>().join("\n");
-        text += &indent(&format!("{DIM}the compiler's warnings:{DIM:#}\n{}", indent(&first)));
+        let _ = writeln!(text, "  {DIM}the compiler's warnings:{DIM:#}\n{}", for_editors(&first));
     }
     if let Some(hint) = &explanation.hint {
         let _ = writeln!(text, "  {WARN}hint:{WARN:#} {hint}");
@@ -38,6 +41,14 @@ pub fn explanation(report: &Report) -> String {
         text += &indent(&format!("{DIM}debug:{DIM:#} {advice}"));
     }
     text
+}
+
+/// An editor looks for `file:line:column:` at the very start of a line. Pascal, C# and Python each
+/// have another form.
+fn for_editors(messages: &str) -> String {
+    let messages =
+        regex!(r"(?m)^(\S.*?\.\w+)\((\d+),(\d+)\):? ").replace_all(messages, "$1:$2:$3: ");
+    regex!(r#"(?m)^ *File "(.+)", line (\d+)$"#).replace_all(&messages, "$1:$2:").into_owned()
 }
 
 fn failure(failure: &Failure) -> String {
