@@ -28,7 +28,7 @@ use crate::units::Bytes;
 
 /// A program that starts in the supervisor's memory has that counted in its peak, which is then at
 /// least 6 MiB or so. That is harmless only under a limit as high as this.
-const AMPLE_MEMORY: Bytes = Bytes::mib(32);
+const AMPLE_MEMORY: Bytes = Bytes::mib(64);
 
 /// The program leads a new process group, which its pid names.
 pub fn start(
