@@ -16,7 +16,7 @@ use crate::flow::programs::{Role, adopt_host};
 use crate::format::test_files;
 use crate::output::{Claims, Wanted};
 use crate::problem::Programs;
-use crate::program::{Builder, Settings};
+use crate::program::{self, Builder, Settings};
 use crate::{files, text};
 
 #[derive(Args)]
@@ -44,6 +44,17 @@ impl Judging {
     /// The problem's files that were named, and the outputs.
     pub fn others(&self) -> impl Iterator<Item = &Path> {
         self.problem.inputs().chain(self.reports.paths()).chain(self.reports.transcript.as_deref())
+    }
+
+    /// All that was named and that defines the problem.
+    pub fn problem_inputs(&self) -> impl Iterator<Item = &Path> {
+        let others = self.selection.tests.iter().chain(&self.options.languages);
+        self.problem.inputs().chain(others.map(PathBuf::as_path))
+    }
+
+    /// Refuses options that do not go together.
+    pub fn check(&self, matches: &ArgMatches) -> Result<()> {
+        self.problem.check(matches)
     }
 
     /// `inputs` and `more_outputs` are the subcommand's own.
@@ -111,7 +122,9 @@ fn refuse_exposure(
     let programs: Vec<_> =
         interactor.iter().chain(checker).map(|path| files::resolve(path)).collect();
     let secrets = engine.own_files.iter().filter(|file| !programs.contains(file)).cloned();
-    let others = inputs.iter().filter(|_| judged == Judged::Class).map(|path| files::resolve(path));
+    let shared = [std::env::temp_dir()].into_iter().chain(program::cache_folder().ok());
+    let others = inputs.iter().map(PathBuf::from).chain(shared);
+    let others = others.filter(|_| judged == Judged::Class).map(|path| files::resolve(&path));
     for secret in secrets.chain(others).filter(|_| !libraries.is_empty()) {
         if let Some(library) = libraries.iter().find(|library| secret.starts_with(library)) {
             refuse!(

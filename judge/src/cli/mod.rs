@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand, and a few for what they share.
 
+mod changes;
 mod check;
 mod console;
 mod doctor;
@@ -24,7 +25,9 @@ mod selection;
 mod spelling;
 mod status;
 mod subject;
+mod trying;
 mod verify;
+mod watch;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;

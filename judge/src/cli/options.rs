@@ -1,7 +1,7 @@
 //! How a program is built, limited and confined. `run`, `grade` and `verify` share these options.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
@@ -140,6 +140,11 @@ impl ProgramOptions {
             sandbox: self.sandbox(confine_by_default),
             allow_read: self.allow_read.iter().map(resolved).collect::<Result<_, _>>()?,
         })
+    }
+
+    /// The files and folders that the solution's build reads, besides its own.
+    pub fn solution_inputs(&self) -> impl Iterator<Item = &Path> {
+        self.with.iter().chain(&self.include).map(PathBuf::as_path)
     }
 
     pub fn sandbox(&self, confine_by_default: bool) -> Option<Layers> {

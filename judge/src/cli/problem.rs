@@ -112,6 +112,30 @@ impl ProblemOptions {
             .chain(self.kind.tester.iter().chain(&self.kind.generator).map(Command::program))
     }
 
+    fn interactor(&self) -> Option<&Path> {
+        self.interactor.as_deref().or(self.kind.tester.as_ref().map(Command::program))
+    }
+
+    pub fn is_cluedo(&self) -> bool {
+        self.problem.is_none() && self.interactor().is_none()
+    }
+
+    /// Refuses the options that mean nothing for this kind of problem.
+    pub fn check(&self, matches: &ArgMatches) -> Result<()> {
+        if self.is_cluedo() {
+            refuse_typed(matches, &FOR_INTERACTOR, "needs --interactor")?;
+            return refuse_typed(matches, &FOR_OTHERS, "needs --interactor or --problem");
+        }
+        refuse_typed(matches, &["seed"], "is only for Cluedo; an interactor takes --seeds N..N")?;
+        refuse_typed(matches, &FOR_CLUEDO, "is only for Cluedo")?;
+        let decided = if self.problem.is_some() {
+            [&FOR_INTERACTOR[..], &["tests"]].concat()
+        } else {
+            Vec::new()
+        };
+        refuse_typed(matches, &decided, "does not go with --problem, whose package decides that")
+    }
+
     /// The problem, and a builder for its programs. `None` if it is Cluedo.
     pub fn read(
         &self,
@@ -120,27 +144,14 @@ impl ProblemOptions {
         matches: &ArgMatches,
         cancel: &CancellationToken,
     ) -> Result<Option<(Problem, ProgramBuilder)>> {
+        self.check(matches)?;
         let tester = self.kind.tester.as_ref();
-        let interactor = self.interactor.as_deref().or(tester.map(Command::program));
-        if self.problem.is_some() || interactor.is_some() {
-            refuse_typed(matches, &FOR_CLUEDO, "is only for Cluedo")?;
-        }
         if let Some(path) = &self.problem {
-            let decided = [&FOR_INTERACTOR[..], &["tests"]].concat();
-            refuse_typed(
-                matches,
-                &decided,
-                "does not go with --problem, whose package decides that",
-            )?;
             let problem = format::read(path)?;
             let builder = self.jury.builder(settings, &problem.programs);
             return Ok(Some((problem, builder)));
         }
-        let Some(interactor) = interactor else {
-            refuse_typed(matches, &FOR_INTERACTOR, "needs --interactor")?;
-            refuse_typed(matches, &FOR_OTHERS, "needs --interactor or --problem")?;
-            return Ok(None);
-        };
+        let Some(interactor) = self.interactor() else { return Ok(None) };
         let builder = self.jury.builder(settings, &Programs::default());
         let bare = Bare {
             interactor,

@@ -12,12 +12,14 @@ use crate::flow::programs::{ProgramBuilder, Role};
 use crate::flow::{Flow, generator};
 use crate::problem::{Convention, Input, Origin, Problem, Programs, SolutionIo};
 use crate::process::pool::{self, Pool};
-use crate::program::Entry;
+use crate::program::{Entry, Source};
 
 pub struct Engine {
     pub problem: Problem,
     /// The real paths of the problem's files and folders, which are never part of a solution.
     pub own_files: Vec<PathBuf>,
+    /// Those of the interactor and then the checker, if they were built from sources.
+    pub sources: Vec<Source>,
     pub(super) flow: Box<dyn Flow>,
     pub(super) scorer: Option<Scorer>,
     pub(super) limits: Option<Limits>,
@@ -39,7 +41,15 @@ impl Engine {
                 _ => None,
             });
         }
-        Self { problem, own_files, flow: Box::new(flow), scorer: None, limits: None, _made: None }
+        Self {
+            problem,
+            own_files,
+            sources: Vec::new(),
+            flow: Box::new(flow),
+            scorer: None,
+            limits: None,
+            _made: None,
+        }
     }
 
     /// For a problem that has an interactor. With `vets`, one that accepts everybody is refused now,
@@ -73,6 +83,8 @@ impl Engine {
         let Ok([Some(interactor), checker, scorer, main]) = built else {
             unreachable!("the problem has an interactor")
         };
+        let sources =
+            [&interactor].into_iter().chain(&checker).map_while(|it| it.source.clone()).collect();
         let languages = builder.builder.settings.languages.clone();
         let mut flow = Interactive::new(&problem, interactor, checker, languages)?;
         pool::runtime()?.block_on(flow.find_wiring(&problem.tests[0], main.as_ref(), cancel))?;
@@ -83,6 +95,6 @@ impl Engine {
             pool::runtime()?.block_on(flow.vet(cancel))?;
         }
         let (scorer, limits) = (scorer.map(Scorer::new), Some(Limits::new(builder)));
-        Ok(Self { scorer, limits, _made, ..Self::new(problem, flow) })
+        Ok(Self { scorer, sources, limits, _made, ..Self::new(problem, flow) })
     }
 }

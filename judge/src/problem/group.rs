@@ -260,6 +260,29 @@ impl Group {
         });
     }
 
+    /// Moves the test ahead of the other members, wherever their order cannot change the score.
+    pub fn put_first(&mut self, test: usize) {
+        let holds = |member: &Member| match member {
+            Member::Test(own, _) => *own == test,
+            Member::Group(group) => group.tests().iter().any(|it| it.0 == test),
+        };
+        let passes_rejection_up = |it: &&Self| {
+            !(it.accepts.if_any || it.accepts.always || it.counts_last_only || it.has_scorer())
+        };
+        // Groups that have a line in the report keep their places.
+        let are_plain = self.groups().iter().all(passes_rejection_up)
+            && self.groups()[1..].iter().all(|it| !it.is_shown);
+        if !(are_plain && matches!(self.combine, Combine::IfAccepted(_))) {
+            return self.subgroups_mut().for_each(|group| group.put_first(test));
+        }
+        let mut members = &mut self.members;
+        while let Some(place) = members.iter().position(holds) {
+            members[..=place].rotate_right(1);
+            let Member::Group(group) = &mut members[0] else { return };
+            members = &mut group.members;
+        }
+    }
+
     /// Full marks, if they are known.
     pub fn out_of(&self) -> Option<f64> {
         let of_member = |member: &Member| match member {

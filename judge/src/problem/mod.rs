@@ -169,6 +169,15 @@ impl Problem {
         Ok(())
     }
 
+    /// Makes the test of this name the first to be played. The score does not change.
+    pub fn play_first(&mut self, name: &str) {
+        let Some(first) = self.tests.iter().position(|test| test.name == name) else { return };
+        self.tests[..=first].rotate_right(1);
+        let moved = |test| Some(if test == first { 0 } else { test + usize::from(test < first) });
+        self.scoring.retain(&(0..self.tests.len()).map(moved).collect::<Vec<_>>());
+        self.scoring.put_first(0);
+    }
+
     /// Gives each test its worth in the first group where it has any.
     pub fn set_worths(&mut self) {
         for (test, worth) in self.scoring.tests() {

@@ -38,7 +38,7 @@ mod toolchain;
 
 pub use builder::{Builder, Job};
 pub use bundle::{Bundle, File, is_passed_over};
-pub use cache::Entry;
+pub use cache::{Entry, lasting_root as cache_folder};
 pub use contents::{is_named_main, read_bytes, without_txt};
 pub use exception::Exception;
 pub use fact::Fact;

@@ -18,7 +18,7 @@ use super::compile::COMPILER_LIMITS;
 use super::key::Key;
 use super::language::Toolchain;
 use super::recipe::Recipe;
-use super::{gcc, inputs};
+use super::{Source, Stubs, gcc, inputs};
 use crate::fault::{Blame, Result};
 use crate::process::{Limits, Spec};
 
@@ -35,6 +35,29 @@ const GO_BUILD: [&str; 7] = ["build", "bufio", "fmt", "os", "sort", "strconv", "
 const GO_CACHE: &str = ".go-cache";
 
 impl Job<'_> {
+    /// Makes now what later builds of a source like this one will use.
+    pub async fn warm_up(&self, source: &Source, stubs: &Stubs) -> Result<()> {
+        let recipe = Recipe::new(source, stubs, self.settings);
+        if source.language.toolchain == Some(Toolchain::Gcc) && self.can_precompile(&recipe) {
+            self.precompiled(&recipe, false).await?;
+        }
+        Ok(())
+    }
+
+    fn can_precompile(&self, recipe: &Recipe) -> bool {
+        let is_harmless =
+            |arg: &OsString| HARMLESS_FLAGS.iter().any(|it| arg.to_string_lossy().starts_with(it));
+        self.settings.build_args.iter().all(is_harmless) && gcc::starts_with_big_header(recipe)
+    }
+
+    async fn precompiled(&self, recipe: &Recipe<'_>, waits: bool) -> Result<Option<Entry>> {
+        let mut header = Recipe::of_files(recipe.language, vec![(HEADER, HEADER_TEXT)]);
+        header.output = format!("{HEADER}.gch");
+        header.flags = self.settings.flags(recipe.language);
+        let maker = self.compiler(&header).await?.expect("GCC is a compiler");
+        self.prebuild(maker, &[(HEADER, HEADER_TEXT)], waits).await
+    }
+
     /// The command for a build in `folder`, changed to use something prebuilt, and that thing.
     pub async fn with_prebuilt(
         &self,
@@ -42,18 +65,10 @@ impl Job<'_> {
         mut command: Spec,
         folder: &Path,
     ) -> Result<Option<(Spec, Entry)>> {
-        let language = recipe.language;
-        let is_harmless =
-            |arg: &OsString| HARMLESS_FLAGS.iter().any(|it| arg.to_string_lossy().starts_with(it));
-        let fits = self.settings.build_args.iter().all(is_harmless);
-        let prebuilt = match language.toolchain {
-            Some(Toolchain::Gcc) if fits && gcc::starts_with_big_header(recipe) => {
-                let mut header = Recipe::of_files(language, vec![(HEADER, HEADER_TEXT)]);
-                header.output = format!("{HEADER}.gch");
-                header.flags = self.settings.flags(language);
-                let maker = self.compiler(&header).await?.expect("GCC is a compiler");
+        let prebuilt = match recipe.language.toolchain {
+            Some(Toolchain::Gcc) if self.can_precompile(recipe) => {
                 // It takes as long as two builds, so it is made only when a second build wants it.
-                let made = self.prebuild(maker, &[(HEADER, HEADER_TEXT)], true).await?;
+                let made = self.precompiled(recipe, true).await?;
                 let is_hidden =
                     |made: &Entry| made.inputs.iter().any(|it| gcc::hides_any(recipe, it));
                 let Some(made) = made.filter(|it| !is_hidden(it)) else { return Ok(None) };

@@ -2,8 +2,10 @@
 //! names it.
 
 mod building;
+mod live;
 mod queries;
 mod saved_input;
+mod watch;
 
 use crate::support::Desk;
 

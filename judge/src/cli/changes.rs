@@ -1,0 +1,124 @@
+//! Waits for the user to save a file. The kernel says when to look, and the files' stamps say whether
+//! anything changed, so it does not matter how an editor saves.
+
+use std::collections::BTreeMap;
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
+
+use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
+use rustix::io::Errno;
+use tokio::net::unix::pipe::Receiver;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::fault::{Blame, Result, refuse};
+use crate::files;
+use crate::program::Stamp;
+
+/// The steps of one save come within this time.
+const ONE_SAVE: Duration = Duration::from_millis(5);
+/// An editor may move a file away before it writes the new one.
+const REPLACEMENT: Duration = Duration::from_millis(200);
+const WATCH: &str = "watch the files";
+
+pub struct Changes {
+    events: OwnedFd,
+    /// The real paths of the judge's own outputs, which must not start another run.
+    outputs: Vec<PathBuf>,
+    /// Each file or folder that is watched, and all in it as it was last seen.
+    seen: Mutex<BTreeMap<PathBuf, Stamps>>,
+}
+
+type Stamps = Vec<(PathBuf, Option<Stamp>)>;
+
+impl Changes {
+    pub fn new(outputs: Vec<PathBuf>) -> Result<Self> {
+        let events =
+            inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).or_internal(WATCH)?;
+        Ok(Self { events, outputs, seen: Mutex::default() })
+    }
+
+    pub fn add<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+        let mut seen = self.seen();
+        for path in paths {
+            if !seen.contains_key(path) {
+                seen.insert(path.to_owned(), self.look(path)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns those of the paths that have changed, once any has.
+    pub async fn next(&self) -> Result<Vec<PathBuf>> {
+        let events = self
+            .events
+            .try_clone()
+            .and_then(Receiver::from_owned_fd_unchecked)
+            .or_internal(WATCH)?;
+        loop {
+            events.readable().await.or_internal(WATCH)?;
+            tokio::time::sleep(ONE_SAVE).await;
+            if self.seen().iter().any(|(path, stamps)| !stamps.is_empty() && !path.exists()) {
+                tokio::time::sleep(REPLACEMENT).await;
+            }
+            while events.try_read(&mut [0; 4096]).is_ok() {}
+            let mut changed = Vec::new();
+            for (path, stamps) in self.seen().iter_mut() {
+                if std::mem::replace(stamps, self.look(path)?) != *stamps {
+                    changed.push(path.clone());
+                }
+            }
+            if !changed.is_empty() {
+                return Ok(changed);
+            }
+        }
+    }
+
+    /// Also starts to listen to every folder in which a change to the path would show.
+    fn look(&self, path: &Path) -> Result<Stamps> {
+        let real = files::resolve(path);
+        for named in [&files::resolve(files::parent(path)), files::parent(&real)] {
+            named.ancestors().find(|it| it.is_dir()).map_or(Ok(()), |it| self.listen(it))?;
+        }
+        let counts = |entry: &DirEntry| {
+            entry.depth() == 0
+                || !(is_litter(entry) || self.outputs.iter().any(|it| it == entry.path()))
+        };
+        let mut stamps = Vec::new();
+        for entry in
+            WalkDir::new(&real).sort_by_file_name().into_iter().filter_entry(counts).flatten()
+        {
+            if entry.file_type().is_dir() {
+                self.listen(entry.path())?;
+            } else {
+                stamps.push((entry.path().to_owned(), Stamp::of(entry.path())));
+            }
+        }
+        Ok(stamps)
+    }
+
+    fn listen(&self, folder: &Path) -> Result<()> {
+        let kinds = WatchFlags::CLOSE_WRITE
+            | WatchFlags::MOVE
+            | WatchFlags::CREATE
+            | WatchFlags::DELETE
+            | WatchFlags::ATTRIB;
+        if inotify::add_watch(&self.events, folder, kinds) == Err(Errno::NOSPC) {
+            refuse!("cannot {WATCH}: there are too many folders (see fs.inotify.max_user_watches)");
+        }
+        Ok(())
+    }
+
+    fn seen(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Stamps>> {
+        self.seen.lock().expect("a panic ends the judge")
+    }
+}
+
+/// What editors and tools write while nobody has saved. A package's `.timelimit` is hidden too.
+fn is_litter(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    (name.starts_with(['.', '#']) && name != ".timelimit")
+        || name.ends_with('~')
+        || name == "__pycache__"
+}

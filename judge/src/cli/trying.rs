@@ -1,0 +1,102 @@
+//! One solution on one problem, from the options to the reports. `run` does this once, or at each save.
+
+use std::path::{Path, PathBuf};
+
+use clap::{ArgMatches, Args};
+use tokio_util::sync::CancellationToken;
+
+use super::console::Console;
+use super::judging::{Judged, Judging};
+use super::repeat::Repeat;
+use super::subject::Subject;
+use super::{outputs, saved_input};
+use crate::cluedo;
+use crate::engine::{Assessment, Engine, Report};
+use crate::fault::Result;
+use crate::output::Wanted;
+use crate::process::pool;
+use crate::program::{Builder, Source};
+use crate::report::{Results, terminal};
+
+#[derive(Args)]
+pub struct Trying {
+    #[command(flatten)]
+    pub subject: Subject,
+    #[command(flatten)]
+    pub judging: Judging,
+    /// Write a test file with the fewest cases that repeat the failure
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    save_failure: Option<PathBuf>,
+    /// Write all that the solution read in the failing test, to repeat it under a debugger
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    save_input: Option<PathBuf>,
+}
+
+/// The problem is built, and the outputs are known to be free.
+pub struct Ready {
+    pub engine: Engine,
+    pub builder: Builder,
+}
+
+impl Trying {
+    fn saved(&self) -> impl Iterator<Item = Wanted<'_>> {
+        let all =
+            [(&self.save_failure, outputs::SAVED_FAILURE), (&self.save_input, saved_input::KIND)];
+        all.into_iter().filter_map(|(path, kind)| Some((path.as_deref()?, kind)))
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = &Path> {
+        let reports = &self.judging.reports;
+        reports.paths().chain(reports.transcript.as_deref()).chain(self.saved().map(|it| it.0))
+    }
+
+    pub fn prepare(&self, matches: &ArgMatches, cancel: &CancellationToken) -> Result<Ready> {
+        let Self { subject, judging, .. } = self;
+        let judged = if subject.file.is_some() { Judged::File } else { Judged::Command };
+        let (engine, builder, mut claims) =
+            judging.prepare(judged, subject.inputs(), self.saved(), matches, cancel)?;
+        judging.reports.claim_transcripts(&mut claims, &engine.problem.test_names())?;
+        judging.reports.transcript.as_deref().map_or(Ok(()), outputs::make_folder)?;
+        Ok(Ready { engine, builder })
+    }
+
+    /// Also returns the solution's source, if it has one that builds.
+    pub fn judge(
+        &self,
+        Ready { engine, builder }: &Ready,
+        matches: &ArgMatches,
+        console: &mut Console,
+        cancel: &CancellationToken,
+    ) -> Result<(Report, Option<Source>)> {
+        let (Self { subject, judging, .. }, mut source) = (self, None);
+        let (name, tests) = (subject.name(), engine.problem.test_names());
+        let assessment = Assessment {
+            keep_going: judging.selection.keep_going,
+            is_alone: true,
+            keeps_tape: self.save_input.is_some(),
+            transcripts: judging.reports.transcript.as_deref(),
+            ..Assessment::new(engine, builder.job(cancel), &name)
+        };
+        let judged = assessment.span().in_scope(|| {
+            let program = subject.build(&assessment)?;
+            let pool = judging.options.pool(judging.verbosity.verbose);
+            let (mut report, tally) =
+                assessment.in_parallel(&program, pool, console.list_tests(&tests))?;
+            if let Some(path) = &self.save_failure {
+                let test = pool::runtime()?
+                    .block_on(cluedo::smallest_failing_test(&tally, &program, cancel))?;
+                outputs::save_failure(path, test.as_ref(), &report, console)?;
+            }
+            if let Some(path) = &self.save_input {
+                saved_input::save(path, &mut report, &program, cancel)?;
+            }
+            source = program.source;
+            Ok(report)
+        });
+        let mut report = judged.or_else(|fault| assessment.report_fault(fault))?;
+        Repeat::as_typed(matches).fill_in(&mut report, subject);
+        console.conclude(&terminal::summary(&report, judging.selection.keep_going));
+        judging.reports.write(Results::Run(&report))?;
+        Ok((report, source))
+    }
+}

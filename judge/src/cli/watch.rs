@@ -1,0 +1,120 @@
+//! `run --watch`: judge again whenever a file is saved.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::thread::{self, Scope};
+
+use clap::ArgMatches;
+use itertools::Itertools;
+use tokio_util::sync::CancellationToken;
+
+use super::changes::Changes;
+use super::console::Console;
+use super::status;
+use super::trying::{Ready, Trying};
+use crate::engine::Assessment;
+use crate::fault::{Blame, Fault, Result};
+use crate::process::pool;
+use crate::program::Builder;
+use crate::report::terminal::{DIM, paint};
+use crate::{files, text};
+
+const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
+
+struct Watch<'a> {
+    trying: &'a Trying,
+    matches: &'a ArgMatches,
+    console: Console,
+    changes: &'a Changes,
+    /// The problem is built again only when one of its own files has changed.
+    ready: Option<Ready>,
+    last_failure: Option<String>,
+    /// Whether what later builds share has been made.
+    is_warm: bool,
+}
+
+/// Returns only when it is cancelled, or cannot go on.
+pub fn watch(
+    trying: &Trying,
+    matches: &ArgMatches,
+    console: Console,
+    cancel: &CancellationToken,
+) -> Result<()> {
+    trying.judging.check(matches)?;
+    let own: Vec<_> =
+        trying.subject.inputs().chain(trying.judging.options.solution_inputs()).collect();
+    let named: Vec<_> = own.iter().copied().chain(trying.judging.problem_inputs()).collect();
+    named.iter().try_for_each(|path| path.metadata().map(drop).or_setup(text::name(path)))?;
+    let changes = &Changes::new(trying.outputs().map(files::resolve).collect())?;
+    changes.add(named.iter().copied())?;
+    let (ready, last_failure, is_warm) = Default::default();
+    let mut watch = Watch { trying, matches, console, changes, ready, last_failure, is_warm };
+    // The threads that it starts end with it, whatever ends it.
+    let cancel = &cancel.child_token();
+    thread::scope(|scope| {
+        let _on_end = cancel.drop_guard_ref();
+        loop {
+            let outdated = cancel.child_token();
+            let on_save = outdated.clone().drop_guard();
+            let saved = scope.spawn(|| {
+                let _on_save = on_save;
+                pool::runtime()?
+                    .block_on(cancel.run_until_cancelled(changes.next()))
+                    .ok_or(Fault::Interrupted)?
+            });
+            match named.iter().find(|path| !path.exists()) {
+                Some(gone) => {
+                    watch.console.say(format!("{} is gone, and is awaited", text::name(gone)))
+                }
+                None => match watch.judge(scope, &outdated, cancel) {
+                    Ok(()) => {
+                        watch.console.detail(paint(DIM, "waiting for a change; Ctrl-C ends this"))
+                    }
+                    Err(fault) if !outdated.is_cancelled() => _ = status::report(fault),
+                    Err(_) => watch.console.progress.finish_and_clear(),
+                },
+            }
+            let changed = saved.join().expect("a panic ends the judge")?;
+            watch.ready.take_if(|_| changed.iter().any(|path| !own.contains(&&**path)));
+            watch.announce(&changed);
+        }
+    })
+}
+
+impl Watch<'_> {
+    fn judge<'scope>(
+        &mut self,
+        scope: &'scope Scope<'scope, '_>,
+        outdated: &CancellationToken,
+        cancel: &'scope CancellationToken,
+    ) -> Result<()> {
+        let ready = match &mut self.ready {
+            Some(ready) => ready,
+            none => none.insert(self.trying.prepare(self.matches, outdated)?),
+        };
+        let parts = ready.engine.sources.iter().flat_map(|source| &source.companions);
+        self.changes.add(parts.filter_map(|part| part.path.as_deref()))?;
+        self.last_failure.iter().for_each(|test| ready.engine.problem.play_first(test));
+        let (report, source) =
+            self.trying.judge(ready, self.matches, &mut self.console, outdated)?;
+        self.last_failure =
+            report.explanation.failure.map(|it| it.test).or(self.last_failure.take());
+        if let Some(source) = source.filter(|it| it.language.is_cpp() && !self.is_warm) {
+            let stubs =
+                Assessment::new(&ready.engine, ready.builder.job(cancel), "").stubs(&source)?;
+            let builder = Builder::new(ready.builder.settings.clone());
+            // No save cancels this, and no build waits for it.
+            scope.spawn(move || {
+                pool::runtime()?.block_on(builder.job(cancel).warm_up(&source, &stubs))
+            });
+            self.is_warm = true;
+        }
+        Ok(())
+    }
+
+    fn announce(&self, changed: &[PathBuf]) {
+        let start = if std::io::stdout().is_terminal() { CLEAR_SCREEN } else { "\n" };
+        let names = changed.iter().map(text::name).join(", ");
+        self.console.detail(format!("{start}{}", paint(DIM, format!("{names} changed"))));
+    }
+}
