@@ -15,7 +15,7 @@ use crate::format;
 use crate::output::{self, Claims};
 use crate::problem::{Problem, Verdict};
 use crate::process::signals;
-use crate::program::Builder;
+use crate::program::{Builder, Settings};
 use crate::report::{json, terminal};
 use crate::units::seconds;
 
@@ -47,7 +47,10 @@ pub fn main(
     require!(!problem.solutions.is_empty(), "the package has no solutions to check");
     options.keep_runs_apart(&mut settings, &problem)?;
     options.adopt_limits(&mut settings, &mut problem);
-    let (pool, programs) = (options.pool(false), jury.builder(&settings, &problem.programs));
+    let (pool, programs) = (
+        options.pool(false),
+        jury.builder(&Settings { sanitize: false, ..settings.clone() }, &problem.programs),
+    );
     let engine = &Engine::with_programs(problem, programs, false, pool, cancel)?;
     let Problem { name, solutions, package, .. } = &engine.problem;
     let read = options.languages.iter().chain(&settings.extras).map(PathBuf::as_path);

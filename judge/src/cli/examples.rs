@@ -24,7 +24,8 @@ Examples:
   cluedo-judge run solution.py --tests bug.in         # ...and play it again
   cluedo-judge run --json - -- pypy3 solution.py      # any command, JSON on stdout
   cluedo-judge run guess.cpp --interactor jury.py     # another problem, by its interactor...
-  cluedo-judge run guess.cpp --problem guess.zip      # ...or by its package";
+  cluedo-judge run guess.cpp --problem guess.zip      # ...or by its package
+  cluedo-judge run guess.cpp --problem guess --watch  # again at each save";
 
 pub const VERIFY_USAGE: &str = "\
 cluedo-judge verify [OPTIONS] <FILE>
@@ -49,7 +50,10 @@ Examples:
 pub const PLAY: &str = "\
 Examples:
   cluedo-judge play
-  cluedo-judge play --jack adaptive    # never solved in fewer than 20";
+  cluedo-judge play --jack adaptive    # never solved in fewer than 20
+  cluedo-judge play --solution guess.cpp                               # you are the judge
+  cluedo-judge play --solution guess.cpp --dialogue 1.interaction      # try a sample
+  cluedo-judge play --interactor jury.py --seeds 7..7                  # you are the solution";
 
 pub const INTERACTOR: &str = "\
 Examples, with the arguments that each host passes:

@@ -12,7 +12,7 @@ use super::problem::ProblemOptions;
 use super::selection::Selection;
 use crate::engine::Engine;
 use crate::fault::{Result, refuse, require};
-use crate::flow::programs::{Role, adopt_host};
+
 use crate::format::test_files;
 use crate::output::{Claims, Wanted};
 use crate::problem::Programs;
@@ -69,14 +69,13 @@ impl Judging {
         let Self { selection, options, reports, verbosity, .. } = self;
         let mut settings = options.settings(judged != Judged::Command, *verbosity)?;
         refuse_sources(&selection.tests, &settings)?;
-        let confined = Settings { sandbox: options.sandbox(true), ..settings.clone() };
+        let confined =
+            Settings { sandbox: options.sandbox(true), sanitize: false, ..settings.clone() };
         let engine = match self.problem.read(&selection.tests, &confined, matches, cancel)? {
             None => selection.cluedo(options)?,
             Some((mut problem, builder)) => {
                 problem.programs.interaction.max_queries = selection.max_queries;
-                options.keep_runs_apart(&mut settings, &problem)?;
-                options.adopt_limits(&mut settings, &mut problem);
-                adopt_host(&mut settings, &problem, Role::Solution);
+                options.adopt(&mut settings, &mut problem)?;
                 selection.only.iter().try_for_each(|prefix| problem.keep_only(prefix))?;
                 Engine::with_programs(
                     problem,

@@ -7,6 +7,7 @@ mod doctor;
 mod examples;
 mod export;
 mod feedback;
+mod foreign;
 mod grade;
 mod gradebook;
 mod interaction;
@@ -60,7 +61,7 @@ enum Command {
     /// Judge the solutions in a problem package, and compare with what it declares
     #[command(after_help = examples::CHECK)]
     Check(check::Arguments),
-    /// Be Jill yourself, at the terminal
+    /// Take one side of a dialogue yourself: of Cluedo, or against any solution or interactor
     #[command(after_help = examples::PLAY)]
     Play(play::Arguments),
     /// Act as the interactor of an online judge
@@ -89,7 +90,7 @@ pub fn main() -> u8 {
         Command::Verify(arguments) => verify::main(arguments, matches),
         Command::Grade(arguments) => grade::main(arguments, matches),
         Command::Check(arguments) => check::main(arguments, matches),
-        Command::Play(arguments) => play::main(arguments),
+        Command::Play(arguments) => play::main(arguments, matches),
         Command::Interactor(arguments) => return interactor::main(arguments),
         Command::Export(arguments) => export::main(arguments),
         Command::Doctor(arguments) => doctor::main(arguments),

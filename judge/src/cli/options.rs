@@ -12,6 +12,7 @@ use super::spelling::{Choice, one_of};
 use crate::cluedo::game::{Dialect, Subtask};
 use crate::fault::{Blame, Result, refuse, require};
 use crate::flag::Flag;
+use crate::flow::programs::{Role, adopt_host};
 use crate::problem::Problem;
 use crate::process::Limits;
 use crate::process::pool::Pool;
@@ -149,6 +150,18 @@ impl ProgramOptions {
 
     pub fn sandbox(&self, confine_by_default: bool) -> Option<Layers> {
         self.sandbox.unwrap_or(confine_by_default).then(Layers::detect)
+    }
+
+    pub fn sanitizes(&self) -> bool {
+        self.sanitize
+    }
+
+    /// Makes the settings those that a solution to this problem gets.
+    pub fn adopt(&self, settings: &mut Settings, problem: &mut Problem) -> Result<()> {
+        self.keep_runs_apart(settings, problem)?;
+        self.adopt_limits(settings, problem);
+        adopt_host(settings, problem, Role::Solution);
+        Ok(())
     }
 
     /// Confines even a command, if the problem is about what a solution can carry across.

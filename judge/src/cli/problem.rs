@@ -188,7 +188,12 @@ impl JuryOptions {
         let own = Settings::new(settings.languages.clone(), limits, settings.sandbox);
         let builder = Builder::new(Settings { is_watched: settings.is_watched, ..own });
         let testlib = self.testlib.clone().or(stated.testlib.clone());
-        ProgramBuilder { builder, testlib, language: self.interactor_lang.clone() }
+        ProgramBuilder {
+            builder,
+            testlib,
+            sanitizes: settings.sanitize,
+            language: self.interactor_lang.clone(),
+        }
     }
 }
 

@@ -9,8 +9,10 @@ mod scorer;
 mod scoring;
 mod setup;
 mod tally;
+mod typed;
 
 pub use assessment::Assessment;
 pub use report::{CheckedSolution, GroupResult, Queries, Report, Score, Student, TestResult};
 pub use setup::Engine;
 pub use tally::Tally;
+pub use typed::Typed;

@@ -235,7 +235,10 @@ fn cms(evidence: &Evidence) -> Ruling {
 
 fn failure(evidence: &Evidence, what: impl std::fmt::Display) -> Ruling {
     let error = (evidence.file)(KATTIS_ERROR).filter(|error| !error.trim().is_empty());
-    let last = last_line(error.as_deref().unwrap_or(evidence.stderr_end));
+    let text = error.as_deref().unwrap_or(evidence.stderr_end);
+    // A sanitizer ends its report with a map of memory.
+    let last =
+        text.lines().find_map(|line| line.strip_prefix("SUMMARY: ")).unwrap_or(last_line(text));
     let separator = if last.is_empty() { "" } else { ": " };
     Ruling::new(Verdict::Je, format!("the {} {what}{separator}{last}", evidence.role))
 }

@@ -6,10 +6,12 @@ pub mod generator;
 pub mod interactive;
 pub mod programs;
 mod room;
+pub mod script;
 mod stubs;
 pub mod tape;
 mod transcript;
 mod trial;
+pub mod typist;
 mod verdict;
 
 pub use explanation::{Candidate, Case, Dialogue, Explanation, Failure, Log, Panel, Row};

@@ -36,6 +36,8 @@ pub struct ProgramBuilder {
     pub testlib: Option<PathBuf>,
     /// The language of the interactor or the tester, if the user named one.
     pub language: Option<String>,
+    /// An interactor in C or C++ is built with the sanitizers, if it can be.
+    pub sanitizes: bool,
 }
 
 impl ProgramBuilder {
@@ -86,6 +88,14 @@ impl ProgramBuilder {
                 true => super::stubs(problem, source, None),
                 false => Ok(Stubs::default()),
             };
+            if self.sanitizes && role == Role::Interactor {
+                let settings = &Settings { sanitize: true, ..settings.clone() };
+                if let Ok(mut program) = (Job { settings, ..job }).build(&submission, &stubs).await
+                {
+                    program.abort_at_findings();
+                    return Ok(program);
+                }
+            }
             job.build(&submission, &stubs).await
         };
         let mut program = built.await.map_err(|fault| match fault {

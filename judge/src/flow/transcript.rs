@@ -22,6 +22,15 @@ pub enum Side {
     Solution,
 }
 
+impl Side {
+    pub fn mark(self) -> &'static str {
+        if self == Self::Referee { "<" } else { ">" }
+    }
+}
+
+/// It is given each line's mark, and its text.
+pub type Screen = Box<dyn FnMut(&str, &str)>;
+
 /// Feeds the live log, and a file if one was asked for.
 #[derive(Default)]
 pub struct Transcript {
@@ -32,6 +41,7 @@ pub struct Transcript {
     pieces: [Vec<u8>; 2],
     /// For a referee within the judge. It gets the lines that are noted whole.
     pub tape: Option<Tape>,
+    pub screen: Option<Screen>,
 }
 
 /// Finished dialogues wait here for their turn to be saved. They share one nameless file, so any
@@ -62,7 +72,7 @@ impl Transcript {
             tape.push(side, line.trim_ascii_end());
             tape.push(side, b"\n");
         }
-        self.write(if side == Side::Referee { "<" } else { ">" }, line);
+        self.write(side.mark(), line);
     }
 
     /// Begins another pass or, with a title, the lines of another process.
@@ -73,6 +83,7 @@ impl Transcript {
 
     fn write(&mut self, mark: &str, line: &[u8]) {
         tracing::trace!(target: "dialogue", "{} {}", mark.trim(), text::printable_lines(line));
+        self.screen.iter_mut().for_each(|show| show(mark, &text::printable_lines(line)));
         if let Some(draft) = &mut self.draft
             && let Err(error) = writeln!(draft, "{mark}{}", text::printable_lines(line))
         {
@@ -82,7 +93,10 @@ impl Transcript {
 
     /// For output that comes in pieces of any size.
     pub fn note_piece(&mut self, side: Side, bytes: &[u8]) {
-        if !self.is_saved() && !tracing::enabled!(target: "dialogue", tracing::Level::TRACE) {
+        if !self.is_saved()
+            && self.screen.is_none()
+            && !tracing::enabled!(target: "dialogue", tracing::Level::TRACE)
+        {
             return;
         }
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {

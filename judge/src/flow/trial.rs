@@ -2,12 +2,14 @@
 //! run within the judge, and one play may decide several groups.
 
 use std::any::Any;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::pin::Pin;
 use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
+use super::typist::Typist;
 use super::{Explanation, Failure, Transcript};
 use crate::fault::Result;
 use crate::problem::{Outcome, Test};
@@ -28,12 +30,22 @@ pub struct Play<'a> {
     pub counts: bool,
     /// Whether a failure is to come with its [`Tape`](super::tape::Tape).
     pub keeps_tape: bool,
+    /// If set, it speaks for the solution, whose program only listens.
+    pub typist: Option<&'a RefCell<dyn Typist>>,
     pub cancel: &'a CancellationToken,
 }
 
 impl<'a> Play<'a> {
     pub fn new(solution: &'a Program, test: &'a Test, cancel: &'a CancellationToken) -> Self {
-        Self { solution, test, time_limit: None, counts: false, keeps_tape: false, cancel }
+        Self {
+            solution,
+            test,
+            time_limit: None,
+            counts: false,
+            keeps_tape: false,
+            typist: None,
+            cancel,
+        }
     }
 }
 

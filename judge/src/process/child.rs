@@ -93,7 +93,10 @@ impl Child {
                 return self.link().leftovers(keep).or_internal(SUPERVISE);
             };
             self.blocking.take_if(|_| program.has_used_stderr());
-            self.party.step(|_, bytes| output.extend_from_slice(bytes)).await?;
+            let looked = self.party.step(|_, bytes| output.extend_from_slice(bytes)).await?;
+            if looked.is_some_and(|(look, _)| self.party.excuses(&look)) {
+                return Ok(true);
+            }
             if let Some(blocking) = &mut self.blocking {
                 blocking.heard(output.len() - before).await;
             }
@@ -102,12 +105,19 @@ impl Child {
         Ok(true)
     }
 
+    /// As `receive`, for a caller who may take any time to reply. It also returns, with no output,
+    /// when the program waits for input. Such a wait counts towards no limit.
+    pub async fn receive_or_turn(&mut self, output: &mut BytesMut) -> Result<bool> {
+        (self.blocking, self.party.is_patient) = (None, true);
+        self.party.hurry();
+        self.receive(output).await
+    }
+
     /// Sends what is queued, gives the program a moment to leave, and then ends it.
     pub async fn dismiss(mut self) -> Result<Ending> {
         self.link().flush().or_internal(SUPERVISE)?;
         self.link().cut();
-        // Nothing more is read, so a program that floods its output is held still.
-        self.link().room = 0;
+        self.link().stop_reading();
         let deadline = Instant::now() + GRACE;
         while self.party.is_running(GUEST) && Instant::now() < deadline {
             self.party.step(|_, _| {}).await?;

@@ -162,6 +162,22 @@ impl Link {
         Ok(())
     }
 
+    /// Carries bytes that the writer never wrote.
+    pub fn inject(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.buffer.extend_from_slice(bytes);
+        self.flush()
+    }
+
+    /// Whether bytes would reach the reader at once.
+    pub fn is_clear(&self) -> bool {
+        self.buffer.is_empty() && self.sink.is_some()
+    }
+
+    /// From now on nothing is read, so the writer is held still once its pipe is full.
+    pub fn stop_reading(&mut self) {
+        self.room = 0;
+    }
+
     /// Shows `heard` some of what a writer that has ended left behind, and says whether there was any.
     pub fn leftovers(&self, heard: impl FnOnce(&[u8])) -> io::Result<bool> {
         pipe::read_leftovers(&self.source, heard)

@@ -37,6 +37,8 @@ pub struct Party {
     pub awaited_nobody: bool,
     /// As the host, the judge has read something since the last look.
     pub(super) judge_has_read: bool,
+    /// As the host, the judge lets its guest wait for input for any time.
+    pub(super) is_patient: bool,
     watch: Watch,
     last_look: Instant,
     next_look: Pin<Box<Sleep>>,
@@ -68,6 +70,7 @@ impl Party {
             awaited_nobody: false,
             // The time before the first look goes on starting the program.
             judge_has_read: true,
+            is_patient: false,
             watch,
             last_look: Instant::now(),
             next_look: Box::pin(sleep(PERIOD)),
@@ -127,7 +130,7 @@ impl Party {
             return Err(Fault::Interrupted);
         }
         let look = self.look();
-        let mut stall = self.watch.observe(&look);
+        let mut stall = if self.excuses(&look) { None } else { self.watch.observe(&look) };
         if let Some(Stall::Guest(guest, idleness)) = &mut stall {
             // When all the guests wait for input, the one to blame is the one that owes a line.
             if idleness.is_reading() && look.seen[HOST + 1..].iter().flatten().all(Seen::waits) {
@@ -139,6 +142,18 @@ impl Party {
         self.next_look.as_mut().reset(self.last_look + self.pause);
         self.pause = PERIOD.min(2 * self.pause);
         Ok(Some((look, stall)))
+    }
+
+    /// Makes the next look come soon, since somebody may be waiting for it.
+    pub fn hurry(&mut self) {
+        self.pause = Duration::from_millis(1);
+        let soon = self.next_look.deadline().min(Instant::now() + self.pause);
+        self.next_look.as_mut().reset(soon);
+    }
+
+    pub(super) fn excuses(&self, look: &Look) -> bool {
+        let reads = |guest: Seen| guest.activity.is_reading() && guest.unread == 0;
+        self.is_patient && !look.host_has_more && look.seen[HOST + 1].is_some_and(reads)
     }
 
     /// Kills whatever is left of a program, and waits until its supervisor has cleaned up.
@@ -182,7 +197,7 @@ impl Party {
     }
 
     /// The running guest whose output the host is reading.
-    fn awaited(&self) -> Option<usize> {
+    pub fn awaited(&self) -> Option<usize> {
         let inputs: Vec<_> = self.links.iter().filter(|link| link.to == HOST).collect();
         let threads = self.running[HOST].as_ref()?.observer.threads();
         let read = threads.iter().filter_map(|thread| inputs.get(thread.wait.input?));

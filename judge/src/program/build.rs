@@ -21,6 +21,17 @@ use crate::text;
 const ASAN: &str =
     "detect_leaks=0:quarantine_size_mb=16:print_legend=0:handle_abort=1:verify_asan_link_order=0";
 
+impl Program {
+    /// Makes a sanitizer's finding a crash, since its usual exit code 1 is an interactor's rejection.
+    /// A failed assertion then ends the program as it would without sanitizers.
+    pub fn abort_at_findings(&mut self) {
+        let options = format!("{ASAN}:handle_abort=0:abort_on_error=1");
+        self.spec
+            .env
+            .extend(["ASAN_OPTIONS", "UBSAN_OPTIONS"].map(|name| (name.into(), (&options).into())));
+    }
+}
+
 impl Job<'_> {
     /// Call before a program is blamed for failing at the start: its runtime may be broken.
     pub async fn check_runtime(&self, program: &Program) -> Result<()> {

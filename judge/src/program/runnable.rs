@@ -17,6 +17,10 @@ pub struct Program {
 }
 
 impl Program {
+    pub fn of(spec: Spec) -> Self {
+        Self { spec, ..Self::default() }
+    }
+
     /// Whether the compiler read a header of this file name when it built the program.
     pub fn has_read(&self, header: &str) -> bool {
         self.built.as_ref().is_some_and(|built| built.has_read(header))

@@ -1,158 +1,135 @@
-//! `play`: a person is Jill.
+//! `play`: a person, or a file, takes one side of a dialogue.
 
-use std::io::{self, BufRead, Read, Write};
+mod as_judge;
+mod as_solution;
+mod jill;
+mod keyboard;
 
-use clap::Args;
-use cluedo_protocol::{MAX_LINE_BYTES, Part, Reply, Request, Theory};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::Status;
+use clap::{ArgMatches, Args};
+
 use super::console::{Console, Verbosity};
-use super::selection::parse_secret;
-use super::spelling::{Choice, one_of};
-use crate::cluedo::game::{
-    CaseLog, JackPolicy, Notepad, Referee, Rng, Rules, Subtask, Test, named,
-};
-use crate::cluedo::guess;
+use super::foreign::Foreign;
+use super::problem::refuse_typed;
+use super::{Status, outputs};
 use crate::fault::{Blame, Result, require};
-use crate::report::terminal::{BAD, BOLD, DIM, GOOD, WARN, paint};
-use crate::text::count;
+use crate::flow::script::Script;
+use crate::flow::{Side, Spool, Transcript};
+use crate::output::Claims;
+use crate::process::signals;
+use crate::units::Bytes;
+use crate::{files, text};
+use keyboard::Keyboard;
 
-const HELP: &str = "\
-State a murderer, a location and a weapon, by number or by name: `2 3 4`, or `scarlet cons rev`.
-Jack names one part that is wrong. 20 theories are always enough. `quit` gives up.";
+const MAX_FILE: Bytes = Bytes::mib(64);
+/// So many lines of a dialogue from a file are shown.
+const SHOWN_LINES: usize = 500;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Which wrong part Jack names; the adaptive Jack keeps the secret open as long as he can
-    #[arg(long, value_parser = one_of(&JACKS), ignore_case = true, default_value = "random")]
-    jack: Opponent,
-    /// The secret [default: drawn from the seed]
-    #[arg(long, value_name = "M,L,W", value_parser = parse_secret)]
-    secret: Option<Test>,
-    /// Play the same game again [default: a new one each time]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    /// Type the judge's side for this solution
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["interactor", "problem", "tester", "tests", "only", "jill"])]
+    solution: Option<PathBuf>,
+    /// Type the lines of this file for you
+    #[arg(long, value_name = "FILE")]
+    replies: Option<PathBuf>,
+    /// Play your side of this .interaction file; a solution must write the other side's lines
+    #[arg(long, value_name = "FILE", conflicts_with = "replies")]
+    dialogue: Option<PathBuf>,
+    /// Write what was played to a .interaction file in this folder
+    #[arg(long, value_name = "DIR")]
+    transcript: Option<PathBuf>,
+    #[command(flatten)]
+    jill: jill::Arguments,
+    #[command(flatten)]
+    foreign: Foreign,
 }
 
-/// `None` is the adaptive Jack.
-type Opponent = Option<JackPolicy>;
+/// Where the lines of the user's side come from.
+enum Lines {
+    Typed(Keyboard),
+    Dialogue(Script),
+}
 
-const JACKS: [Choice<Opponent>; 4] = [
-    ("first", "", Some(JackPolicy::First)),
-    ("last", "", Some(JackPolicy::Last)),
-    ("random", "", Some(JackPolicy::Random)),
-    ("adaptive", "", None),
-];
-
-pub fn main(arguments: Arguments) -> Result<Status> {
-    let console = Console::open(Verbosity::default(), false);
-    let test = deal(arguments)?;
-    let mut referee = Referee::new(&test, Rules::strict(Subtask::EASY.limit));
-    referee.deal();
-    console.say(format!("{HELP}\n\n{}", notepad(Notepad::default())));
-    while !referee.is_satisfied() && referee.case().theories < Subtask::EASY.limit {
-        let Some(theory) = ask(&console, referee.case().theories + 1)? else { break };
-        if let Ok(Some(Reply::Wrong(part))) = referee.answer(Request::Ask(theory)) {
-            console.say(refutation(referee.case(), theory, part));
-        }
+pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
+    let console = Rc::new(Console::open(Verbosity::default(), false));
+    let Arguments { solution, replies, dialogue, transcript: folder, foreign, .. } = &arguments;
+    foreign.problem.check(matches)?;
+    if solution.is_none() && foreign.problem.is_cluedo() {
+        let others: Vec<_> = matches
+            .ids()
+            .map(|id| id.as_str())
+            .filter(|id| !jill::OPTIONS.contains(id) && !id.starts_with(char::is_uppercase))
+            .collect();
+        refuse_typed(matches, &others, "needs --solution, --interactor or --problem")?;
+        return jill::play(arguments.jill, &console);
     }
-
-    let record = referee.finish(None);
-    let (case, target) = (&record.last, Subtask::HARD.limit);
-    let story = story(case.secret);
-    let (style, ending, status) = match case.theories {
-        _ if record.solved == 0 => (BAD, format!("Unsolved. It was {story}."), Status::LostPoints),
-        taken if taken <= target => {
-            (GOOD, format!("Solved in {}: {story}.", count(taken, "theory")), Status::Success)
-        }
-        taken => (
-            WARN,
-            format!("Solved in {taken} theories, where {target} are enough: {story}."),
-            Status::LostPoints,
-        ),
+    let mut lines = match (replies, dialogue) {
+        (_, Some(path)) => Lines::Dialogue(read_script(path)?),
+        (Some(path), _) => Lines::Typed(Keyboard::holding(read(path)?)),
+        _ => Lines::Typed(Keyboard::of_stdin()),
     };
-    console.say(format!(
-        "\n{}\n{}",
-        paint(style, ending),
-        paint(DIM, format!("This game's seed was {}.", test.seed))
-    ));
-    Ok(status)
-}
-
-fn deal(Arguments { jack, secret, seed }: Arguments) -> Result<Test> {
-    let seed = seed.unwrap_or_else(|| {
-        std::time::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros().into()
-    });
-    require!(
-        jack.is_some() || secret.is_none(),
-        "the adaptive Jack has no fixed secret; drop --secret"
-    );
-    let drawn = jack.and(Theory::all().nth(Rng::new(seed).below(Theory::all().count())));
-    let mut test = secret.unwrap_or(Test::new(JackPolicy::Random, seed, [drawn]));
-    (test.seed, test.policy) = (seed, jack.unwrap_or_default());
-    Ok(test)
-}
-
-/// Asks until it gets a theory. `None` if the player leaves.
-fn ask(console: &Console, number: u32) -> Result<Option<Theory>> {
-    loop {
-        let mut prompt = anstream::stdout();
-        let _ = write!(prompt, "{}", paint(BOLD, format!("theory {number}> ")))
-            .and_then(|()| prompt.flush());
-        let mut line = Vec::new();
-        io::stdin()
-            .lock()
-            .take(MAX_LINE_BYTES as u64)
-            .read_until(b'\n', &mut line)
-            .or_setup("cannot read the keyboard")?;
-        let is_whole = line.len() < MAX_LINE_BYTES || line.ends_with(b"\n");
-        require!(is_whole, "a line is longer than {MAX_LINE_BYTES} bytes");
-        match String::from_utf8_lossy(&line).trim().to_lowercase().as_str() {
-            "" if !line.is_empty() => {}
-            "" | "q" | "quit" | "exit" => return Ok(None),
-            "?" | "h" | "help" => console.say(HELP),
-            typed => match guess::parse(typed) {
-                Ok(theory) => return Ok(Some(theory)),
-                Err(cause) => console.say(format!("{cause}; that did not count")),
-            },
-        }
-    }
-}
-
-fn refutation(case: &CaseLog, theory: Theory, part: Part) -> String {
-    let mut text = format!(
-        "{}?\nJack: {}, not {}.\n",
-        story(theory),
-        Reply::Wrong(part),
-        paint(BOLD, named(part, theory.get(part)))
-    );
-    let known = case.notepad(case.theories as usize - 1);
-    for part in known.wasted_parts(theory) {
-        let earlier = case.ruled_out_by(part, theory.get(part)).unwrap_or_default();
-        text += &format!(
-            "{} theory {earlier} had already ruled out {}.\n",
-            paint(WARN, "Wasted:"),
-            named(part, theory.get(part))
+    let cancel = signals::listen()?;
+    let engine = solution
+        .is_none()
+        .then(|| foreign.engine(foreign.options.sanitizes(), matches, cancel))
+        .transpose()?;
+    let engine = engine.map(|it| it.0);
+    let name = engine.as_ref().map_or("play", |it| &it.problem.tests[0].name);
+    let mut transcript = Transcript::default();
+    if let Some(folder) = folder {
+        let package = engine.as_ref().and_then(|it| it.problem.package.as_ref());
+        let mut claims = Claims::new(
+            replies.iter().chain(dialogue).map(PathBuf::as_path),
+            package.map(|it| &*it.place),
         );
+        claims.folder(folder)?;
+        claims.file_in_folder(&Transcript::path(folder, name), Transcript::KIND)?;
+        outputs::make_folder(folder)?;
+        transcript = Transcript::drafted_in(folder).or_setup(text::name(folder))?;
     }
-    format!("{text}\n{}", notepad(case.notepad(usize::MAX)))
+    let own_side = if solution.is_some() { Side::Referee } else { Side::Solution };
+    show_on(&mut transcript, console.clone(), &lines, own_side);
+    let played = match (solution, &engine) {
+        (Some(path), _) => {
+            as_judge::play(path, &foreign.options, &mut lines, &mut transcript, &console, cancel)
+        }
+        (_, Some(engine)) => as_solution::play(engine, lines, &mut transcript, &console, cancel),
+        _ => unreachable!("there is a solution or a problem"),
+    };
+    // What was typed is kept even after Ctrl-C.
+    if let Some((folder, played)) =
+        folder.as_ref().zip(Spool::default().add(transcript).or_setup("the transcript")?)
+    {
+        played.save(&Transcript::path(folder, name))?;
+    }
+    played
 }
 
-fn story(theory: Theory) -> String {
-    let [murderer, location, weapon] = Part::ALL.map(|part| theory.name(part));
-    format!("{murderer}, in the {location}, with the {weapon}")
+fn read(path: &Path) -> Result<String> {
+    File::open(path).and_then(|file| files::read_text(file, MAX_FILE)).or_setup(text::name(path))
 }
 
-fn notepad(known: Notepad) -> String {
-    let mut text =
-        paint(DIM, Part::ALL.map(|part| format!("   {part:19}")).concat().trim_end()) + "\n";
-    for value in 1..=Part::Location.count() {
-        let cell = |part: Part| match part.names().get(usize::from(value) - 1) {
-            Some(name) if known.is_ruled_out(part, value) => paint(DIM, format!(" x {name:19}")),
-            Some(name) => format!("{value:2} {name:19}"),
-            None => " ".repeat(22),
-        };
-        text = text + Part::ALL.map(cell).concat().trim_end() + "\n";
-    }
-    text
+fn read_script(path: &Path) -> Result<Script> {
+    let text = read(path)?;
+    require!(!text.trim().is_empty(), "{} is empty", text::name(path));
+    Script::parse(&text).map_err(|fault| fault.about(text::name(path)))
+}
+
+/// The terminal has already shown what a person typed.
+fn show_on(transcript: &mut Transcript, console: Rc<Console>, lines: &Lines, own_side: Side) {
+    let is_echoed = matches!(lines, Lines::Typed(keyboard) if keyboard.is_person);
+    let (is_from_file, mut count) = (matches!(lines, Lines::Dialogue(_)), 0);
+    transcript.screen = Some(Box::new(move |mark, line| {
+        count += usize::from(is_from_file);
+        let line = if is_from_file { &text::shorten(line.as_bytes()) } else { line };
+        if count == SHOWN_LINES + 1 {
+            console.say("...");
+        } else if count <= SHOWN_LINES && !(is_echoed && mark == own_side.mark()) {
+            console.say(format!("{} {line}", mark.trim_end()).trim_end());
+        }
+    }));
 }

@@ -3,11 +3,13 @@
 mod explain;
 mod jury;
 mod messages;
+mod minutes;
 mod pair;
 mod passes;
 mod recording;
 mod round;
 mod stand_in;
+mod typing;
 mod watch;
 mod wiring;
 
@@ -30,10 +32,11 @@ use crate::process::{QueryCount, Spec};
 use crate::program::{Languages, Program};
 use crate::{archive, text};
 use jury::{Game, Jury};
-use pair::Hearing;
+use minutes::Hearing;
 use recording::Recording;
 use round::Round;
 use stand_in::StandIns;
+pub use typing::listener;
 
 /// How long a failure that was not recorded is tried again, if it does not come back at once.
 const REPLAY_TIME: Duration = Duration::from_secs(2);
@@ -174,7 +177,10 @@ impl Interactive {
     }
 
     /// How the solution is started.
-    fn spec(&self, Play { solution, time_limit, .. }: Play) -> Result<Spec> {
+    fn spec(&self, Play { solution, time_limit, typist, .. }: Play) -> Result<Spec> {
+        if typist.is_some() {
+            return Ok(solution.spec.clone());
+        }
         let mut spec =
             Spec { names_output_first: self.jury.reverses_fifos, ..solution.spec.clone() };
         spec.limits.iter_mut().for_each(|limits| limits.cpu = time_limit.unwrap_or(limits.cpu));
@@ -202,6 +208,7 @@ impl Interactive {
         let is_limited = self.jury.interaction.max_queries.is_some();
         let must_record = is_limited
             || play.keeps_tape
+            || play.typist.is_some()
             || play.solution.spec.is_watched
             || to.is_saved()
             || self.jury.convention == Convention::Cms;
@@ -227,13 +234,13 @@ impl Interactive {
     async fn play_once(
         &self,
         play: Play<'_>,
-        hearing: Hearing,
+        hearing: Hearing<'_>,
         to: &mut Transcript,
     ) -> Result<Game> {
         let Play { test, cancel, .. } = play;
         let mut round = Round::new(&self.jury, test, cancel)?;
         let (max_queries, keeps_tape) = (self.jury.interaction.max_queries, play.keeps_tape);
-        round.hearing = Hearing { max_queries, keeps_tape, ..hearing };
+        round.hearing = Hearing { max_queries, keeps_tape, typist: play.typist, ..hearing };
         let mut game = round.play(&self.spec(play)?, to).await?;
         // A plain interactor has no way to say that the test or its own arguments are at fault.
         let is_unclear = self.jury.convention == Convention::Plain

@@ -5,62 +5,31 @@ use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
 
+use super::minutes::{FIRST, Hearing, Minutes, Seat, title};
 use super::recording::Recording;
 use super::watch::{InteractorWatch, Stopped};
 use super::wiring::{Bearer, Wires, Wiring};
 use crate::fault::{Blame, Result, require};
-use crate::flow::tape::Tape;
-use crate::flow::{Cause, Moment, Side, Transcript, failure_of};
+
+use crate::flow::{Cause, Moment, Transcript, failure_of};
 use crate::problem::interaction::MAX_RUNS;
 use crate::process::watch::{HOST, Look, Stall};
 use crate::process::{
-    Ending, Exceeded, Exit, Launch, Limits, Link, Party, QueryCount, SUPERVISE, Spec, Usage, bridge,
+    Ending, Exceeded, Exit, Launch, Limits, Party, SUPERVISE, Spec, Usage, bridge,
 };
-
-/// The party's number for the solution's first process.
-const FIRST: usize = HOST + 1;
 
 /// A dialogue that becomes long within this time has spent much of it on being recorded.
 const WORTH_REPEATING: Duration = Duration::from_millis(250);
 
-/// What the judge does with a dialogue.
-#[derive(Clone, Copy, Default)]
-pub struct Hearing {
-    /// Whether it passes through the judge.
-    pub records: bool,
-    /// The test is given up if the dialogue soon turns out to be long.
-    pub only_if_short: bool,
-    pub max_queries: Option<u32>,
-    pub keeps_tape: bool,
-}
-
 pub struct Pair<'a> {
     started: Instant,
-    party: Party,
+    pub(super) party: Party,
     solution: &'a Spec,
     is_relayed: bool,
     pub watch: InteractorWatch,
     /// The process whose failure made the judge stop the interactor.
     culprit: Option<usize>,
-    minutes: Minutes<'a>,
-}
-
-/// What the judge keeps for each process.
-struct Seat {
-    /// The place in the party of its link to the interactor. The link back follows it.
-    link: usize,
-    bearer: Bearer,
-    /// A tester stopped listening to it before it was shown its end.
-    is_dismissed: bool,
-    recording: Recording,
-}
-
-struct Minutes<'a> {
-    hearing: Hearing,
-    seats: Vec<Seat>,
-    transcript: &'a mut Transcript,
-    /// The process whose lines the transcript took last.
-    speaker: Option<usize>,
+    pub(super) minutes: Minutes<'a>,
 }
 
 /// What the solution's processes did, taken together.
@@ -79,7 +48,7 @@ impl<'a> Pair<'a> {
         solution: &'a Spec,
         interactor: &Spec,
         wiring: Wiring,
-        hearing: Hearing,
+        hearing: Hearing<'a>,
         transcript: &'a mut Transcript,
         cancel: &CancellationToken,
     ) -> Result<Self> {
@@ -99,7 +68,7 @@ impl<'a> Pair<'a> {
         let idle = |limits: Limits| if bell.is_some() { Duration::ZERO } else { limits.idle };
         let watch = InteractorWatch::new(solution.limits.map(idle));
         party.bell = bell;
-        Ok(Self {
+        let mut pair = Self {
             started: Instant::now(),
             party,
             solution,
@@ -107,7 +76,9 @@ impl<'a> Pair<'a> {
             watch,
             culprit: None,
             minutes,
-        })
+        };
+        pair.let_type(None).await?;
+        Ok(pair)
     }
 
     /// Also returns why the judge stopped it, if it did.
@@ -130,7 +101,8 @@ impl<'a> Pair<'a> {
             self.write_off(Bearer::is_untold).await?;
         }
         let is_running = |party: &Party| guests.clone().any(|guest| party.is_running(guest));
-        while is_accepted && self.culprit.is_none() && is_running(&self.party) {
+        let is_typed = self.minutes.hearing.typist.is_some();
+        while is_accepted && !is_typed && self.culprit.is_none() && is_running(&self.party) {
             self.step().await?;
         }
         for guest in guests.clone() {
@@ -140,6 +112,9 @@ impl<'a> Pair<'a> {
             while self.party.is_running(guest)
                 && link.leftovers(&mut heard).or_internal(SUPERVISE)?
             {}
+            if is_typed {
+                self.dismiss(guest).await?;
+            }
             self.party.stop(guest, None).await?;
             let (seat, links) = (&mut self.minutes.seats[guest - FIRST], &mut self.party.links);
             let mut count = links[seat.link].queries.unwrap_or_default();
@@ -157,12 +132,11 @@ impl<'a> Pair<'a> {
     /// Ends the processes that a tester has killed or left behind. How they exit is then nobody's
     /// concern, but a limit that they passed still counts.
     async fn write_off(&mut self, is_unwanted: fn(&Bearer) -> bool) -> Result<()> {
-        for (seat, guest) in self.minutes.seats.iter_mut().zip(FIRST..) {
-            if is_unwanted(&seat.bearer) {
-                seat.bearer = Bearer::Nobody;
-                if self.party.stop(guest, None).await?.idleness.is_none() {
-                    self.party.endings[guest].exit = Some(Exit::Code(0));
-                }
+        for guest in FIRST..self.party.endings.len() {
+            let bearer = &mut self.minutes.seats[guest - FIRST].bearer;
+            if is_unwanted(bearer) {
+                *bearer = Bearer::Nobody;
+                self.dismiss(guest).await?;
             }
         }
         Ok(())
@@ -254,8 +228,9 @@ impl<'a> Pair<'a> {
         if looked.is_some() && self.party.is_running(HOST) {
             self.write_off(Bearer::is_dead).await?;
         }
-        let stop = looked.and_then(|(look, stall)| self.observe(&look, stall, discarded));
-        self.answer_calls().await.map(|()| stop)
+        let stop = looked.as_ref().and_then(|(look, stall)| self.observe(look, *stall, discarded));
+        self.answer_calls().await?;
+        Ok(stop.or(self.let_type(looked.as_ref().map(|it| &it.0)).await?))
     }
 
     fn observe(&mut self, look: &Look, stall: Option<Stall>, discarded: u64) -> Option<Stopped> {
@@ -302,34 +277,6 @@ impl<'a> Pair<'a> {
         }
         Ok(())
     }
-}
-
-impl Minutes<'_> {
-    /// Returns what is needed to start the process. `link` is the count of the party's links so far.
-    fn seat(&mut self, usual: &Spec, wires: Wires, link: usize) -> (Spec, [OwnedFd; 2], Vec<Link>) {
-        let Wires { mut links, ends, arguments, bearer } = wires;
-        links[0].queries = Some(QueryCount::new(self.hearing.max_queries));
-        let spec = Spec { last_args: arguments, ..usual.clone() };
-        let recording = Recording::new(self.hearing.keeps_tape.then(|| Tape::new(&spec)));
-        self.seats.push(Seat { link, bearer, is_dismissed: false, recording });
-        (spec, ends, links)
-    }
-
-    fn note(&mut self, [writer, reader]: [usize; 2], bytes: &[u8]) {
-        let (side, guest) =
-            if writer == HOST { (Side::Referee, reader) } else { (Side::Solution, writer) };
-        let process = guest - FIRST;
-        if self.speaker.replace(process) != Some(process) {
-            self.transcript.divide(Some(&title(process)));
-        }
-        self.seats[process].recording.push(side, bytes);
-        self.transcript.note_piece(side, bytes);
-    }
-}
-
-/// Processes count from 0, as CMS numbers them.
-fn title(process: usize) -> String {
-    format!("process {process}")
 }
 
 fn launch(spec: &Spec, [stdin, stdout]: [OwnedFd; 2]) -> Launch<'_> {

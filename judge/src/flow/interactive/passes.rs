@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 
 use super::jury::Game;
+use super::minutes::Hearing;
 use super::pair::Pair;
 use super::recording::Recording;
 use super::round::Round;
@@ -13,6 +14,7 @@ use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
 use crate::flow::convention::{KATTIS_NEXT_PASS, TESTLIB_OUTPUT};
 use crate::flow::tape::Tape;
+use crate::flow::typist::REPEATS;
 use crate::flow::{self, Moment, Ruling, Side, Transcript};
 use crate::problem::{Convention, Verdict};
 use crate::process::{Child, Ending, QueryCount, Spec, machine};
@@ -106,8 +108,9 @@ impl Round<'_> {
         };
         let (spec, wiring) = (self.interactor_spec(), wiring.or_internal("make pipes")?);
         let is_recorded = wiring.is_relayed;
+        let hearing = Hearing { earlier_passes: self.pass - 1, ..self.hearing };
         let mut pair =
-            Pair::start(solution, &spec, wiring, self.hearing, transcript, self.cancel).await?;
+            Pair::start(solution, &spec, wiring, hearing, transcript, self.cancel).await?;
 
         let (interactor, stopped) = pair.wait_for_interactor().await?;
         let failed =
@@ -115,6 +118,12 @@ impl Round<'_> {
         let ruling = match stopped {
             None => self.ruling(&interactor)?,
             Some(Stopped::Long) => failed("talks too long to be recorded"),
+            Some(Stopped::Blocked) => {
+                failed("is stuck writing to a solution that has stopped reading")
+            }
+            Some(Stopped::Endless) => failed(&format!(
+                "has no limit on queries: it answered the same line {REPEATS} times"
+            )),
             Some(Stopped::Needless) => Ruling::new(Verdict::Ac, ""),
             Some(Stopped::Flooding) => {
                 failed(&format!("wrote more than {MAX_DISCARDED} that nobody read"))
@@ -149,6 +158,11 @@ impl Round<'_> {
 
     /// The solution runs alone. Kattis's validator then reads its output, and Polygon's checker does.
     async fn play_batch(&self, solution: &Spec, transcript: &mut Transcript) -> Result<Game> {
+        require!(
+            self.hearing.typist.is_none(),
+            "pass {} of this problem has no dialogue",
+            self.pass
+        );
         let input = || File::open(&self.input).or_setup("cannot read the test");
         let output = || self.room.open(TESTLIB_OUTPUT).or_setup("cannot read in TMPDIR");
         let files = [Some(input()?), Some(self.room.create(TESTLIB_OUTPUT)?)];

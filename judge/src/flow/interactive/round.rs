@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::jury::{Game, Jury};
 use super::messages;
-use super::pair::Hearing;
+use super::minutes::Hearing;
 use crate::fault::{Blame, Result};
 use crate::flow::convention::{self, Evidence, STDOUT, TESTLIB_OUTPUT, cms_fifos};
 use crate::flow::room::{CANNOT_WRITE, Room};
@@ -36,7 +36,7 @@ pub struct Round<'a> {
     pub checker: Option<&'a Program>,
     /// If set, the most CPU time and time asleep that the jury's programs get.
     pub patience: Option<Duration>,
-    pub hearing: Hearing,
+    pub hearing: Hearing<'a>,
 }
 
 impl<'a> Round<'a> {
@@ -74,6 +74,9 @@ impl<'a> Round<'a> {
         }
         if let Some((limits, most)) = spec.limits.as_mut().zip(self.patience) {
             (limits.cpu, limits.idle) = (limits.cpu.min(most), limits.idle.min(most));
+        }
+        if let Some((limits, typist)) = spec.limits.as_mut().zip(self.hearing.typist) {
+            typist.borrow().limit(limits);
         }
         Spec { folder: Folder::Lent(self.room.path().into()), ..spec }
     }

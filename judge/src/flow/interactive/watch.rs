@@ -24,6 +24,10 @@ pub enum Stopped {
     Needless,
     /// The dialogue is long, and the test is to be played again without the judge in between.
     Long,
+    /// It is stuck writing to a typist who has stopped reading.
+    Blocked,
+    /// It answers a typist's one line for ever.
+    Endless,
 }
 
 pub struct InteractorWatch {

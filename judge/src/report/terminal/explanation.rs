@@ -6,7 +6,8 @@ use anstyle::Style;
 
 use super::style::{BAD, BOLD, DIM, WARN, pad, paint, shorten, standing, width};
 use crate::engine::Report;
-use crate::flow::{Dialogue, Failure, Panel};
+use crate::flow::{Dialogue, Explanation, Failure, Panel};
+use crate::problem::Verdict;
 use crate::text::regex;
 
 /// The least width of the dialogue, beside which the panel stands.
@@ -17,8 +18,15 @@ const WARNING_LINES: usize = 12;
 
 /// Ends with a newline.
 pub fn explanation(report: &Report) -> String {
-    let (verdict, explanation) = (report.verdict(), &report.explanation);
-    let title = paint(standing(report), format!("{verdict} ({})", verdict.meaning()));
+    let mut text = verdict_explained(report.verdict(), standing(report), &report.explanation);
+    for (label, line) in [("repeat", &report.reproduce), ("debug", &report.debugging)] {
+        text.extend(line.iter().map(|line| indent(&format!("{DIM}{label}:{DIM:#} {line}"))));
+    }
+    text
+}
+
+pub fn verdict_explained(verdict: Verdict, style: Style, explanation: &Explanation) -> String {
+    let title = paint(style, format!("{verdict} ({})", verdict.meaning()));
     let mut text = format!("{title}\n{}", indent(&explanation.headline));
     // The detail of a CE is the compiler's first error, which the list below repeats.
     let detail = explanation.detail.iter().filter(|_| explanation.diagnostics.is_none());
@@ -34,12 +42,7 @@ pub fn explanation(report: &Report) -> String {
     if let Some(hint) = &explanation.hint {
         let _ = writeln!(text, "  {WARN}hint:{WARN:#} {hint}");
     }
-    if let Some(command) = &report.reproduce {
-        let _ = writeln!(text, "  {DIM}repeat:{DIM:#} {command}");
-    }
-    if let Some(advice) = &report.debugging {
-        text += &indent(&format!("{DIM}debug:{DIM:#} {advice}"));
-    }
+
     text
 }
 

@@ -3,6 +3,7 @@
 
 mod building;
 mod live;
+mod play;
 mod queries;
 mod saved_input;
 mod watch;

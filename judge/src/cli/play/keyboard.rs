@@ -1,0 +1,90 @@
+//! The lines that a person types, or that a file or a pipe types for them.
+
+use std::io::{self, IsTerminal, Write};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use tokio_util::bytes::BytesMut;
+
+use crate::fault::{Blame, Result, require};
+use crate::flow::Side;
+use crate::units::Bytes;
+
+const MAX_LINE: Bytes = Bytes::mib(64);
+
+#[derive(Default)]
+pub struct Keyboard {
+    pub is_person: bool,
+    /// How many lines it has given.
+    pub count: usize,
+    unread: BytesMut,
+    has_ended: bool,
+    has_prompted: bool,
+}
+
+pub enum Key {
+    /// With its newline.
+    Line(Vec<u8>),
+    /// Nothing has been typed yet.
+    Pending,
+    End,
+}
+
+impl Keyboard {
+    pub fn of_stdin() -> Self {
+        Self { is_person: io::stdin().is_terminal(), ..Self::default() }
+    }
+
+    pub fn holding(text: String) -> Self {
+        Self {
+            unread: text.replace("\r\n", "\n").replace('\r', "\n").as_bytes().into(),
+            has_ended: true,
+            ..Self::default()
+        }
+    }
+
+    pub fn has_more(&self) -> bool {
+        !self.unread.trim_ascii().is_empty()
+    }
+
+    /// Never waits, so that the caller can go on watching the other side.
+    pub fn next(&mut self, side: Side) -> Result<Key> {
+        if self.is_person && !std::mem::replace(&mut self.has_prompted, true) {
+            let _ = write!(io::stdout(), "{} ", side.mark()).and_then(|()| io::stdout().flush());
+        }
+        let mut searched = 0;
+        let length = loop {
+            if let Some(at) = self.unread[searched..].iter().position(|&byte| byte == b'\n') {
+                break searched + at + 1;
+            }
+            searched = self.unread.len();
+            if self.has_ended {
+                break searched;
+            } else if !self.read()? {
+                return Ok(Key::Pending);
+            }
+        };
+        // A person can type on after Ctrl-D, for the next pass.
+        (self.has_prompted, self.has_ended) = (false, self.has_ended && !self.is_person);
+        if length == 0 {
+            let _ = write!(io::stdout(), "{}", if self.is_person { "\n" } else { "" });
+            return Ok(Key::End);
+        }
+        self.count += 1;
+        let line = self.unread.split_to(length);
+        let line = line.strip_suffix(b"\n").unwrap_or(&line);
+        Ok(Key::Line([line.strip_suffix(b"\r").unwrap_or(line), b"\n"].concat()))
+    }
+
+    /// Says whether anything happened.
+    fn read(&mut self) -> Result<bool> {
+        let (stdin, mut bytes) = (io::stdin(), [0; 1 << 16]);
+        if poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&Timespec::default())) != Ok(1) {
+            return Ok(false);
+        }
+        let length = rustix::io::read(&stdin, &mut bytes).or_setup("cannot read the keyboard")?;
+        self.unread.extend(&bytes[..length]);
+        self.has_ended = length == 0;
+        require!(self.unread.len() as u64 <= MAX_LINE.0, "a line is longer than {MAX_LINE}");
+        Ok(true)
+    }
+}

@@ -1,0 +1,129 @@
+//! A dialogue as an `.interaction` file holds it. No I/O.
+
+use std::fmt;
+
+use super::Side;
+use crate::fault::{Result, refuse, require};
+use crate::problem::interaction::MAX_RUNS;
+use crate::text;
+
+/// The last lines of a solution that does not just exit.
+const ENDS: [(End, &str); 2] = [(End::Repeats, "for ever"), (End::StopsReading, "stops reading")];
+
+/// One for each pass or process, by its number from 0.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Script(pub Vec<Run>);
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Run {
+    pub lines: Vec<Line>,
+    pub end: End,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Line {
+    pub side: Side,
+    pub text: String,
+    /// Its place in the file, from 1.
+    pub number: usize,
+}
+
+/// What the solution does after its last line.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum End {
+    #[default]
+    Exits,
+    Repeats,
+    StopsReading,
+}
+
+impl Script {
+    pub fn parse(text: &str) -> Result<Self> {
+        let (mut runs, mut current) = (vec![Run::default()], 0);
+        let lines = text
+            .lines()
+            .flat_map(|line| line.split_terminator('\r').chain(line.is_empty().then_some("")));
+        for (line, number) in lines.map(str::trim_start).zip(1..).filter(|it| !it.0.is_empty()) {
+            if let Some(title) =
+                line.strip_prefix("---").map(|it| it.trim_matches(['-', ' ']).to_lowercase())
+            {
+                let process = title.strip_prefix("process ").and_then(|it| it.parse().ok());
+                match ENDS.iter().find(|end| end.1 == title) {
+                    Some(&(end, _)) => runs[current].end = end,
+                    None => current = process.unwrap_or(runs.len()),
+                }
+                require!(
+                    current < MAX_RUNS,
+                    "line {number}: a test has at most {MAX_RUNS} passes or processes"
+                );
+                runs.resize(runs.len().max(current + 1), Run::default());
+                continue;
+            }
+            let (side, text) = match line.split_at_checked(1) {
+                Some(("<", text)) => (Side::Referee, text.into()),
+                Some((">", text)) => (Side::Solution, text.into()),
+                _ => refuse!(
+                    "line {number} is {}, and must start with `<` for the judge or `>` for the solution",
+                    text::quote(line.as_bytes())
+                ),
+            };
+            runs[current].lines.push(Line { side, text, number });
+        }
+        // Many people put a space after each mark.
+        if runs
+            .iter()
+            .flat_map(|run| &run.lines)
+            .all(|it| it.text.is_empty() || it.text.starts_with(' '))
+        {
+            let lines = runs.iter_mut().flat_map(|run| &mut run.lines);
+            lines.for_each(|line| drop(line.text.drain(..line.text.len().min(1))));
+        }
+        Ok(Self(runs))
+    }
+}
+
+impl Run {
+    pub fn of(&self, side: Side) -> impl Iterator<Item = &Line> + Clone {
+        self.lines.iter().filter(move |line| line.side == side)
+    }
+}
+
+impl fmt::Display for Script {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (number, run) in self.0.iter().enumerate() {
+            if number > 0 {
+                writeln!(f, "---")?;
+            }
+            for Line { side, text, .. } in &run.lines {
+                writeln!(f, "{} {text}", side.mark())?;
+            }
+            ENDS.iter()
+                .filter(|end| end.0 == run.end)
+                .try_for_each(|end| writeln!(f, "--- {}", end.1))?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tidied(text: &str) -> String {
+        Script::parse(text).map_or_else(|fault| fault.to_string(), |script| script.to_string())
+    }
+
+    #[test]
+    fn a_dialogue_means_the_same_however_it_was_typed() {
+        let clean = "< 5\n> ? 1\n> \n--- for ever\n---\n< 6\n";
+        assert_eq!(tidied(clean), clean);
+        assert_eq!(tidied("\r\n<5\r\n  >? 1\r>\r\n\r\n--- For Ever\n----- pass 2\n<6"), clean);
+        assert_eq!(tidied("--- process 1\n<6\n--- process 0\n<5\n>? 1\n>\n--- for ever"), clean);
+    }
+
+    #[test]
+    fn a_line_without_a_mark_is_named() {
+        assert!(tidied("<5\n\n? 1\n").starts_with("line 3 is `? 1`, and must start with"));
+        assert!(tidied("--- process 99999999").contains("at most 64"));
+    }
+}
