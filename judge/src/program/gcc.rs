@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Language;
 use super::recipe::Recipe;
+use crate::process::Spec;
 use crate::text::regex;
 
 /// From this version on, GCC refuses C that earlier ones only warned of.
@@ -85,4 +86,15 @@ pub fn hides_any(recipe: &Recipe, headers: &[PathBuf]) -> bool {
 
 fn is_in_library(recipe: &Recipe, name: &Path) -> bool {
     recipe.libraries.iter().any(|folder| folder.join(name).is_file())
+}
+
+/// The flag for a linker that takes a third of the time over C++, if the compiler has it. Its errors
+/// are worded differently, so a link that fails with it must be repeated without it.
+pub fn quick_linker(compiler: &Spec) -> Option<OsString> {
+    let is_plain = compiler
+        .args
+        .iter()
+        .all(|arg| !regex!("^-(fsanitize|fuse-ld|static|Wl)").is_match(&arg.to_string_lossy()));
+    let is_there = is_system(compiler.program.as_ref()) && Path::new("/usr/bin/ld.gold").exists();
+    (is_plain && is_there).then(|| "-fuse-ld=gold".into())
 }

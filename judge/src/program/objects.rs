@@ -8,6 +8,7 @@ use object::{Object as _, ObjectSymbol};
 
 use super::builder::{Job, first_that_builds};
 use super::cache::Entry;
+use super::gcc;
 use super::recipe::Recipe;
 use super::{Interface, Style, Symbols, diagnostics, inputs, tokens};
 use crate::fault::{Blame, Fault, Result};
@@ -162,7 +163,12 @@ impl Job<'_> {
         {
             linker.args.insert(first, "-xnone".into());
         }
-        let ending = self.run_compiler(&linker, entry).await?;
+        let mut quick = linker.clone();
+        quick.args.extend(gcc::quick_linker(&linker).filter(|_| recipe.language.is_cpp()));
+        let mut ending = self.run_compiler(&quick, entry).await?;
+        if quick.args != linker.args && !ending.is_clean() {
+            ending = self.run_compiler(&linker, entry).await?;
+        }
         let output = diagnostics::check(&ending, &recipe.alias);
         entry.notes.output += &output.map_err(|fault| broken.clone().unwrap_or(fault))?;
         link.units.iter().for_each(|name| drop(fs::remove_file(folder.join(name))));

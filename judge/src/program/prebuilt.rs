@@ -21,12 +21,17 @@ use super::recipe::Recipe;
 use super::{Source, Stubs, gcc, inputs};
 use crate::fault::{Blame, Result};
 use crate::process::{Limits, Spec};
+use crate::text::regex;
 
 const LIMITS: Limits = Limits { cpu: Duration::from_secs(120), ..COMPILER_LIMITS };
 
 const HEADER: &str = "precompiled.h";
 const HEADER_TEXT: &[u8] = include_bytes!("../../assets/precompiled.h");
 
+/// These two headers cost every build a third of its time, even when precompiled. A source that has
+/// none of their names cannot tell that they are left out.
+const LEFT_OUT: &[u8] = b"#define _GLIBCXX_FILESYSTEM 1\n#define _GLIBCXX_FUTURE 1\n";
+const THEIR_NAMES: &str = "(?i)filesystem|future|promise|async|launch|packaged_task";
 /// Flags of the user's that mean the same to a header as to a source.
 const HARMLESS_FLAGS: [&str; 3] = ["-std=", "-O", "-D"];
 
@@ -51,11 +56,15 @@ impl Job<'_> {
     }
 
     async fn precompiled(&self, recipe: &Recipe<'_>, waits: bool) -> Result<Option<Entry>> {
-        let mut header = Recipe::of_files(recipe.language, vec![(HEADER, HEADER_TEXT)]);
+        let names_them =
+            |file: &&[u8]| regex!(THEIR_NAMES).is_match(&String::from_utf8_lossy(file));
+        let is_whole = !recipe.libraries.is_empty() || recipe.files.values().any(names_them);
+        let text = &*[if is_whole { b"" } else { LEFT_OUT }, HEADER_TEXT].concat();
+        let mut header = Recipe::of_files(recipe.language, vec![(HEADER, text)]);
         header.output = format!("{HEADER}.gch");
         header.flags = self.settings.flags(recipe.language);
         let maker = self.compiler(&header).await?.expect("GCC is a compiler");
-        self.prebuild(maker, &[(HEADER, HEADER_TEXT)], waits).await
+        self.prebuild(maker, &[(HEADER, text)], waits).await
     }
 
     /// The command for a build in `folder`, changed to use something prebuilt, and that thing.
@@ -74,6 +83,7 @@ impl Job<'_> {
                 let Some(made) = made.filter(|it| !is_hidden(it)) else { return Ok(None) };
                 let header = made.files().join(HEADER).into();
                 command.args.splice(..0, ["-fpch-deps".into(), "-include".into(), header]);
+                command.args.extend(gcc::quick_linker(&command));
                 made
             }
             Some(Toolchain::Go) => {

@@ -220,4 +220,8 @@ fn the_precompiled_header_changes_no_verdict_and_no_diagnostic() {
     let defined =
         format!("#define NDEBUG\n#include <bits/stdc++.h>\nint x = (assert(0), 0);\n{SOLVE}");
     assert_eq!(judge("c.cpp", &defined).0, "AC");
+    // The header that leaves out `<future>` must not let this name through.
+    let clash =
+        format!("#include <bits/stdc++.h>\nusing namespace std;\nint launch, x = launch;\n{SOLVE}");
+    assert_eq!(judge("d.cpp", &clash).0, "CE");
 }
