@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures the figures of docs/performance.md. Arguments pick parts: run scale idle build package tester check grade verify.
+# Measures the figures of docs/performance.md. Arguments pick parts, by the headings of that page.
 # With BASELINE=COMMIT, the judge of that commit is timed beside this one.
 # Needs gcc, g++, go, python3 with venv, pypy3, javac, kotlinc, node and micromamba. Use an otherwise idle machine.
 # shellcheck source=scripts/common.sh
@@ -22,6 +22,7 @@ BT_PASSES_GUESS=$(dirname "$BT_GUESS")/interactivemultipass
 VERIFYPROBLEM=$(host_tool problemtools)/verifyproblem
 VERIFYPROBLEM_GUESS=$(source_archive problemtools 1.20260907)/examples/guess
 JDK_21=$(conda_tool openjdk=21)
-export BT BT_GUESS BT_PASSES_GUESS VERIFYPROBLEM VERIFYPROBLEM_GUESS JDK_21
+OJ=$(host_tool online-judge-tools)/oj
+export OJ BT BT_GUESS BT_PASSES_GUESS VERIFYPROBLEM VERIFYPROBLEM_GUESS JDK_21
 cd "$work"
 TMPDIR=$work XDG_CACHE_HOME=$work/cache python3 -B "$root/scripts/bench/main.py" "$@"

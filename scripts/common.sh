@@ -47,7 +47,8 @@ pip_unpack() {
 
 # Installs a host's tool in an environment of its own, and prints the folder of its commands.
 host_tool() {
-    local -A versions=([problemtools]=1.20260907 [bapctools]=2026.10.0 [dmoj]=4.1.0 [pisek]=2.2.2 [p2d]=0.4.0)
+    local -A versions=([problemtools]=1.20260907 [bapctools]=2026.10.0 [dmoj]=4.1.0 [pisek]=2.2.2 [p2d]=0.4.0
+        [online-judge-tools]=11.5.1)
     local home=$target/host-tools/$1-${versions[$1]}
     install_once "$home" pip_install "$home" "$1==${versions[$1]}" && echo "$home/bin"
 }

@@ -8,11 +8,13 @@ from builds import build
 from cluedo import run, scale, verify
 from deadlocks import idle
 from grading import grade
+from loop import stress, watch
 from measure import shell
 from problems import check, package, passes, tester
 
 HERE = Path(__file__).parent
-PARTS = {part.__name__: part for part in [run, scale, idle, build, package, tester, passes, check, grade, verify]}
+ALL = [run, scale, idle, build, watch, package, stress, tester, passes, check, grade, verify]
+PARTS = {part.__name__: part for part in ALL}
 
 
 def main(wanted: list[str]) -> None:

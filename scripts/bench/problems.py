@@ -40,9 +40,12 @@ def package() -> None:
 def tester() -> None:
     """A testing tool in Python and a solution in C, on one test of 20,000 exchanges and one core"""
     shell("gcc -O2 -o echo bench/echo.c && echo 20000 >exchanges.in")
+    # A version manager's shim would add its own start to one side.
+    path = f"PATH={Path(sys.executable).parent}:$PATH"
+    ours = "cluedo-judge run echo --tester 'bench/tool.py {solution}' --tests exchanges.in --jobs 1"
     commands = {
-        "the tool alone": f"taskset -c 0 {sys.executable} bench/tool.py ./echo <exchanges.in",
-        "--tester": "cluedo-judge run echo --tester 'bench/tool.py {solution}' --tests exchanges.in --jobs 1",
+        "the tool alone": f"{path} taskset -c 0 python3 bench/tool.py ./echo <exchanges.in",
+        "--tester": f"{path} {ours}",
     }
     compare(commands, rounds=21)
 
