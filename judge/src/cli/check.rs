@@ -9,7 +9,7 @@ use super::options::ProgramOptions;
 use super::problem::{self, JuryOptions};
 use super::{Status, outputs};
 use crate::engine::check::Checking;
-use crate::engine::{CheckedSolution, Engine};
+use crate::engine::{CheckedSolution, Engine, validation};
 use crate::fault::{Result, require};
 use crate::format;
 use crate::output::{self, Claims};
@@ -47,10 +47,9 @@ pub fn main(
     require!(!problem.solutions.is_empty(), "the package has no solutions to check");
     options.keep_runs_apart(&mut settings, &problem)?;
     options.adopt_limits(&mut settings, &mut problem);
-    let (pool, programs) = (
-        options.pool(false),
-        jury.builder(&Settings { sanitize: false, ..settings.clone() }, &problem.programs),
-    );
+    let own = Settings { sanitize: false, ..settings.clone() };
+    let (pool, programs) = (options.pool(false), jury.builder(&own, &problem.programs));
+    let for_validators = jury.builder(&own, &problem.programs);
     let engine = &Engine::with_programs(problem, programs, false, pool, cancel)?;
     let Problem { name, solutions, package, .. } = &engine.problem;
     let read = options.languages.iter().chain(&settings.extras).map(PathBuf::as_path);
@@ -58,6 +57,7 @@ pub fn main(
     outputs::refuse_to_replace_marks(json.as_deref())?;
     claims.files(json.as_deref().map(|path| (path, json::KIND)))?;
 
+    let validated = validation::validate(&engine.problem, &for_validators, pool, cancel)?;
     let builder = Builder::new(settings);
     let checking = Checking { engine, job: builder.job(cancel), pool };
     console.show_progress(solutions.len() as u64, "{pos}/{len} solutions");
@@ -69,15 +69,19 @@ pub fn main(
             seconds(limit)
         )
     });
-    console.conclude(&(note.unwrap_or_default() + &terminal::checked(&checked)));
+    console.conclude(&(note.unwrap_or_default() + &terminal::checked(&checked, &validated)));
     json.iter().try_for_each(|path| {
-        json::KIND.write(path, |out| json::write_check(name, &checked, out))
+        json::KIND.write(path, |out| json::write_check(name, &checked, &validated, out))
     })?;
 
     let is_failure = |it: &CheckedSolution| {
         it.agrees != Some(true)
             && it.judged.as_ref().is_ok_and(|report| report.verdict() == Verdict::Je)
     };
+    // An invalid test may be why the interactor failed.
+    if validated.iter().any(validation::Validated::has_rejected) {
+        return Ok(Status::LostPoints);
+    }
     if checked.iter().any(is_failure) {
         return Ok(Status::JudgeFailed);
     }

@@ -25,7 +25,7 @@ pub struct Checking<'a> {
     pub pool: Pool,
 }
 
-type Built<'a> = (&'a Declared, Result<Program>);
+type Built<'a> = (&'a Declared, &'a Result<Program>);
 
 impl Checking<'_> {
     /// Each solution's result, and the time limit if it was worked out. Calls `progress` for each result.
@@ -49,7 +49,7 @@ impl Checking<'_> {
         let built = self.pool.map(problem.solutions.iter(), cancel, build)?;
         let sets_limit = |rule: &Rule| rule.bounds_time && rule.scope.is_none() && limits.is_some();
         let (timed, rest) =
-            problem.solutions.iter().zip(built).partition(|it| it.0.rules.iter().any(sets_limit));
+            problem.solutions.iter().zip(&built).partition(|it| it.0.rules.iter().any(sets_limit));
         let judge_all = |built: Vec<Built>, is_timed| {
             let judge = async |built: &Built, cancel: &CancellationToken| {
                 self.judge(built, is_timed, cancel).await.inspect(|_| progress())
@@ -71,6 +71,19 @@ impl Checking<'_> {
             limit = pool::runtime()?.block_on(limits.work_out(problem, &**flow, &times, cancel))?;
         }
         checked.extend(judge_all(rest, false)?);
+        // Only now is the limit known of the solutions that set it.
+        for (solution, built) in problem.solutions.iter().zip(&built) {
+            let limit = self
+                .engine
+                .limits
+                .as_ref()
+                .zip(built.as_ref().ok())
+                .and_then(|(limits, it)| limits.time(problem, it));
+            checked
+                .iter_mut()
+                .filter(|it| it.path == solution.name)
+                .for_each(|it| it.time_limit = limit);
+        }
         Ok((checked, limit))
     }
 
@@ -122,7 +135,13 @@ impl Checking<'_> {
                 _ => *obeys,
             });
         let expected = (!rules.is_empty()).then(|| label.clone());
-        Ok(CheckedSolution { path: name.clone(), expected, judged: judged.map(|it| it.0), agrees })
+        Ok(CheckedSolution {
+            path: name.clone(),
+            expected,
+            judged: judged.map(|it| it.0),
+            agrees,
+            time_limit: None,
+        })
     }
 
     /// Also says whether the solution obeys its rules.

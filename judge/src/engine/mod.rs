@@ -10,6 +10,7 @@ mod scoring;
 mod setup;
 mod tally;
 mod typed;
+pub mod validation;
 
 pub use assessment::Assessment;
 pub use report::{CheckedSolution, GroupResult, Queries, Report, Score, Student, TestResult};

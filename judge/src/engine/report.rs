@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::flow::Explanation;
 use crate::problem::{Coverage, Verdict, family};
@@ -60,6 +61,7 @@ pub struct CheckedSolution {
     pub judged: Result<Report, String>,
     /// `None` if nothing is expected of it, or it was not judged.
     pub agrees: Option<bool>,
+    pub time_limit: Option<Duration>,
 }
 
 pub struct Score {
@@ -136,6 +138,10 @@ impl Report {
     /// Its name on a scoreboard.
     pub fn label(&self) -> String {
         self.student.as_ref().map_or_else(|| self.path.clone(), Student::label)
+    }
+
+    pub fn slowest_test(&self) -> Option<&TestResult> {
+        self.tests.iter().max_by_key(|test| test.usage.cpu)
     }
 
     /// The most that any one test used.

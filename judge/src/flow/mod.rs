@@ -12,6 +12,7 @@ pub mod tape;
 mod transcript;
 mod trial;
 pub mod typist;
+pub mod validation;
 mod verdict;
 
 pub use explanation::{Candidate, Case, Dialogue, Explanation, Failure, Log, Panel, Row};

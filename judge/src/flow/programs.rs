@@ -21,6 +21,8 @@ pub enum Role {
     Tester,
     #[error("generator")]
     Generator,
+    #[error("validator")]
+    Validator,
     #[error("checker")]
     Checker,
     #[error("grader")]

@@ -10,6 +10,8 @@ use walkdir::WalkDir;
 
 use crate::fault::{Blame, Fault, Result, refuse, require};
 use crate::problem::Package;
+use crate::problem::validator::Validator;
+use crate::program::imports;
 use crate::units::Bytes;
 use crate::{archive, files, text};
 
@@ -161,6 +163,17 @@ impl Folder {
             entries.map(|entry| entry.file_name()).filter(|own| !is_passed_over(own)).collect();
         names.sort();
         Ok(names.into_iter().map(|own| name.join(own)).collect())
+    }
+
+    /// The input validators in these folders, for a format whose validators only `host` can call.
+    pub fn validators_of(&self, host: &str, places: &[&str]) -> Vec<Validator> {
+        let is_one = |path: &PathBuf| {
+            text::name(path).to_lowercase().contains("valida")
+                && !imports::is_header(path)
+                && path.extension().is_some_and(|it| it != "exe")
+        };
+        let found = places.iter().flat_map(|place| self.list(place)).flatten().filter(is_one);
+        found.map(|path| Validator::of_host(text::name(path), host)).collect()
     }
 
     /// A program reads the files beside it without asking us, so every link is checked at once.

@@ -99,6 +99,7 @@ fn read(folder: &Folder) -> Result<Problem> {
     problem.memory_limit = stated.memory_limit.map(|it| it.0);
     problem.decimals = Some(stated.score_precision.map_or(2, |it| it.0 as u8).into());
     problem.building.dialect = cms::DIALECT;
+    problem.validators = folder.validators_of("`tps gen`", &["validator"]);
     let subtasks = add_tests(folder, &mut problem)?;
     add_solutions(folder, &subtasks, &mut problem)?;
     Ok(problem)

@@ -7,6 +7,7 @@ pub mod group;
 pub mod interaction;
 mod outcome;
 pub mod publication;
+pub mod validator;
 
 pub use outcome::{Award, Outcome, Verdict, family};
 
@@ -48,6 +49,7 @@ pub struct Problem {
     /// How the format works out a time limit that the package does not state.
     pub time_rule: Option<TimeRule>,
     pub solutions: Vec<Declared>,
+    pub validators: Vec<validator::Validator>,
     pub package: Option<Package>,
     /// Only a problem that is being exported has one.
     pub publication: Option<publication::Publication>,
@@ -206,7 +208,7 @@ impl Test {
         rule.scope.as_ref().is_none_or(|scope| self.names().any(|name| covers(scope, name)))
     }
 
-    fn names(&self) -> impl Iterator<Item = &String> {
+    pub fn names(&self) -> impl Iterator<Item = &String> {
         [&self.name].into_iter().chain(&self.aliases)
     }
 }

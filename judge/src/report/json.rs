@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::results::{Format, Results};
 use crate::class::LeftOut;
+use crate::engine::validation::Validated;
 use crate::engine::{CheckedSolution, GroupResult, Report, Student, TestResult};
 use crate::output::{self, Kind};
 use crate::program::Style;
@@ -84,21 +85,39 @@ pub fn write_verification(
 pub fn write_check(
     problem: &str,
     solutions: &[CheckedSolution],
+    validated: &[Validated],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let solution = |CheckedSolution { path, expected, judged, agrees }: &CheckedSolution| {
-        let report = judged.as_ref().ok();
+    let solution =
+        |CheckedSolution { path, expected, judged, agrees, time_limit }: &CheckedSolution| {
+            let slowest = judged.as_ref().ok().and_then(Report::slowest_test);
+            let report = judged.as_ref().ok();
+            json!({
+                "path": path,
+                "expected": expected,
+                "verdict": report.map(|report| report.verdict().to_string()),
+                "score": report.map(|report| number(report.score.points)),
+                "agrees": agrees,
+                "message": judged.as_ref().map_or_else(Clone::clone, |it| it.explanation.message()),
+                "slowest_test": slowest.map(|test| &test.name),
+                "cpu_ms": slowest.map(|test| test.usage.cpu.as_millis()),
+                "time_limit_ms": time_limit.map(|limit| limit.as_millis()),
+            })
+        };
+    let solutions: Value = solutions.iter().map(solution).collect();
+    let validator = |Validated { name, rejected }: &Validated| {
+        let test = |(test, reason): &(String, String)| json!({ "test": test, "message": reason });
         json!({
-            "path": path,
-            "expected": expected,
-            "verdict": report.map(|report| report.verdict().to_string()),
-            "score": report.map(|report| number(report.score.points)),
-            "agrees": agrees,
-            "message": judged.as_ref().map_or_else(Clone::clone, |it| it.explanation.message()),
+            "path": name,
+            "rejected": rejected.as_ref().ok().map(|tests| tests.iter().map(test).collect::<Value>()),
+            "not_run": rejected.as_ref().err(),
         })
     };
-    let solutions: Value = solutions.iter().map(solution).collect();
-    print(&json!({ "schema": SCHEMA, "problem": problem, "solutions": solutions }), out)
+    let validators: Value = validated.iter().map(validator).collect();
+    print(
+        &json!({ "schema": SCHEMA, "problem": problem, "solutions": solutions, "validators": validators }),
+        out,
+    )
 }
 
 fn print(value: &Value, out: &mut dyn Write) -> io::Result<()> {

@@ -38,6 +38,7 @@ pub fn read(folder: &Folder) -> Result<Problem> {
     problem.memory_limit = stated.memory_limit.or(stated.memlimit).map(|it| it.0);
     problem.programs.interaction.processes = stated.num_processes.map_or(1, |it| it.0);
     problem.building.dialect = DIALECT;
+    problem.validators = folder.validators_of("the task's own tool", &["gen"]);
     problem.additions.sets = stubs(folder, SOLUTIONS, STUB, &task)?;
     let uses_fifos = file == TASK && !problem.additions.sets.is_empty();
     let usual = if uses_fifos { UserIo::FifoIo } else { UserIo::StdIo };

@@ -41,6 +41,7 @@ fn describe(folder: &Folder, data: &Path, name: String, stated: ConfigYaml) -> R
     let interactor = folder.program(data.join(&source.file))?;
     let mut problem = Problem::new(name, Convention::Hydro, interactor.clone());
     add_subtasks(folder, data, &stated, &mut problem)?;
+    problem.validators = folder.validators_of("Hydro", &[&text::name(data)]);
 
     let (building, lang) = (&mut problem.building, source.lang.unwrap_or_default());
     building.dialect = Some("hydro");

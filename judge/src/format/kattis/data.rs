@@ -42,10 +42,13 @@ impl<'a> Data<'a> {
     /// Reads a file of settings, with the problem's constants filled in, and with what it inherits.
     /// The values are for the files that inherit from it in turn.
     pub fn settings<T: DeserializeOwned>(&self, file: &Path, parent: &Value) -> Result<(T, Value)> {
-        let (text, name) = (self.folder.read_settings(file)?, text::name(file));
-        let text = String::from_utf8_lossy(&self.constants.apply(text.as_bytes())).into_owned();
-        let values = settings::inherit(settings::values(&text, &name)?, parent);
-        Ok((settings::convert(&values, &name, HARMLESS_FOR_TESTS)?, values))
+        let values = settings::inherit(self.values(file)?, parent);
+        Ok((settings::convert(&values, &text::name(file), HARMLESS_FOR_TESTS)?, values))
+    }
+
+    pub fn values(&self, file: &Path) -> Result<Value> {
+        let text = self.constants.apply(self.folder.read_settings(file)?.as_bytes());
+        settings::values(&String::from_utf8_lossy(&text), &text::name(file))
     }
 
     /// The tests and the folders in `path`, in the order of their names.

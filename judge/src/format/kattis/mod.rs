@@ -7,6 +7,7 @@ mod legacy_groups;
 mod read;
 mod settings;
 mod submissions;
+mod validators;
 mod write;
 
 use super::host::{Format, Host};

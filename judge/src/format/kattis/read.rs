@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::data::{Data, list};
 use super::settings::*;
-use super::{domjudge, groups, legacy_groups, submissions};
+use super::{domjudge, groups, legacy_groups, submissions, validators};
 use crate::fault::{Result, refuse, require};
 use crate::flag::Flag;
 use crate::format::folder::Folder;
@@ -89,6 +89,7 @@ pub fn read(folder: &Folder) -> Result<Problem> {
     let judges_whole = version == Version::Legacy
         || (has_legacy_groups && (has("scoring") || !folder.has(submissions::FILE)));
     problem.solutions = submissions::read(&data, version, judges_whole, &mut problem.building)?;
+    problem.validators = validators::read(&data);
     (problem.tests, problem.scoring) = (data.tests, scoring);
     problem.additions.sets = includes(folder, version)?;
 

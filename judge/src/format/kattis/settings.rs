@@ -14,6 +14,7 @@ pub const TIME_LIMIT: &str = ".timelimit";
 pub const DOMJUDGE_INI: &str = "domjudge-problem.ini";
 pub const LEGACY_VALIDATORS: &str = "output_validators";
 pub const VALIDATOR: &str = "output_validator";
+pub const INPUT_VALIDATORS: &str = "input_validators";
 pub const INCLUDE: &str = "include";
 pub const SUBMISSIONS: &str = "submissions";
 pub const ACCEPTED: &str = "accepted";

@@ -92,7 +92,7 @@ fn add_statement(export: &Export, tree: &mut Tree, folder: &str) {
 fn common(export: &Export, tree: &mut Tree, interactor: &str) -> Result<ProblemYaml> {
     let Export { problem, publication, .. } = export;
     tree.copy_into(interactor, [export.interactor])?;
-    tree.copy_into("input_validators/validator", [&publication.validator])?;
+    tree.copy_into(&format!("{INPUT_VALIDATORS}/validator"), [&publication.validator])?;
     tree.copy_into("attachments", &publication.attachments)?;
     tree.add(format!("{SAMPLE}/1.interaction"), &*publication.interaction);
     if let Some(sample) = export.tests().find(|test| test.is_sample) {

@@ -15,6 +15,7 @@ use crate::problem::building::{Build, Building};
 use crate::problem::declared::{ANY, Declared, Rule, ScoreRule};
 use crate::problem::group::{Group, Member, Worth};
 use crate::problem::interaction::Interaction;
+use crate::problem::validator::{Command, Validator};
 use crate::problem::{Convention, Problem};
 use crate::program::imports;
 use crate::text;
@@ -72,6 +73,18 @@ fn describe(folder: &Folder, root: Node) -> Result<Problem> {
     }
     add_testsets(folder, judging, &generators, &mut problem)?;
     problem.additions.sets = resources(folder, root)?;
+    for validator in all(root, "assets/validators/validator") {
+        let command = source(validator).map(|program| Command {
+            program,
+            accepts: 0,
+            wants_unix_lines: true,
+            calls: validator_calls(judging),
+        });
+        let name = text::name(values(validator, "source", "path").concat());
+        problem
+            .validators
+            .push(Validator { name, command: command.map_err(|fault| fault.to_string()) });
+    }
 
     for solution in all(root, "assets/solutions/solution") {
         let (tag, name) = (
@@ -105,6 +118,22 @@ fn describe(folder: &Folder, root: Node) -> Result<Problem> {
         );
     }
     Ok(Problem { building, ..problem })
+}
+
+/// Polygon tells a validator each test's testset and group.
+fn validator_calls(judging: Node) -> Vec<(usize, Vec<String>)> {
+    let tests = all(judging, "testset")
+        .into_iter()
+        .flat_map(|set| all(set, "tests/test").into_iter().map(move |test| (set, test)));
+    let arguments = |(set, test): (Node, Node)| {
+        let given = [("--testset", set.attribute("name")), ("--group", test.attribute("group"))];
+        given
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.into(), value?.into()]))
+            .flatten()
+            .collect()
+    };
+    tests.map(arguments).enumerate().collect()
 }
 
 /// A problem that is run twice has a dialogue in its second run only if it says so.

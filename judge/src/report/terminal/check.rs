@@ -2,14 +2,24 @@
 
 use super::style::{BAD, BOLD, DIM, GOOD, WARN, pad, paint, shown_if, width};
 use crate::engine::CheckedSolution;
+use crate::engine::validation::Validated;
 use crate::problem::Verdict;
 use crate::text::count;
+use crate::units::seconds;
+
+const SLOWEST: &str = "slowest test";
+const LISTED_TESTS: usize = 10;
 
 /// The last line has the totals.
-pub fn checked(solutions: &[CheckedSolution]) -> String {
+pub fn checked(solutions: &[CheckedSolution], validated: &[Validated]) -> String {
     let column = solutions.iter().map(|solution| width(&solution.path)).max().unwrap_or_default();
-    let mut text = paint(DIM, format!("{:column$}  verdict        score  expected\n", "solution"));
-    for CheckedSolution { path, expected, judged, agrees } in solutions {
+    let times = solutions.iter().map(|it| width(&slowest(it))).fold(SLOWEST.len(), usize::max);
+    let heading =
+        format!("{:column$}  verdict        score  {SLOWEST:times$}  expected\n", "solution");
+    let mut text = validated.iter().map(validator).collect::<String>()
+        + shown_if(!validated.is_empty(), "\n")
+        + &paint(DIM, heading);
+    for solution @ CheckedSolution { path, expected, judged, agrees, .. } in solutions {
         let result = match judged {
             Ok(report) => {
                 let style = agrees.map_or(DIM, |agrees| if agrees { GOOD } else { BAD });
@@ -20,7 +30,10 @@ pub fn checked(solutions: &[CheckedSolution]) -> String {
                     !agrees.unwrap_or(report.verdict() != Verdict::Je),
                     format!(", but {}", report.explanation.message()),
                 );
-                format!("{verdict}  {score:>11}  {expected}{but}")
+                format!(
+                    "{verdict}  {score:>11}  {}  {expected}{but}",
+                    pad(&slowest(solution), times)
+                )
             }
             Err(reason) => {
                 format!("{WARN}not built:{WARN:#} {}", reason.lines().next().unwrap_or_default())
@@ -34,7 +47,43 @@ pub fn checked(solutions: &[CheckedSolution]) -> String {
     let unbuilt = among(|it| it.judged.is_err());
     let undeclared = solutions.len() - counted - unbuilt;
     let built = count(counted, "solution");
+    let objecting = validated.iter().filter(|it| it.has_rejected()).count();
+    let not_run = validated.iter().filter(|it| it.rejected.is_err()).count();
     let left_out = shown_if(unbuilt > 0, format!("; {unbuilt} not built"))
-        + &shown_if(undeclared > 0, format!("; {undeclared} with nothing declared"));
+        + &shown_if(undeclared > 0, format!("; {undeclared} with nothing declared"))
+        + &shown_if(
+            objecting > 0,
+            format!("; tests rejected by {}", count(objecting, "validator")),
+        )
+        + &shown_if(not_run > 0, format!("; {} not run", count(not_run, "validator")));
     format!("{text}\n{BOLD}{agreeing} of {built} as the package declares{left_out}{BOLD:#}")
+}
+
+/// Such as `0.12 s of 1 s, secret/3`.
+fn slowest(solution: &CheckedSolution) -> String {
+    let Some(test) = solution.judged.as_ref().ok().and_then(|it| it.slowest_test()) else {
+        return String::new();
+    };
+    let limit = solution.time_limit.map(|limit| format!(" of {}", seconds(limit)));
+    format!("{:.2} s{}, {}", test.usage.cpu.as_secs_f64(), limit.unwrap_or_default(), test.name)
+}
+
+fn validator(Validated { name, rejected }: &Validated) -> String {
+    match rejected {
+        Ok(tests) if tests.is_empty() => format!("{name} {}\n", paint(GOOD, "accepts every test")),
+        Ok(tests) => {
+            let listed =
+                tests.iter().take(LISTED_TESTS).map(|(test, why)| format!("  {test}: {why}\n"));
+            format!(
+                "{name} {}\n{}",
+                paint(BAD, format!("rejects {}", count(tests.len(), "test"))),
+                listed.collect::<String>()
+            )
+        }
+        Err(reason) => format!(
+            "{name} {} {}\n",
+            paint(WARN, "was not run:"),
+            reason.lines().next().unwrap_or_default()
+        ),
+    }
 }

@@ -7,6 +7,7 @@ mod dmoj;
 mod hydro;
 mod limits;
 mod scores;
+mod validators;
 
 use crate::support::Desk;
 
