@@ -57,6 +57,16 @@ impl Fault {
         Self::Setup(format!("cannot {action}: the machine is out of {lacking}"))
     }
 
+    /// For a solution that must build, and whose failure to do so is no verdict.
+    pub fn with_diagnostics(self) -> Self {
+        match self {
+            Self::Solution(error) => {
+                Self::Setup(format!("{}\n{}", error.message, error.diagnostics.unwrap_or_default()))
+            }
+            other => other,
+        }
+    }
+
     /// Says which file a fault of the set-up is about.
     pub fn about(self, subject: impl Display) -> Self {
         match self {

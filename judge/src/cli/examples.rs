@@ -55,6 +55,11 @@ Examples:
   cluedo-judge play --solution guess.cpp --dialogue 1.interaction      # try a sample
   cluedo-judge play --interactor jury.py --seeds 7..7                  # you are the solution";
 
+pub const PROBE: &str = "\
+Examples:
+  cluedo-judge probe guess.cpp --interactor jury.py
+  cluedo-judge probe guess.cpp --problem guess.zip --only secret/";
+
 pub const INTERACTOR: &str = "\
 Examples, with the arguments that each host passes:
   cluedo-judge interactor kattis test.in test.ans feedback/

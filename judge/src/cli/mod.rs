@@ -18,6 +18,7 @@ mod man;
 mod options;
 mod outputs;
 mod play;
+mod probe;
 mod problem;
 mod repeat;
 mod run;
@@ -64,6 +65,9 @@ enum Command {
     /// Take one side of a dialogue yourself: of Cluedo, or against any solution or interactor
     #[command(after_help = examples::PLAY)]
     Play(play::Arguments),
+    /// Test an interactor, by playing a right solution's dialogue with one thing wrong
+    #[command(after_help = examples::PROBE)]
+    Probe(probe::Arguments),
     /// Act as the interactor of an online judge
     #[command(after_help = examples::INTERACTOR)]
     Interactor(interactor::Arguments),
@@ -91,6 +95,7 @@ pub fn main() -> u8 {
         Command::Grade(arguments) => grade::main(arguments, matches),
         Command::Check(arguments) => check::main(arguments, matches),
         Command::Play(arguments) => play::main(arguments, matches),
+        Command::Probe(arguments) => probe::main(arguments, matches),
         Command::Interactor(arguments) => return interactor::main(arguments),
         Command::Export(arguments) => export::main(arguments),
         Command::Doctor(arguments) => doctor::main(arguments),

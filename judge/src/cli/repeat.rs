@@ -55,12 +55,7 @@ impl Repeat {
     /// Puts the command in a report that has something to repeat.
     pub fn fill_in(&self, report: &mut Report, subject: &Subject) {
         let test = match &report.explanation.failure {
-            Some(failure) => match &failure.origin {
-                Origin::Suite => option("only", [&failure.test]),
-                Origin::Seed(seed) => option("seeds", [format!("{seed}..{seed}")]),
-                Origin::File(path) => option("tests", [path]),
-                Origin::Cases(cases) => option("secret", cases),
-            },
+            Some(failure) => choosing(&failure.test, &failure.origin),
             None if report.tests.is_empty() => Vec::new(),
             None => return,
         };
@@ -76,8 +71,26 @@ impl Repeat {
             Some(path) => (vec![path.into()], Vec::new()),
             None => (Vec::new(), [&["--".into()], &subject.command[..]].concat()),
         };
+        self.spell(subcommand, before, [last, after].concat())
+    }
+
+    pub fn without_subject(&self, subcommand: &str, last: Vec<OsString>) -> String {
+        self.spell(subcommand, Vec::new(), last)
+    }
+
+    fn spell(&self, subcommand: &str, before: Vec<OsString>, after: Vec<OsString>) -> String {
         let judge = vec![std::env::args_os().next().unwrap_or_default(), subcommand.into()];
-        text::command([judge, before, self.0.clone(), last, after].concat())
+        text::command([judge, before, self.0.clone(), after].concat())
+    }
+}
+
+/// The options that choose one test.
+pub fn choosing(name: &str, origin: &Origin) -> Vec<OsString> {
+    match origin {
+        Origin::Suite => option("only", [name]),
+        Origin::Seed(seed) => option("seeds", [format!("{seed}..{seed}")]),
+        Origin::File(path) => option("tests", [path]),
+        Origin::Cases(cases) => option("secret", cases),
     }
 }
 

@@ -4,6 +4,7 @@
 mod assessment;
 pub mod check;
 mod limits;
+pub mod probe;
 mod report;
 mod scorer;
 mod scoring;

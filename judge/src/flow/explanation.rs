@@ -9,7 +9,7 @@ use crate::text;
 const LOG_LINES: usize = 15;
 const LOG_COLUMNS: usize = 200;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Explanation {
     /// What happened, and where.
     pub headline: String,
@@ -26,6 +26,7 @@ pub struct Explanation {
 }
 
 /// The test that decided the verdict.
+#[derive(Clone)]
 pub struct Failure {
     pub test: String,
     pub origin: Origin,
@@ -38,6 +39,7 @@ pub struct Failure {
     pub tape: Option<Tape>,
 }
 
+#[derive(Clone)]
 pub struct Case {
     /// Its place in the test, counted from 1.
     pub number: usize,
@@ -45,7 +47,7 @@ pub struct Case {
     pub secret_in_words: String,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Dialogue {
     pub headings: [&'static str; 2],
     pub rows: Vec<Row>,
@@ -63,11 +65,13 @@ pub struct Row {
 }
 
 /// Lists of candidates, beside the dialogue.
+#[derive(Clone)]
 pub struct Panel {
     pub title: String,
     pub lists: Vec<(String, Vec<Candidate>)>,
 }
 
+#[derive(Clone)]
 pub struct Candidate {
     pub name: &'static str,
     /// The number of the dialogue's row that ruled it out.
@@ -76,6 +80,7 @@ pub struct Candidate {
 }
 
 /// What a program printed outside the dialogue.
+#[derive(Clone)]
 pub struct Log {
     pub label: String,
     pub text: String,

@@ -29,7 +29,7 @@ pub struct Line {
 }
 
 /// What the solution does after its last line.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum End {
     #[default]
     Exits,

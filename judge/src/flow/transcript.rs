@@ -93,10 +93,7 @@ impl Transcript {
 
     /// For output that comes in pieces of any size.
     pub fn note_piece(&mut self, side: Side, bytes: &[u8]) {
-        if !self.is_saved()
-            && self.screen.is_none()
-            && !tracing::enabled!(target: "dialogue", tracing::Level::TRACE)
-        {
+        if !self.is_saved() && !tracing::enabled!(target: "dialogue", tracing::Level::TRACE) {
             return;
         }
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
@@ -122,7 +119,7 @@ impl Transcript {
     }
 
     pub fn is_saved(&self) -> bool {
-        self.draft.is_some()
+        self.draft.is_some() || self.screen.is_some()
     }
 }
 

@@ -224,10 +224,11 @@ impl Link {
     /// From now on, whatever is written is read and dropped.
     pub(super) fn reader_ended(&mut self) -> io::Result<()> {
         self.left_unread = Some(self.carried_unread());
+        self.room = 1;
         self.cut();
         if self.source.is_none() && !self.is_writer_gone {
             let pipe = self.reader_end.as_ref().map(OwnedFd::try_clone).transpose()?;
-            (self.source, self.room) = (pipe.map(Receiver::from_owned_fd).transpose()?, 1);
+            self.source = pipe.map(Receiver::from_owned_fd).transpose()?;
         }
         Ok(())
     }

@@ -78,6 +78,14 @@ impl Job<'_> {
         Ok(self.derive(question, Some(place), fill).await?.notes.output)
     }
 
+    /// The path of a file with these contents, which stays in the cache.
+    pub async fn keep(&self, name: &str, contents: &[u8]) -> Result<PathBuf> {
+        let entry = self
+            .cache
+            .get(Some(Key::of((name, contents))), async |it| it.write([(name, contents)]));
+        Ok(entry.await?.files().join(name))
+    }
+
     /// What `fill` makes from the files at `place`. Without a place, it is made anew each time.
     pub async fn derive(
         &self,

@@ -38,6 +38,7 @@ mod released;
 mod reports;
 mod resources;
 mod sandbox;
+mod setting;
 mod several_files;
 mod students;
 mod support;

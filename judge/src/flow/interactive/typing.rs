@@ -1,5 +1,7 @@
 //! Lets a [`Typist`] speak for the processes of a [`Pair`], whose programs only listen.
 
+use std::time::Duration;
+
 use super::minutes::FIRST;
 use super::pair::Pair;
 use super::watch::Stopped;
@@ -8,6 +10,8 @@ use crate::flow::typist::Move;
 use crate::process::deadlock::Activity;
 use crate::process::watch::{HOST, Look};
 use crate::process::{Exit, Folder, SUPERVISE, Spec};
+
+const FLOOD_BYTES: usize = 16 << 10;
 
 /// The program that stands in the solution's place. It keeps its output open, and has no limits.
 pub fn listener() -> Spec {
@@ -32,6 +36,12 @@ impl Pair<'_> {
             self.minutes.transcript.flush_pieces();
         }
         while let Some(guest) = guests.find(|&guest| self.party.is_running(guest)) {
+            if self.party.links[self.minutes.seats[guest - FIRST].link].carried_unread()
+                > FLOOD_BYTES
+            {
+                // The replies pile up meanwhile. Waking for each would make a flood four times as slow.
+                std::thread::sleep(Duration::from_millis(1));
+            }
             let (link, run) = (self.minutes.seats[guest - FIRST].link, self.minutes.run(guest));
             if host.is_some_and(|it| it.activity.is_writing())
                 && self.minutes.seats[guest - FIRST].is_deaf

@@ -112,7 +112,7 @@ fn side_by_side(left: &[(Style, String)], right: &[String]) -> String {
     (0..left.len().max(right.len())).map(line).collect()
 }
 
-fn indent(text: &str) -> String {
+pub(super) fn indent(text: &str) -> String {
     text.lines()
         .map(|line| if line.is_empty() { "\n".to_owned() } else { format!("  {line}\n") })
         .collect()

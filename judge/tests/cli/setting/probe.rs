@@ -1,0 +1,165 @@
+//! `probe`.
+
+use super::*;
+
+/// Each is the edits that plant a fault, and words of its report.
+type Planted<'a> = (&'a [(&'a str, &'a str)], &'a str);
+
+fn finds(name: &str, source: &str, planted: &[Planted]) {
+    let Some(desk) = desk() else { return };
+    for (edits, words) in planted {
+        desk.write(name, edited(source, edits));
+        let ran = desk.judge(&format!("probe s.sh --interactor {name} --convention plain"));
+        ran.exits(1).says(words);
+        // A hang or a flood takes seconds, and has been repeated once already.
+        if !["CPU time", "hung", "no limit"].iter().any(|slow| words.contains(slow)) {
+            let repeat =
+                ran.stdout.lines().find_map(|line| line.strip_prefix("  repeat: ")).unwrap();
+            desk.shell(repeat).exits(3).says("JE (judge error)");
+        }
+    }
+}
+
+#[test]
+fn crashes_in_python_are_found() {
+    finds(
+        "i.py",
+        PYTHON,
+        &[
+            (&[("range", "")], "a number just over a bound: `? 1 65` in line 2"),
+            (&[("count", "")], "a token too few: `?` in line 2"),
+            (
+                &[(
+                    "count",
+                    r#"if len(numbers) != {"?": 2, "!": 1}[words[0]]: reject("malformed")"#,
+                )],
+                "KeyError",
+            ),
+            (
+                &[(
+                    "words",
+                    "if any(2.0 ** int(word) < 1 for word in words[1:]): reject('negative')",
+                )],
+                "OverflowError",
+            ),
+            (
+                &[("words", "if any(N % int(word) < 0 for word in words[1:]): reject('negative')")],
+                "ZeroDivisionError",
+            ),
+            (&[("reject", "print(why * 50000); sys.exit(why)")], "is stuck writing"),
+        ],
+    );
+}
+
+#[test]
+fn crashes_in_cpp_are_found() {
+    finds(
+        "i.cpp",
+        CPP,
+        &[
+            (&[("range", "")], "out of bounds"),
+            (
+                &[(
+                    "range",
+                    r#"int twice = 2 * value; if (value < 1 || twice > 2 * N) reject("out of range");"#,
+                )],
+                "signed integer overflow",
+            ),
+            (
+                &[("end", r#"if (scanf("%s", mark) != 1) reject("no answer");"#)],
+                "stack-buffer-overflow",
+            ),
+            (&[("range", r#"if (N / value < 1) reject("out of range");"#)], "division by zero"),
+            (
+                &[("reject", "for (int i = 0; i < 50000; i++) puts(why); exit(1);")],
+                "is stuck writing",
+            ),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
+fn hangs_in_python_are_found() {
+    finds(
+        "i.py",
+        PYTHON,
+        &[
+            (&[("end", "")], "of CPU time"),
+            (&[("end", "if not line: __import__('time').sleep(1000)")], "hung for"),
+            (&[("limit", "")], "has no limit on queries"),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
+fn hangs_in_cpp_are_found() {
+    finds(
+        "i.cpp",
+        CPP,
+        &[
+            (&[("end", r#"while (scanf("%7s", mark) != 1) {}"#)], "of CPU time"),
+            (&[("end", r#"if (scanf("%7s", mark) != 1) pause();"#)], "hung for"),
+            (&[("limit", "")], "has no limit on queries"),
+        ],
+    );
+}
+
+#[test]
+fn a_sound_interactor_is_clean_under_every_convention() {
+    let Some(desk) = desk() else { return };
+    let from_file = r#"int secret = 1; fscanf(fopen(argv[1], "r"), "%d", &secret); secret += 7;"#;
+    let of_cms = r#"int secret = 1; scanf("%d", &secret); secret += 7; freopen(argv[2], "w", stdout); freopen(argv[1], "r", stdin);"#;
+    let score = |share| format!(r#"dprintf(99, "{share}"), exit(0);"#);
+    for (convention, secret, reject, accept) in [
+        (
+            "plain",
+            "int secret = atoi(argv[1]) + 7;".to_owned(),
+            "exit(5);".to_owned(),
+            String::new(),
+        ),
+        ("testlib", from_file.into(), "exit(2);".into(), String::new()),
+        ("kattis", from_file.into(), "exit(43);".into(), "return 42;".into()),
+        ("cms", format!("dup2(1, 99); {of_cms}"), score(0), score(1)),
+    ] {
+        let source = edited(CPP, &[("secret", &secret), ("reject", &reject)]);
+        desk.write("i.cpp", format!("{}{accept}}}", source.strip_suffix("}\n").unwrap()));
+        let words = format!("probe s.sh --interactor i.cpp --convention {convention}");
+        let ran = desk.judge(&words);
+        ran.exits(0).says("No crash or hang").says("more after the end: `! 8` in line 19");
+        assert_eq!(ran.stdout, desk.judge(&format!("{words} --jobs 1")).stdout);
+    }
+    desk.write("i.py", PYTHON);
+    desk.judge("probe s.sh --interactor i.py").exits(0);
+}
+
+#[test]
+fn a_later_pass_is_probed_and_a_wrong_solution_is_refused() {
+    let Some(desk) = desk() else { return };
+    desk.write(
+        "i.sh",
+        r#"echo 1; read -r said; [[ $said == 1 ]] && exit; (($2 == 1)) && exit 1; kill -SEGV $$"#,
+    );
+    desk.write("one.sh", "echo 1");
+    let ran = desk.judge("probe one.sh --interactor i.sh --passes 2");
+    ran.exits(1)
+        .says("Fault 1: pass 2: the interactor died of SIGSEGV")
+        .says("in line 2 of run 2")
+        .says("1 fault in");
+    desk.judge("probe s.sh --interactor i.sh --passes 2")
+        .exits(2)
+        .says("this one gets WA in test seed-1");
+    desk.judge("probe s.sh").exits(2).says("--interactor or --problem");
+}
+
+#[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
+fn our_own_exports_are_clean() {
+    let Some(desk) = desk() else { return };
+    desk.write("right.c", crate::support::starter("solution.c"));
+    for host in ["kattis", "icpc", "domjudge", "dmoj", "cms", "hydro"] {
+        desk.judge(&format!("export {host} --output {host}")).exits(0);
+        desk.judge(&format!("probe right.c --problem {host}")).exits(0);
+    }
+}
