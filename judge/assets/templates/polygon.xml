@@ -45,7 +45,7 @@
       <executable><source path="files/{{ name }}" type="cpp.g++17"/></executable>
       {%- endfor %}
       <executable><source path="files/{{ interactor }}" type="cpp.g++17"/></executable>
-      <executable><source path="files/{{ self::text::file_name(export.publication.validator.as_path()) }}" type="cpp.g++17"/></executable>
+      <executable><source path="files/{{ validator }}" type="cpp.g++17"/></executable>
     </executables>
   </files>
   <assets>
@@ -54,7 +54,7 @@
     {%- endfor %}
     <interactor><source path="files/{{ interactor }}" type="cpp.g++17"/></interactor>
     <validators>
-      <validator><source path="files/{{ self::text::file_name(export.publication.validator.as_path()) }}" type="cpp.g++17"/></validator>
+      <validator><source path="files/{{ validator }}" type="cpp.g++17"/></validator>
     </validators>
     <solutions>
       {%- for solution in export.problem.solutions %}

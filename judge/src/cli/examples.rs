@@ -70,7 +70,8 @@ pub const EXPORT: &str = "\
 Examples:
   cluedo-judge export kattis --output cluedo
   cluedo-judge export domjudge --output cluedo.zip --time-limit 2s --statement cluedo.sv.pdf
-  cluedo-judge export cms --output cluedo --style function";
+  cluedo-judge export cms --output cluedo --style function
+  cluedo-judge export icpc --output guess --interactor jury.py --name Guess --statement guess.md --solution guess.cpp";
 
 pub const MAN: &str = "\
 Examples:

@@ -5,18 +5,20 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{ArgMatches, Args};
 
 use super::Status;
 use super::console::{Console, Verbosity};
 use super::options::DEFAULT_LIMITS;
+use super::problem::refuse_typed;
+use super::publish::{self, Own, Shared};
 use super::selection::parse_subtask;
 use super::spelling::{Choice, one_of};
 use crate::cluedo::export::{self, Options};
 use crate::cluedo::game::Subtask;
 use crate::fault::{Blame, Fault, Result, require};
 use crate::format::{self, Host, Tree};
-use crate::process::signals;
+use crate::process::{Limits, signals};
 use crate::program::Style;
 use crate::units::{Bytes, parse_duration};
 use crate::{files, text};
@@ -63,13 +65,17 @@ pub struct Arguments {
     /// Replace an earlier export; files that it did not write, or that were changed, are never replaced
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    own: Own,
 }
 
-pub fn main(arguments: Arguments) -> Result<Status> {
+pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
     let output = &arguments.output;
     let console = Console::open(Verbosity::default(), false);
     format::check_destination(output, arguments.force)?;
-    for input in arguments.tests.iter().chain(&arguments.statement) {
+    arguments.own.problem.check(matches)?;
+    let named = arguments.tests.iter().chain(&arguments.statement).map(PathBuf::as_path);
+    for input in named.chain(arguments.own.inputs()) {
         let is_inside = files::resolve(input).starts_with(files::resolve(output));
         require!(
             !is_inside,
@@ -79,7 +85,12 @@ pub fn main(arguments: Arguments) -> Result<Status> {
     }
     // A signal waits until the package is whole, or not begun.
     let cancel = signals::listen()?;
-    let tree = package(&arguments);
+    let tree = if arguments.own.problem.is_cluedo() {
+        refuse_typed(matches, &publish::OPTIONS, "needs --interactor")?;
+        package(&arguments)
+    } else {
+        arguments.own.package(&shared(&arguments), matches, &console, cancel)
+    };
     if cancel.is_cancelled() {
         return Err(Fault::Interrupted);
     }
@@ -99,6 +110,20 @@ pub fn main(arguments: Arguments) -> Result<Status> {
         console.say(format!("note: {warning}"));
     }
     Ok(Status::Success)
+}
+
+fn shared(arguments: &Arguments) -> Shared<'_> {
+    let Arguments { host, time_limit, memory_limit, ref tests, ref statement, .. } = *arguments;
+    let (cpu, memory) =
+        (time_limit.unwrap_or(DEFAULT_LIMITS.cpu), memory_limit.unwrap_or(DEFAULT_LIMITS.memory));
+    let limits = Limits { cpu, memory, ..DEFAULT_LIMITS };
+    Shared {
+        host,
+        tests,
+        statement: statement.as_deref(),
+        limits,
+        is_time_limit_chosen: time_limit.is_some(),
+    }
 }
 
 fn package(arguments: &Arguments) -> Result<Tree> {

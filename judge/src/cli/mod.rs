@@ -20,6 +20,7 @@ mod outputs;
 mod play;
 mod probe;
 mod problem;
+mod publish;
 mod repeat;
 mod run;
 mod saved_input;
@@ -97,7 +98,7 @@ pub fn main() -> u8 {
         Command::Play(arguments) => play::main(arguments, matches),
         Command::Probe(arguments) => probe::main(arguments, matches),
         Command::Interactor(arguments) => return interactor::main(arguments),
-        Command::Export(arguments) => export::main(arguments),
+        Command::Export(arguments) => export::main(arguments, matches),
         Command::Doctor(arguments) => doctor::main(arguments),
         Command::Completions { shell } => completions(shell),
         Command::Man => {

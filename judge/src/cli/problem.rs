@@ -69,7 +69,7 @@ pub struct ProblemOptions {
     #[arg(long, conflicts_with = "test_points")]
     pass_fail: bool,
     #[command(flatten)]
-    jury: JuryOptions,
+    pub jury: JuryOptions,
     #[command(flatten)]
     kind: InteractionOptions,
 }

@@ -1,18 +1,18 @@
 //! What each format provides, and the parts of a problem that all writers need.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::folder::Folder;
 use super::tree::Tree;
-use crate::fault::{Fault, Result, require};
+use crate::fault::{Blame, Fault, Result, require};
 use crate::problem::additions::Additions;
 use crate::problem::declared::{Declared, ScoreRule};
 use crate::problem::group::{Combine, Member};
 use crate::problem::publication::Publication;
 use crate::problem::{Convention, Input, Problem};
-use crate::text;
 use crate::units::{Bytes, seconds};
+use crate::{files, text};
 
 pub struct Format {
     /// A package that has this file is in this format.
@@ -28,6 +28,9 @@ pub struct Host {
     pub name: &'static str,
     pub about: &'static str,
     pub convention: Convention,
+    /// It can be written for any problem, and not only for Cluedo.
+    pub takes_any_problem: bool,
+    pub has_passes: bool,
     /// It has no subtasks.
     pub is_pass_fail: bool,
     /// The extensions of the languages in which it can join a stub with a solution.
@@ -65,6 +68,7 @@ pub struct Subtask<'a> {
 pub struct TestFile<'a> {
     pub name: &'a str,
     pub input: &'a Path,
+    pub answer: Option<&'a Path>,
     pub is_sample: bool,
 }
 
@@ -74,6 +78,8 @@ impl Host {
         name: "",
         about: "",
         convention: Convention::Testlib,
+        takes_any_problem: false,
+        has_passes: false,
         is_pass_fail: false,
         stub_languages: &[],
         statements: (&["md"], ""),
@@ -103,7 +109,7 @@ impl<'a> Export<'a> {
         let file = |(number, _): (usize, _)| {
             let (test, is_sample) = (&problem.tests[number], publication.samples.contains(&number));
             let Input::File(input) = &test.input else { return Err(lacks("its tests as files")) };
-            Ok(TestFile { name: &test.name, input, is_sample })
+            Ok(TestFile { name: &test.name, input, answer: test.answer.as_deref(), is_sample })
         };
         let subtask = |(member, id): (&'a Member, usize)| {
             if let Member::Group(group) = member
@@ -130,6 +136,15 @@ impl<'a> Export<'a> {
         self.subtasks.iter().flat_map(|subtask| &subtask.tests)
     }
 
+    /// The interactor's source, or all the files of its folder.
+    pub fn interactor_files(&self) -> Result<Vec<PathBuf>> {
+        if !self.interactor.is_dir() {
+            return Ok(vec![self.interactor.into()]);
+        }
+        let found = files::walk(self.interactor).or_setup("TMPDIR")?;
+        Ok(found.into_iter().map(|entry| entry.into_path()).collect())
+    }
+
     pub fn stubs(&self) -> &Additions {
         &self.problem.additions
     }
@@ -152,7 +167,7 @@ impl<'a> Export<'a> {
         tree.copy_into("solutions", self.problem.solutions.iter().map(|it| &it.path))?;
         tree.copy_into(attachments, &self.publication.attachments)?;
         tree.add(format!("{attachments}/sample.interaction"), &*self.publication.interaction);
-        tree.copy_into(validator, [&self.publication.validator]).map(drop)
+        tree.copy_into(validator, &self.publication.validator).map(drop)
     }
 
     /// Fills in the words between `@` signs in a host's notes.

@@ -12,6 +12,7 @@ mod host;
 mod hydro;
 mod ioi;
 mod kattis;
+pub mod own;
 mod pdf;
 mod polygon;
 mod settings;

@@ -64,7 +64,13 @@ impl Tree {
     ) -> Result<Vec<String>> {
         let mut copy = |path: &Path| {
             let name = text::file_name(path);
-            self.copy(format!("{folder}/{name}").trim_start_matches('/'), path).map(|()| name)
+            let place = format!("{folder}/{name}").trim_start_matches('/').to_owned();
+            self.copy(&place, path)?;
+            // Kattis's tools know a program's scripts by these names, and by their run bits.
+            self.files.entry(place).and_modify(|it| {
+                it.mode |= if ["build", "run"].contains(&&*name) { 0o111 } else { 0 }
+            });
+            Ok(name)
         };
         files.into_iter().map(|path| copy(path.as_ref())).collect()
     }

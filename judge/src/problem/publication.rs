@@ -17,7 +17,7 @@ pub struct Publication {
     /// The files that contestants may download.
     pub attachments: Vec<PathBuf>,
     /// The program that checks a test's input.
-    pub validator: PathBuf,
+    pub validator: Option<PathBuf>,
     /// The interactor as a static executable, for a host that does not build it.
     pub executable: Option<Vec<u8>>,
     /// The user asked for this time limit, and must be told if the host cannot keep it.

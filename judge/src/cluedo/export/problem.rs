@@ -132,7 +132,7 @@ pub fn problem(host: &Host, options: &Options) -> Result<Problem> {
         samples,
         interaction: statement::lines(&sample, "<", ">"),
         attachments: attachments.map(|(name, text)| save(name, text)).collect::<Result<_>>()?,
-        validator: save_program("validator.cpp", &format!("VALIDATOR {exit_if_valid}"))?,
+        validator: Some(save_program("validator.cpp", &format!("VALIDATOR {exit_if_valid}"))?),
         executable: None,
         is_time_limit_chosen: options.time_limit.is_some(),
     });

@@ -11,6 +11,7 @@ pub const FORMAT: Format = Format { marker: settings::INIT, read: read::read, ho
 const DMOJ: Host = Host {
     name: "dmoj",
     about: "DMOJ",
+    takes_any_problem: true,
     stub_languages: &["c", "cpp"],
     notes: include_str!("upload.md"),
     write: write::write,

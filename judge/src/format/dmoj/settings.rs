@@ -47,6 +47,9 @@ pub struct Interactive {
     pub args_format_string: Option<String>,
     pub unbuffered: Option<Switch>,
     pub memory_limit: Option<Size<1024>>,
+    /// Whether contestants see the interactor's stderr.
+    #[serde(skip_deserializing)]
+    pub feedback: Option<bool>,
 }
 
 /// How the interactor is started, and gives its ruling.
@@ -69,5 +72,6 @@ pub struct Case {
     #[serde(skip_serializing)]
     pub dependencies: Option<Vec<Number>>,
     pub r#in: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub out: Option<String>,
 }

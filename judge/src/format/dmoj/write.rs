@@ -1,5 +1,6 @@
 //! Writes a problem with one batch for each subtask.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::settings::{Case, INIT, InitYml, Interactive, Kind};
@@ -16,18 +17,18 @@ pub fn write(export: &Export, tree: &mut Tree) -> Result<()> {
     let mut batches = Vec::new();
     for subtask in &export.subtasks {
         let cases = subtask.tests.iter().map(|test| {
-            let name = format!("tests/{}-{}.in", subtask.id, test.name);
-            tree.copy(&name, test.input).map(|()| Case { r#in: Some(name), ..Case::default() })
+            let mut copy = |from, extension| {
+                let name = format!("tests/{}-{}.{extension}", subtask.id, test.name);
+                tree.copy(&name, from).map(|()| name)
+            };
+            let (r#in, out) =
+                (Some(copy(test.input, "in")?), test.answer.map(|it| copy(it, "out")).transpose()?);
+            Ok(Case { r#in, out, ..Case::default() })
         });
         let (points, batched) = (Some(Number(subtask.points)), Some(cases.collect::<Result<_>>()?));
         batches.push(Case { points, batched, ..Case::default() });
     }
-    let interactive = Interactive {
-        files: tree.copy_into("", [export.interactor])?.concat().into(),
-        lang: Some("CPP17".into()),
-        r#type: Some(Kind::Testlib),
-        ..Interactive::default()
-    };
+    let interactive = interactive(export, tree)?;
     let signature_grader = add_stub(export, tree)?;
     let settings = InitYml {
         interactive: Some(interactive),
@@ -40,6 +41,44 @@ pub fn write(export: &Export, tree: &mut Tree) -> Result<()> {
     let statement = &export.publication.statement;
     tree.add("statement.md", statement.file_or(statement.markdown()));
     export.add_extras(tree, "attachments", "")
+}
+
+fn interactive(export: &Export, tree: &mut Tree) -> Result<Interactive> {
+    let files = match &*tree.copy_into("", export.interactor_files()?)? {
+        [one] => json!(one),
+        several => json!(several),
+    };
+    let usual = Interactive {
+        files,
+        lang: Some("CPP17".into()),
+        r#type: Some(Kind::Testlib),
+        ..<_>::default()
+    };
+    let Some(build) = export.problem.building.declared.get(export.interactor) else {
+        return Ok(usual);
+    };
+    let lang = match build.language.as_deref() {
+        Some("c") => "C11",
+        Some("cpp") => "CPP20",
+        _ => "PY3",
+    };
+    let word = |word: &String| match &**word {
+        "{input}" | "{answer}" => word.replace('}', "_file}"),
+        _ => text::command([word]),
+    };
+    Ok(Interactive {
+        lang: Some(lang.into()),
+        flags: Some(build.arguments.clone()).filter(|flags| !flags.is_empty()),
+        args_format_string: export
+            .problem
+            .programs
+            .arguments
+            .as_ref()
+            .map(|it| it.iter().map(word).join(" ")),
+        // Interactors that people write for themselves often print their secret there.
+        feedback: Some(false),
+        ..usual
+    })
 }
 
 /// The stub in C serves C++ too. DMOJ copies only one header, so the others are pasted into it.

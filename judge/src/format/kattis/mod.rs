@@ -32,6 +32,7 @@ const KATTIS: Host = Host {
     name: "kattis",
     about: "The legacy problem package format, with subtasks",
     convention: Convention::Kattis,
+    takes_any_problem: true,
     stub_languages: &["c", "cpp"],
     statements: (&["tex", "pdf"], write::TITLE),
     notes: include_str!("upload-kattis.md"),
@@ -43,6 +44,7 @@ const ICPC: Host = Host {
     name: "icpc",
     about: "Problem package format 2025-09, pass-fail",
     is_pass_fail: true,
+    has_passes: true,
     // BAPCtools and DOMjudge ignore `include/`.
     stub_languages: &[],
     statements: (&["tex", "md", "pdf"], write::TITLE),
@@ -57,5 +59,6 @@ const DOMJUDGE: Host = Host {
     statements: (&["pdf", "html", "txt"], ""),
     notes: include_str!("upload-domjudge.md"),
     write: write::domjudge,
+    has_passes: false,
     ..ICPC
 };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
 use crate::format::settings::{Mib, Names, Number, Runs, Seconds, Words};
@@ -20,6 +20,8 @@ pub const SUBMISSIONS: &str = "submissions";
 pub const ACCEPTED: &str = "accepted";
 pub const PARTIALLY_ACCEPTED: &str = "partially_accepted";
 pub const WRONG_ANSWER: &str = "wrong_answer";
+pub const TIME_LIMIT_EXCEEDED: &str = "time_limit_exceeded";
+pub const RUN_TIME_ERROR: &str = "run_time_error";
 pub const SAMPLE: &str = "data/sample";
 pub const SECRET: &str = "data/secret";
 
@@ -68,6 +70,7 @@ pub const LANGUAGES: [(&str, &str); 11] = [
 #[derive(Default, Serialize, Deserialize)]
 pub struct ProblemYaml {
     pub problem_format_version: Option<Version>,
+    #[serde(serialize_with = "one_or_list")]
     pub r#type: Option<Words>,
     pub validation: Option<Words>,
     pub validator_flags: Option<Words>,
@@ -78,7 +81,7 @@ pub struct ProblemYaml {
     pub name: Option<Value>,
     #[serde(skip_deserializing)]
     pub uuid: String,
-    #[serde(skip_deserializing)]
+    #[serde(skip_deserializing, skip_serializing_if = "String::is_empty")]
     pub source: String,
     #[serde(skip_deserializing)]
     pub license: &'static str,
@@ -181,6 +184,14 @@ pub enum GraderFlag {
 pub enum Scorer {
     Default,
     Custom,
+}
+
+/// Format 2025-09 takes several types only as a list.
+fn one_or_list<S: Serializer>(words: &Option<Words>, out: S) -> Result<S::Ok, S::Error> {
+    match words {
+        Some(Words(several)) if several.len() > 1 => several.serialize(out),
+        one => one.serialize(out),
+    }
 }
 
 /// Our name for a language, from its code. One that we do not know keeps its code.

@@ -7,7 +7,10 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::data::{Data, list};
-use super::settings::{ACCEPTED, PARTIALLY_ACCEPTED, SUBMISSIONS, Version, WRONG_ANSWER, language};
+use super::settings::{
+    ACCEPTED, PARTIALLY_ACCEPTED, RUN_TIME_ERROR, SUBMISSIONS, TIME_LIMIT_EXCEEDED, Version,
+    WRONG_ANSWER, language,
+};
 use crate::fault::{Fault, Result, refuse};
 use crate::format::folder::Folder;
 use crate::format::settings::{Names, Words, convert};
@@ -117,8 +120,8 @@ fn usual_rule(folder: &str, version: Version, judges_whole: bool) -> Option<Rule
         }
         PARTIALLY_ACCEPTED => Rule { score: ScoreRule::BelowMost, ..Rule::default() },
         WRONG_ANSWER => Rule::only("WA"),
-        "time_limit_exceeded" => Rule::only("TLE"),
-        "run_time_error" => Rule::only("RTE"),
+        TIME_LIMIT_EXCEEDED => Rule::only("TLE"),
+        RUN_TIME_ERROR => Rule::only("RTE"),
         "rejected" => Rule::any_of(&ANY[1..]),
         "brute_force" => Rule::any_of(&["TLE", "RTE"]),
         _ => return None,

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::settings::{GraderFlag::*, *};
 use crate::fault::Result;
 use crate::format::host::Export;
-use crate::format::settings::{Number, Seconds, Size, Words, yaml};
+use crate::format::settings::{Number, Runs, Seconds, Size, Words, yaml};
 use crate::format::tree::Tree;
 use crate::format::{pdf, statement};
 
@@ -15,8 +15,12 @@ pub const TITLE: &str = r"\problemname";
 pub fn legacy(export: &Export, tree: &mut Tree) -> Result<()> {
     let mut settings = common(export, tree, &format!("{LEGACY_VALIDATORS}/interactor"))?;
     add_statement(export, tree, "problem_statement");
-    settings.r#type = Some(Words::of("scoring"));
-    settings.grading = Some(Grading { show_test_data_groups: Some(true.into()), ..<_>::default() });
+    let has_subtasks = export.subtasks.len() > 1;
+    if has_subtasks {
+        settings.r#type = Some(Words::of("scoring"));
+        settings.grading =
+            Some(Grading { show_test_data_groups: Some(true.into()), ..<_>::default() });
+    }
     settings.limits.time_multiplier = export.problem.time_rule.map(|rule| Number(rule.multiplier));
     tree.add(PROBLEM, yaml(&settings)?);
     tree.add(TIME_LIMIT, format!("{}\n", export.time.as_secs_f64()));
@@ -27,6 +31,9 @@ pub fn legacy(export: &Export, tree: &mut Tree) -> Result<()> {
         tree.copy_into(&format!("{INCLUDE}/{code}"), files)?;
     }
 
+    if !has_subtasks {
+        return Ok(());
+    }
     let mut add_group =
         |folder: &str, on_reject, most: f64, flags: &[GraderFlag], each: Option<f64>| {
             let group = TestdataYaml {
@@ -53,7 +60,10 @@ pub fn icpc(export: &Export, tree: &mut Tree) -> Result<()> {
     let mut settings = common(export, tree, VALIDATOR)?;
     add_statement(export, tree, "statement");
     settings.problem_format_version = Some(Version::Current);
-    (settings.r#type, settings.validation) = (Some(Words::of("interactive")), None);
+    let passes = Some(Runs(export.problem.programs.interaction.passes)).filter(|it| it.0 > 1);
+    let kind = if passes.is_some() { "interactive multi-pass" } else { "interactive" };
+    (settings.r#type, settings.validation) = (Some(Words::of(kind)), None);
+    settings.limits.validation_passes = passes;
     settings.limits.time_limit = Some(Seconds(export.time));
     let language = export.publication.statement.language();
     if language != "en" {
@@ -91,8 +101,8 @@ fn add_statement(export: &Export, tree: &mut Tree, folder: &str) {
 /// Adds the files that all three forms have, and returns the settings that they start from.
 fn common(export: &Export, tree: &mut Tree, interactor: &str) -> Result<ProblemYaml> {
     let Export { problem, publication, .. } = export;
-    tree.copy_into(interactor, [export.interactor])?;
-    tree.copy_into(&format!("{INPUT_VALIDATORS}/validator"), [&publication.validator])?;
+    tree.copy_into(interactor, export.interactor_files()?)?;
+    tree.copy_into(&format!("{INPUT_VALIDATORS}/validator"), &publication.validator)?;
     tree.copy_into("attachments", &publication.attachments)?;
     tree.add(format!("{SAMPLE}/1.interaction"), &*publication.interaction);
     if let Some(sample) = export.tests().find(|test| test.is_sample) {
@@ -104,10 +114,16 @@ fn common(export: &Export, tree: &mut Tree, interactor: &str) -> Result<ProblemY
             if is_alone { SECRET.into() } else { format!("{SECRET}/subtask{}", subtask.id) };
         for test in subtask.tests.iter().filter(|test| !test.is_sample) {
             tree.add_test(&format!("{folder}/{}", test.name), [".in", ".ans"], test.input)?;
+            test.answer
+                .iter()
+                .try_for_each(|it| tree.copy(format!("{folder}/{}.ans", test.name), it))?;
         }
     }
     for solution in &problem.solutions {
+        let required = solution.rules.first().and_then(|rule| rule.required.first().copied());
         let folder = match export.score(solution) {
+            _ if required == Some("TLE") => TIME_LIMIT_EXCEEDED,
+            _ if required == Some("RTE") => RUN_TIME_ERROR,
             0.0 => WRONG_ANSWER,
             score if score < export.full_points() => PARTIALLY_ACCEPTED,
             _ => ACCEPTED,

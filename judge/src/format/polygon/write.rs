@@ -18,12 +18,14 @@ struct Descriptor<'a> {
     stubs: Vec<String>,
     checker: Vec<String>,
     interactor: String,
+    validator: String,
 }
 
 pub fn write(export: &Export, tree: &mut Tree) -> Result<()> {
     let Export { problem, publication, .. } = export;
     let stubs = export.stubs().set("cpp").into_iter().flat_map(|set| set.paths());
     let descriptor = Descriptor {
+        validator: export.publication.validator.iter().map(|it| text::file_name(it)).collect(),
         export,
         stubs: tree.copy_into("files", stubs)?,
         checker: tree.copy_into("files", &problem.programs.checker)?,

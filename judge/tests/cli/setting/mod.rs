@@ -1,6 +1,7 @@
 //! A setter's loop, on a problem in which `? l r` asks for the sum of a hidden row's part, and `! x`
 //! names the place of its only 1.
 
+mod export;
 mod probe;
 
 use crate::support::{Desk, has};

@@ -1,0 +1,210 @@
+//! `export` of a problem that is only an interactor. Its solutions are judged with the interactor, and
+//! again on the package.
+
+use std::path::{Path, PathBuf};
+
+use clap::{ArgMatches, Args};
+use tokio_util::sync::CancellationToken;
+
+use super::console::Console;
+use super::problem::ProblemOptions;
+use crate::engine::{Assessment, Engine, Report};
+use crate::fault::{Fault, Result, refuse, require};
+use crate::flow::programs::{Role, adopt_host};
+use crate::format::own::{self, Draft, Judged};
+use crate::format::{self, Host, Tree};
+use crate::problem::group::{Group, Member, Worth};
+use crate::problem::{Verdict, family};
+use crate::process::Limits;
+use crate::process::pool::{self, Pool};
+use crate::process::sandbox::Layers;
+use crate::program::{Builder, Languages, Program, Settings};
+use crate::{archive, text};
+
+#[derive(Args)]
+pub struct Own {
+    /// The title of your own problem
+    #[arg(long, value_name = "NAME", help_heading = "Another problem")]
+    name: Option<String>,
+    /// A solution, which is judged and filed under its verdict; may be repeated, and one must be accepted
+    #[arg(long, value_name = "FILE", help_heading = "Another problem")]
+    solution: Vec<PathBuf>,
+    #[command(flatten)]
+    pub problem: ProblemOptions,
+}
+
+/// What `export` takes for any problem.
+pub struct Shared<'a> {
+    pub host: &'a Host,
+    pub tests: &'a [PathBuf],
+    pub statement: Option<&'a Path>,
+    pub limits: Limits,
+    pub is_time_limit_chosen: bool,
+}
+
+pub const OPTIONS: [&str; 2] = ["name", "solution"];
+
+impl Own {
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.problem.inputs().chain(self.solution.iter().map(PathBuf::as_path))
+    }
+
+    pub fn package(
+        &self,
+        shared: &Shared,
+        matches: &ArgMatches,
+        console: &Console,
+        cancel: &CancellationToken,
+    ) -> Result<Tree> {
+        let Shared { host, limits, .. } = *shared;
+        let name = self.check(shared, matches)?;
+        let Some(statement) = shared.statement else {
+            refuse!(
+                "add --statement FILE; this host takes one as .{}",
+                host.statements.0.join(" or .")
+            )
+        };
+        let statement = format::statement::read(statement, host)?;
+        let settings = Settings::new(Languages::load(None)?, limits, Some(Layers::detect()));
+        let (mut problem, programs) =
+            self.problem.read(shared.tests, &settings, matches, cancel)?.expect("it is not Cluedo");
+        own::admit(&problem, host)?;
+        // Points are refused below, with a better message than the scoring would give.
+        problem.tests.iter_mut().for_each(|test| test.worth = Worth::passing());
+        problem.scoring =
+            Group::pass_fail(Member::tests(0..problem.tests.len(), &Worth::passing()));
+        let engine = Engine::with_programs(problem, programs, true, Pool::all_cores(), cancel)?;
+        let draft = Draft::new(&engine.problem, &engine.sources, host, name)?;
+
+        let (builder, mut judged) = (
+            Builder::new(settings.clone()),
+            Judged { solutions: Vec::new(), sample: String::new() },
+        );
+        let mut accepted = None;
+        for path in &self.solution {
+            let (report, program) = judge(&engine, &builder, path, cancel)?;
+            console.say(format!(
+                "{:3}  {}: {}",
+                report.verdict(),
+                report.path,
+                report.explanation.message()
+            ));
+            require!(
+                report.verdict() != Verdict::Je,
+                "the interactor fails on {}; `run` shows how",
+                report.path
+            );
+            require!(
+                report.tests.iter().all(|test| test.points.is_none()),
+                "the interactor gives points, and a package of your own problem can only pass or fail"
+            );
+            accepted = accepted.or((report.verdict() == Verdict::Ac).then_some(program));
+            judged.solutions.push((path, report.verdict()));
+        }
+        let Some(accepted) = accepted else {
+            refuse!("no solution is accepted, and a package needs one; add it with --solution")
+        };
+        let (trial, sample) = pool::runtime()?.block_on(engine.record(
+            &accepted,
+            &engine.problem.tests[0],
+            cancel,
+        ))?;
+        require!(
+            trial.outcome.verdict == Verdict::Ac,
+            "the accepted solution failed the first test when it was played again"
+        );
+        judged.sample = sample;
+        let verdicts = judged.solutions.clone();
+
+        let mut problem = draft.finish(host, statement, judged)?;
+        (problem.time_limit, problem.memory_limit) = (Some(limits.cpu), Some(limits.memory));
+        problem
+            .publication
+            .iter_mut()
+            .for_each(|it| it.is_time_limit_chosen = shared.is_time_limit_chosen);
+        let tree = host.package(&problem)?;
+        self.judge_again(&tree, &verdicts, settings, cancel)
+            .map_err(|fault| fault.about("nothing was written"))?;
+        Ok(tree)
+    }
+
+    /// Returns the problem's title.
+    fn check(&self, Shared { host, .. }: &Shared, matches: &ArgMatches) -> Result<&str> {
+        require!(
+            !matches.contains_id("problem"),
+            "one host's package is not converted for another; export takes --interactor"
+        );
+        require!(
+            host.takes_any_problem,
+            "only Cluedo can be exported for {}; your own problem can be for kattis, icpc, domjudge and dmoj",
+            host.name
+        );
+        for path in &self.solution {
+            require!(
+                path.is_file() && !archive::is_zip(path),
+                "{}: a solution must be one source file",
+                text::name(path)
+            );
+        }
+        require!(
+            !self.solution.is_empty(),
+            "a package needs an accepted solution; add it with --solution"
+        );
+        match self.name.as_deref().map(str::trim).filter(|name| !name.is_empty()) {
+            Some(name) if text::name(name) == name => Ok(name),
+            Some(_) => refuse!("--name must be one line of plain text"),
+            None => refuse!("add --name NAME, the problem's title"),
+        }
+    }
+
+    /// The package is built and played as its host would do that.
+    fn judge_again(
+        &self,
+        tree: &Tree,
+        verdicts: &[(&Path, Verdict)],
+        mut settings: Settings,
+        cancel: &CancellationToken,
+    ) -> Result<()> {
+        let folder = archive::temporary_folder()?;
+        let place = folder.path().join("package");
+        tree.write(&place, &format::markers())?;
+        let mut problem = format::read(&place)?;
+        (problem.time_limit, problem.memory_limit) =
+            settings.limits.map(|it| (it.cpu, it.memory)).unzip();
+        let programs = self.problem.jury.builder(&settings, &problem.programs);
+        adopt_host(&mut settings, &problem, Role::Solution);
+        let engine = Engine::with_programs(problem, programs, false, Pool::all_cores(), cancel)?;
+        let builder = Builder::new(settings);
+        for &(path, before) in verdicts {
+            let (report, _) = judge(&engine, &builder, path, cancel)
+                .map_err(|it| it.about("built as the host builds it"))?;
+            require!(
+                family(report.verdict()) == family(before),
+                "{} gets {before} from the interactor, and {} from the package: {}",
+                report.path,
+                report.verdict(),
+                report.explanation.message()
+            );
+        }
+        Ok(())
+    }
+}
+
+fn judge(
+    engine: &Engine,
+    builder: &Builder,
+    path: &Path,
+    cancel: &CancellationToken,
+) -> Result<(Report, Program)> {
+    let name = text::name(path);
+    let assessment =
+        Assessment { explains: false, ..Assessment::new(engine, builder.job(cancel), &name) };
+    let built = pool::runtime()?
+        .block_on(async { assessment.build(&assessment.reader().read(path)?).await });
+    let program = built.map_err(Fault::with_diagnostics)?;
+    require!(
+        program.source.is_some(),
+        "{name}: a solution must be a source, and this is an executable"
+    );
+    Ok((assessment.in_parallel(&program, Pool::all_cores(), |_| {})?.0, program))
+}
