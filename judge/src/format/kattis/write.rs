@@ -70,10 +70,11 @@ pub fn icpc(export: &Export, tree: &mut Tree) -> Result<()> {
         settings.name = Some(json!({ language: export.problem.name }));
     }
     tree.add(PROBLEM, yaml(&settings)?);
-    export.tests().filter(|test| test.is_sample).take(1).try_for_each(|test| {
-        tree.add(format!("{SAMPLE}/1.ans.download"), "");
-        tree.copy(format!("{SAMPLE}/1.in.download"), test.input)
-    })
+    // The format wants both, even where the sample's test is secret.
+    let (input, answer) = (format!("{SAMPLE}/1.in.download"), format!("{SAMPLE}/1.ans.download"));
+    tree.add(&input, "");
+    tree.add(answer, "");
+    export.tests().find(|test| test.is_sample).map_or(Ok(()), |test| tree.copy(input, test.input))
 }
 
 pub fn domjudge(export: &Export, tree: &mut Tree) -> Result<()> {

@@ -40,7 +40,7 @@ fn each_solution_is_filed_under_its_verdict_and_no_secret_is_published() {
         .exits(0);
         let public = desk
             .shell(&format!(
-                "cd {host}; find attachments data/sample -type f | xargs -n 1 basename | sort -u"
+                "cd {host}; find attachments data/sample -type f -size +0 | xargs -n 1 basename | sort -u"
             ))
             .stdout;
         assert!(public.lines().all(|name| name.ends_with(".interaction")), "{public}");
