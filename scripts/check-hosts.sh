@@ -15,6 +15,8 @@ else
     judge=$target/debug/cluedo-judge
 fi
 make_work_folder
+# shellcheck source=scripts/hosts/own-problems.sh
+source "$root/scripts/hosts/own-problems.sh"
 
 # Exports a package with these options, and sets $package to its folder.
 export_for() {
@@ -142,4 +144,5 @@ check_dmoj function
 check_polygon
 check_hydro
 check_cms
+check_own_problems
 wait "$kattis"

@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# A part of check-hosts.sh: problems of our own, each exported for four hosts. Their tools must give each
+# solution our verdict.
+# shellcheck disable=SC2154 # $root, $work and $judge are check-hosts.sh's.
+
+# Sets $package, and $verdicts to a line for each solution: its file's name, and our verdict.
+export_own() {
+    local statement=$work/statement.$2
+    printf '\\problemname{Own}\n' >"$statement"
+    package=$work/$1/own
+    rm -rf "$package"
+    mkdir -p "$work/$1"
+    try "$judge" export "$1" --output "$package" --name Own --statement "$statement" --time-limit 1 "${options[@]}"
+    verdicts=$(sed -En 's|^(AC\|WA\|TLE\|RE) +[^:]*/([^/:]+):.*|\2 \1|p' "$work/log" | sed 's/ RE$/ RTE/')
+    [[ $verdicts == *" AC"*" WA"* ]] || fail "export lists no right and wrong solution"
+}
+
+# The pattern for a solution's line has NAME and VERDICT in it.
+expect_our_verdicts() {
+    local name verdict pattern
+    while read -r name verdict; do
+        pattern=${1/NAME/$name}
+        expect "${pattern/VERDICT/$verdict}"
+    done <<<"$verdicts"
+}
+
+check_own_problem() {
+    local options=("${@:2}") host config name verdict language
+    for host in kattis:tex domjudge:html; do
+        export_own "${host%:*}" "${host#*:}"
+        # Its check of the settings wants the statement in another place than DOMjudge does.
+        [[ $host == kattis:* ]] && config=(config) || config=()
+        try "$(host_tool problemtools)/verifyproblem" "$package" -p "${config[@]}" data validators submissions
+        expect ' 0 errors'
+        expect_our_verdicts 'NAME .* OK: VERDICT'
+    done
+
+    export_own icpc tex
+    for command in validate run; do
+        try env -C "$package" HOME="$work" TMPDIR="$work" "$(host_tool bapctools)/bt" "$command" -B
+    done
+    expect_our_verdicts 'NAME.* VERDICT'
+
+    export_own dmoj md
+    printf 'problem_storage_globs: ["%s"]\nruntime: {g++20: "%s", python3: /usr/bin/python3}\n' \
+        "$work/dmoj/*" "$(command -v g++)" >"$work/judge.yml"
+    while read -r name verdict; do
+        [[ $name == *.py ]] && language=PY3 || language=CPP20
+        try env HOME="$work" "$(host_tool dmoj)/dmoj-cli" -c "$work/judge.yml" --no-ansi -e CPP20,PY3 -- \
+            submit -tl 1 -ml 262144 own "$language" "$package/solutions/$name"
+        # The first verdict that is not AC decides. DMOJ calls an exit code other than 0 IR.
+        [[ $(awk '/Test case/ { last = $4; if (last != "AC") exit } END { print last }' "$work/log") == "${verdict/RTE/IR}" ]] ||
+            fail "DMOJ does not give $name $verdict"
+    done <<<"$verdicts"
+    echo "$1: verifyproblem, bt and DMOJ give our verdicts: ${verdicts//$'\n'/, }"
+}
+
+check_own_problems() {
+    local own=$root/scripts/problems example=$root/contestant/examples/guess
+    check_own_problem "A plain interactor in Python" --interactor "$example/interactor.py" --seeds 3 \
+        --solution={"$example/bisection.py","$own"/guess/{wrong,crash,slow}.py}
+    check_own_problem "A testlib interactor" --interactor "$own/peak/interactor.cpp" --testlib "$(testlib)" \
+        --tests "$own/peak/tests" --solution="$own"/peak/{right,wrong}.cpp
+    check_own_problem "A generator" --interactor "$own/word/interactor.cpp" --seeds 3 \
+        --generator "$(printf %q "$own/word/generator.py") {seed}" --solution="$own"/word/{right,wrong}.py
+}

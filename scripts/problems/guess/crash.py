@@ -1,0 +1,3 @@
+"""Fails before its first guess."""
+
+raise RuntimeError

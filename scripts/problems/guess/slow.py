@@ -1,0 +1,4 @@
+"""Never guesses."""
+
+while True:
+    pass

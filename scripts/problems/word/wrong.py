@@ -1,0 +1,3 @@
+"""Asks for a letter beyond the end."""
+
+print("?", input(), flush=True)
