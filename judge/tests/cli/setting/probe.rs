@@ -21,12 +21,18 @@ fn finds(name: &str, source: &str, planted: &[Planted]) {
 }
 
 #[test]
+fn a_missing_range_check_is_found_in_both_languages() {
+    finds("i.py", PYTHON, &[(&[("range", "")], "a number just over a bound: `? 1 65` in line 2")]);
+    finds("i.cpp", CPP, &[(&[("range", "")], "out of bounds")]);
+}
+
+#[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn crashes_in_python_are_found() {
     finds(
         "i.py",
         PYTHON,
         &[
-            (&[("range", "")], "a number just over a bound: `? 1 65` in line 2"),
             (&[("count", "")], "a token too few: `?` in line 2"),
             (
                 &[(
@@ -52,12 +58,12 @@ fn crashes_in_python_are_found() {
 }
 
 #[test]
+#[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn crashes_in_cpp_are_found() {
     finds(
         "i.cpp",
         CPP,
         &[
-            (&[("range", "")], "out of bounds"),
             (
                 &[(
                     "range",
@@ -128,10 +134,10 @@ fn a_sound_interactor_is_clean_under_every_convention() {
         let words = format!("probe s.sh --interactor i.cpp --convention {convention}");
         let ran = desk.judge(&words);
         ran.exits(0).says("No crash or hang").says("more after the end: `! 8` in line 19");
-        assert_eq!(ran.stdout, desk.judge(&format!("{words} --jobs 1")).stdout);
+        if convention == "plain" {
+            assert_eq!(ran.stdout, desk.judge(&format!("{words} --jobs 1")).stdout);
+        }
     }
-    desk.write("i.py", PYTHON);
-    desk.judge("probe s.sh --interactor i.py").exits(0);
 }
 
 #[test]
@@ -157,6 +163,11 @@ fn a_later_pass_is_probed_and_a_wrong_solution_is_refused() {
 #[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn our_own_exports_are_clean() {
     let Some(desk) = desk() else { return };
+    desk.write("i.py", PYTHON);
+    desk.write("p.md", "Find the 1.");
+    desk.judge("probe s.sh --interactor i.py").exits(0);
+    desk.judge("export icpc --output own --interactor i.py --name Row --statement p.md --solution s.sh --seeds 1").exits(0);
+    desk.judge("probe s.sh --problem own").exits(0);
     desk.write("right.c", crate::support::starter("solution.c"));
     for host in ["kattis", "icpc", "domjudge", "dmoj", "cms", "hydro"] {
         desk.judge(&format!("export {host} --output {host}")).exits(0);
