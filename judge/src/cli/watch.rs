@@ -92,7 +92,10 @@ impl Watch<'_> {
             Some(ready) => ready,
             none => none.insert(self.trying.prepare(self.matches, outdated)?),
         };
-        let parts = ready.engine.sources.iter().flat_map(|source| &source.companions);
+        // A package is watched whole, and its sources may be copies that we remove.
+        let sources =
+            ready.engine.sources.iter().filter(|_| ready.engine.problem.package.is_none());
+        let parts = sources.flat_map(|source| &source.companions);
         self.changes.add(parts.filter_map(|part| part.path.as_deref()))?;
         self.last_failure.iter().for_each(|test| ready.engine.problem.play_first(test));
         let (report, source) =
