@@ -7,8 +7,9 @@ use crate::fault::{Result, refuse, require};
 use crate::problem::interaction::MAX_RUNS;
 use crate::text;
 
-/// The last lines of a solution that does not just exit.
-const ENDS: [(End, &str); 2] = [(End::Repeats, "for ever"), (End::StopsReading, "stops reading")];
+/// What may follow `---` after the solution's last line.
+const ENDS: [(End, &str); 3] =
+    [(End::Exits, "exits"), (End::Repeats, "for ever"), (End::StopsReading, "stops reading")];
 
 /// One for each pass or process, by its number from 0.
 #[derive(Debug, Clone, PartialEq)]
@@ -97,8 +98,9 @@ impl fmt::Display for Script {
             for Line { side, text, .. } in &run.lines {
                 writeln!(f, "{} {text}", side.mark())?;
             }
+            // An exit goes without saying, unless there would be nothing else to read.
             ENDS.iter()
-                .filter(|end| end.0 == run.end)
+                .filter(|end| end.0 == run.end && (run.end != End::Exits || run.lines.is_empty()))
                 .try_for_each(|end| writeln!(f, "--- {}", end.1))?;
         }
         Ok(())
@@ -117,6 +119,7 @@ mod tests {
     fn a_dialogue_means_the_same_however_it_was_typed() {
         let clean = "< 5\n> ? 1\n> \n--- for ever\n---\n< 6\n";
         assert_eq!(tidied(clean), clean);
+        assert_eq!(tidied("--- exits"), "--- exits\n");
         assert_eq!(tidied("\r\n<5\r\n  >? 1\r>\r\n\r\n--- For Ever\n----- pass 2\n<6"), clean);
         assert_eq!(tidied("--- process 1\n<6\n--- process 0\n<5\n>? 1\n>\n--- for ever"), clean);
     }

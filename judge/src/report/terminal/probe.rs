@@ -50,8 +50,8 @@ fn fault(Finding { cases, script, explanation, .. }: &Finding, command: &str) ->
     let start = lines.len().saturating_sub(SHOWN_LINES);
     let shown =
         (start > 0).then(|| ":".to_owned()).into_iter().chain(lines[start..].to_vec()).join("\n");
-    let shown = if shown.is_empty() { "(the solution exits at once)" } else { &shown };
-    let mut text = format!("{DIM}the shortest dialogue:{DIM:#}\n{}", indent(shown));
+
+    let mut text = format!("{DIM}the shortest dialogue:{DIM:#}\n{}", indent(&shown));
     for log in explanation.failure.iter().flat_map(|failure| &failure.logs) {
         let _ = write!(text, "{DIM}{}:{DIM:#}\n{}", log.label, indent(&log.text));
     }
