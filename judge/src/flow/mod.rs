@@ -7,6 +7,7 @@ pub mod interactive;
 pub mod programs;
 mod room;
 pub mod script;
+mod side;
 mod stubs;
 pub mod tape;
 mod transcript;
@@ -16,7 +17,8 @@ pub mod validation;
 mod verdict;
 
 pub use explanation::{Candidate, Case, Dialogue, Explanation, Failure, Log, Panel, Row};
+pub use side::Side;
 pub use stubs::stubs;
-pub use transcript::{Side, Spool, Spooled, Transcript};
+pub use transcript::{Spool, Spooled, Transcript};
 pub use trial::{Cases, Flow, Play, Talk, Task, Trial};
 pub use verdict::{Cause, Moment, Ruling, decide, failure_of};

@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 
+use super::Side;
 use super::tape::Tape;
 use crate::fault::{Blame, Result};
 use crate::output::Kind;
@@ -15,18 +16,6 @@ use crate::{files, text};
 
 /// A longer line is written as several, so that memory stays flat.
 const MAX_LINE_BYTES: usize = 1 << 20;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Side {
-    Referee,
-    Solution,
-}
-
-impl Side {
-    pub fn mark(self) -> &'static str {
-        if self == Self::Referee { "<" } else { ">" }
-    }
-}
 
 /// It is given each line's mark, and its text.
 pub type Screen = Box<dyn FnMut(&str, &str)>;

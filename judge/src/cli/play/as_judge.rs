@@ -5,8 +5,8 @@ use std::path::Path;
 use tokio_util::bytes::BytesMut;
 use tokio_util::sync::CancellationToken;
 
-use super::Lines;
-use super::keyboard::{Key, Keyboard};
+use super::keyboard::{Key, Keyboard, MAX_TEXT};
+use super::lines::Lines;
 use crate::cli::Status;
 use crate::cli::console::{Console, Verbosity};
 use crate::cli::options::ProgramOptions;
@@ -21,10 +21,6 @@ use crate::process::{Child, Ending, machine, pool};
 use crate::program::{Builder, Program, hints};
 use crate::report::terminal::{self, BAD, DIM, GOOD, paint};
 use crate::text::{self, count};
-use crate::units::Bytes;
-
-/// A longer line cannot be one of the dialogue's.
-const MAX_LINE: Bytes = super::MAX_FILE;
 
 struct Talk<'a> {
     program: &'a Program,
@@ -182,7 +178,7 @@ impl Talk<'_> {
         let (mut searched, mut is_running) = (0, true);
         loop {
             let newline = output[searched..].iter().position(|&byte| byte == b'\n');
-            let is_cut = !output.is_empty() && (!is_running || output.len() as u64 > MAX_LINE.0);
+            let is_cut = !output.is_empty() && (!is_running || output.len() as u64 > MAX_TEXT.0);
             if let Some(length) =
                 newline.map(|at| searched + at + 1).or(is_cut.then_some(output.len()))
             {

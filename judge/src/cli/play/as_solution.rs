@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use super::Lines;
 use super::keyboard::{Key, Keyboard};
+use super::lines::Lines;
 use crate::cli::Status;
 use crate::cli::console::Console;
 use crate::engine::{Engine, Typed};

@@ -9,7 +9,8 @@ use crate::fault::{Blame, Result, require};
 use crate::flow::Side;
 use crate::units::Bytes;
 
-const MAX_LINE: Bytes = Bytes::mib(64);
+/// The most for a line, and for a file of lines.
+pub const MAX_TEXT: Bytes = Bytes::mib(64);
 
 #[derive(Default)]
 pub struct Keyboard {
@@ -84,7 +85,7 @@ impl Keyboard {
         let length = rustix::io::read(&stdin, &mut bytes).or_setup("cannot read the keyboard")?;
         self.unread.extend(&bytes[..length]);
         self.has_ended = length == 0;
-        require!(self.unread.len() as u64 <= MAX_LINE.0, "a line is longer than {MAX_LINE}");
+        require!(self.unread.len() as u64 <= MAX_TEXT.0, "a line is longer than {MAX_TEXT}");
         Ok(true)
     }
 }

@@ -4,9 +4,9 @@ mod as_judge;
 mod as_solution;
 mod jill;
 mod keyboard;
+mod lines;
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use clap::{ArgMatches, Args};
@@ -15,16 +15,14 @@ use super::console::{Console, Verbosity};
 use super::foreign::Foreign;
 use super::problem::refuse_typed;
 use super::{Status, outputs};
-use crate::fault::{Blame, Result, require};
-use crate::flow::script::Script;
+use crate::fault::{Blame, Result};
+
 use crate::flow::{Side, Spool, Transcript};
 use crate::output::Claims;
 use crate::process::signals;
-use crate::units::Bytes;
-use crate::{files, text};
-use keyboard::Keyboard;
+use crate::text;
+use lines::Lines;
 
-const MAX_FILE: Bytes = Bytes::mib(64);
 /// So many lines of a dialogue from a file are shown.
 const SHOWN_LINES: usize = 500;
 
@@ -48,12 +46,6 @@ pub struct Arguments {
     foreign: Foreign,
 }
 
-/// Where the lines of the user's side come from.
-enum Lines {
-    Typed(Keyboard),
-    Dialogue(Script),
-}
-
 pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
     let console = Rc::new(Console::open(Verbosity::default(), false));
     let Arguments { solution, replies, dialogue, transcript: folder, foreign, .. } = &arguments;
@@ -67,11 +59,7 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
         refuse_typed(matches, &others, "needs --solution, --interactor or --problem")?;
         return jill::play(arguments.jill, &console);
     }
-    let mut lines = match (replies, dialogue) {
-        (_, Some(path)) => Lines::Dialogue(read_script(path)?),
-        (Some(path), _) => Lines::Typed(Keyboard::holding(read(path)?)),
-        _ => Lines::Typed(Keyboard::of_stdin()),
-    };
+    let mut lines = Lines::open(replies.as_deref(), dialogue.as_deref())?;
     let cancel = signals::listen()?;
     let engine = solution
         .is_none()
@@ -107,16 +95,6 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
         played.save(&Transcript::path(folder, name))?;
     }
     played
-}
-
-fn read(path: &Path) -> Result<String> {
-    File::open(path).and_then(|file| files::read_text(file, MAX_FILE)).or_setup(text::name(path))
-}
-
-fn read_script(path: &Path) -> Result<Script> {
-    let text = read(path)?;
-    require!(!text.trim().is_empty(), "{} is empty", text::name(path));
-    Script::parse(&text).map_err(|fault| fault.about(text::name(path)))
 }
 
 /// The terminal has already shown what a person typed.

@@ -1,0 +1,28 @@
+//! Where the lines of the user's side come from.
+
+use std::fs::File;
+use std::path::Path;
+
+use super::keyboard::{Keyboard, MAX_TEXT};
+use crate::fault::{Blame, Result, require};
+use crate::flow::script::Script;
+use crate::{files, text};
+
+pub enum Lines {
+    Typed(Keyboard),
+    Dialogue(Script),
+}
+
+impl Lines {
+    pub fn open(replies: Option<&Path>, dialogue: Option<&Path>) -> Result<Self> {
+        let Some(path) = dialogue.or(replies) else { return Ok(Self::Typed(Keyboard::of_stdin())) };
+        let name = text::name(path);
+        let text =
+            File::open(path).and_then(|file| files::read_text(file, MAX_TEXT)).or_setup(&name)?;
+        if dialogue.is_none() {
+            return Ok(Self::Typed(Keyboard::holding(text)));
+        }
+        require!(!text.trim().is_empty(), "{name} is empty");
+        Script::parse(&text).map(Self::Dialogue).map_err(|fault| fault.about(name))
+    }
+}
