@@ -15,6 +15,7 @@ use crate::fault::{Blame, Fault, Result, refuse, require};
 use crate::units::Bytes;
 use crate::{files, text};
 
+pub const CANNOT_WRITE: &str = "cannot write in TMPDIR";
 const MAX_NAME_BYTES: u64 = 4096;
 
 /// The limits for a package, or for the work of a whole class.

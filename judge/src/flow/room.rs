@@ -8,11 +8,10 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::convention;
+use crate::archive::CANNOT_WRITE;
 use crate::fault::{Blame, Result};
 use crate::program::Program;
 use crate::{archive, files, text};
-
-pub const CANNOT_WRITE: &str = "cannot write in TMPDIR";
 
 /// As much of a file as problemtools reads.
 const FEEDBACK_BYTES: u64 = 128 << 10;

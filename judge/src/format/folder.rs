@@ -136,7 +136,7 @@ impl Folder {
         let path = made.join(name);
         let written =
             fs::create_dir_all(files::parent(&path)).and_then(|()| fs::write(&path, bytes));
-        written.map(|()| path).or_setup("cannot write in TMPDIR")
+        written.map(|()| path).or_setup(archive::CANNOT_WRITE)
     }
 
     /// A zip within the package.

@@ -160,9 +160,7 @@ impl Interactive {
                     .open(TESTLIB_OUTPUT)
                     .map_or(Ok(0), |mut tout| io::copy(&mut tout, &mut answer))
             });
-            copied
-                .and_then(|_| Ok((index, path.canonicalize()?)))
-                .or_setup("cannot write in TMPDIR")
+            copied.and_then(|_| Ok((index, path.canonicalize()?))).or_setup(archive::CANNOT_WRITE)
         };
         let lacking = tests.iter().enumerate().filter(|(_, test)| test.answer.is_none());
         for (index, path) in pool.map(lacking, cancel, make)? {
