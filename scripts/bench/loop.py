@@ -49,7 +49,9 @@ def stress() -> None:
         "the same, with all on one core": f"taskset -c 0 {ours}",
     }
     compare(commands, rounds=7)
-    oj = """for test in ones/?.in; do "$OJ" test-reactive -c ./echo "./count $test" | grep -q . || exit; done"""
+    # oj takes only exit code 0 for an acceptance.
+    shell("sed 's/return 42/return 0/' bench/count.c | gcc -O2 -x c -o plain -")
+    oj = 'for test in ones/?.in; do "$OJ" test-reactive -c ./echo "./plain $test" | grep -q AC || exit; done'
     show("10 tests, in a loop over oj test-reactive", f"{shell(oj):.3f} s")
 
 

@@ -27,10 +27,12 @@ def probe() -> None:
     Path("asks.py").write_text(SOLUTION)
     sound = INTERACTOR.replace("LIMIT", "60")
     spins = sound.replace("input().split()", "next(filter(None, iter(sys.stdin.readline, None))).split()")
-    interactors = {"sound": sound, "spins at the end of its input": spins, "has no limit": INTERACTOR.replace("LIMIT", "10**18")}
+    endless = INTERACTOR.replace("LIMIT", "10**18")
+    interactors = {"sound": sound, "spins at the end of its input": spins, "has no limit": endless}
     commands = {}
     for number, (name, source) in enumerate(interactors.items()):
         Path(f"probed{number}.py").write_text(source)
-        commands[name] = f"cluedo-judge probe asks.py --interactor probed{number}.py; [ $? = {int(number > 0)} ]"
+        probing = f"cluedo-judge probe asks.py --interactor probed{number}.py"
+        commands[name] = f"{probing}; [ $? = {int(number > 0)} ]"
     for name, seconds in medians(commands, rounds=3, warm_up=False).items():
         show(name, f"{seconds:.1f} s")

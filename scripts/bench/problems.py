@@ -58,7 +58,8 @@ def passes() -> None:
         "statement/problem.en.tex": "\\problemname{Relay}\n",
         "output_validator/relay.c": Path("bench/relay.c").read_text(),
         "submissions/accepted/echo.c": Path("bench/echo.c").read_text(),
-        "submissions/accepted/once.c": '#include <stdio.h>\nint main() { char s[9]; puts(fgets(s, 9, stdin)); }\n',
+        "submissions/accepted/once.c": '#include <stdio.h>\nint main() { char s[9];\n'
+        "puts(fgets(s, 9, stdin)); }\n",
         "submissions/wrong_answer/silent.c": "int main() {}\n",
     }
     for number in range(1, 101):
@@ -66,7 +67,8 @@ def passes() -> None:
     for name, text in files.items():
         Path("relay", name).parent.mkdir(parents=True, exist_ok=True)
         Path("relay", name).write_text(text)
-    compare({"check": f"{COLD} cluedo-judge check relay", "bt run": f"cd relay && {BT_RUN}"}, rounds=3, warm_up=False)
+    commands = {"check": f"{COLD} cluedo-judge check relay", "bt run": f"cd relay && {BT_RUN}"}
+    compare(commands, rounds=3, warm_up=False)
 
 
 def check() -> None:

@@ -1,6 +1,7 @@
 #!/bin/sh
 # The host starts this as `run IN ANS FEEDBACK_DIR`. It exits with 42 to accept and 43 to reject, and
 # any other exit code is a judging error. Under any convention, the programs start in FEEDBACK_DIR.
+# shellcheck disable=SC2317 # `consult` calls the two programs by name.
 here=$(cd "$(dirname "$0")" && pwd)
 absolute() { case $1 in /*) printf %s "$1" ;; *) printf %s "$PWD/$1" ;; esac; }
 in=$(absolute "$1")

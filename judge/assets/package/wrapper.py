@@ -28,7 +28,7 @@ class Output(io.RawIOBase):
     """The solution may have gone, and DMOJ reads stderr only at the end, so a write never fails."""
 
     def __init__(self, descriptor: int) -> None:
-        self.descriptor = descriptor
+        self.descriptor = self.name = descriptor
 
     def fileno(self) -> int:
         return self.descriptor
@@ -45,7 +45,7 @@ class Output(io.RawIOBase):
 
 
 def text_on(descriptor: int) -> io.TextIOWrapper:
-    return io.TextIOWrapper(Output(descriptor), "utf-8", "surrogateescape", write_through=True)  # type: ignore[type-var]
+    return io.TextIOWrapper(Output(descriptor), "utf-8", "surrogateescape", write_through=True)
 
 
 def run() -> None:
