@@ -16,7 +16,7 @@ use crate::fault::{Blame, CompileError, Fault, Result, require};
 use crate::flag::Flag;
 use crate::flow::{Explanation, Play, Spool, Spooled, Transcript, Trial};
 use crate::problem::declared::Declared;
-use crate::problem::{Test, Verdict, family};
+use crate::problem::{Test, Verdict};
 use crate::process::pool::{self, Pool};
 use crate::program::{Job, Program, Reader, Source, Stubs, Submission};
 use crate::text;
@@ -264,18 +264,19 @@ impl<'a> Assessment<'a> {
         {
             self.job.check_runtime(program).await?;
         }
-        let has_marks = |it: &TestResult| it.max_queries.is_some() || it.verdict == Verdict::Qle;
-        require!(
-            self.engine.problem.programs.interaction.max_queries.is_none()
-                || results.iter().any(has_marks)
-                || results.iter().all(|it| family(it.verdict) != "AC"),
-            "{} counts the lines that start with `?` before each that starts with `!`, and the solution wrote neither",
-            Flag::MaxQueries
-        );
+
         if let Some(scorer) = &self.engine.scorer {
             scorer.answer_for(&mut tally, self.job.cancel).await?;
         }
         let score = tally.score()?;
+        let has_queries = |it: &TestResult| it.max_queries > Some(0) || it.verdict == Verdict::Qle;
+        require!(
+            self.engine.problem.programs.interaction.max_queries.is_none()
+                || score.points.0 == 0.0
+                || results.iter().any(has_queries),
+            "{} counts the lines that start with `?`, and the solution wrote none; let the interactor keep this limit",
+            Flag::MaxQueries
+        );
         if let Some(group) = tally.over_its_cap() {
             tracing::warn!("the score of data/{} is above the package's `range`", group.name);
         }

@@ -78,7 +78,7 @@ pub enum Exceeded {
     UnlistableScratch,
     #[error("the program used more than {} of CPU time", seconds(*.0))]
     Cpu(Duration),
-    #[error("the program made more than {}", crate::text::count(.0, "query"))]
+    #[error("the program made more than {}, and the one too many was not passed on", crate::text::count(.0, "query"))]
     Queries(u32),
 }
 

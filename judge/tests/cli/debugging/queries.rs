@@ -41,9 +41,12 @@ fn a_limit_that_has_nothing_to_count_is_refused() {
     assert!(
         desk.run("s.sh --interactor i.sh --seeds 1").is("AC").json.get("max_queries").is_none()
     );
-    desk.judge("run s.sh --interactor i.sh --seeds 1 --max-queries 5")
-        .exits(2)
-        .says("wrote neither");
+    for source in ["echo is 1", "echo ! 1"] {
+        desk.write("s.sh", source);
+        desk.judge("run s.sh --interactor i.sh --seeds 1 --max-queries 5")
+            .exits(2)
+            .says("wrote none");
+    }
 }
 
 #[test]
