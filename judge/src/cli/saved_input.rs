@@ -55,6 +55,10 @@ pub fn save(
             "{saved}, but it cannot repeat the failure: given that input again, the solution wrote something else. \
              If it draws random numbers, give them a fixed seed"
         )
+    } else if matches!(report.verdict(), Verdict::Tle | Verdict::Qle) {
+        format!(
+            "{saved} before it was stopped. With it, the solution does the same with no judge, up to the file's end:\n  {command}"
+        )
     } else if report.verdict() == Verdict::Ile {
         format!(
             "{saved}. A file never makes it wait, so see in a debugger where it reads past the end:\n  {command}"

@@ -22,6 +22,10 @@ const ASAN: &str =
     "detect_leaks=0:quarantine_size_mb=16:print_legend=0:handle_abort=1:verify_asan_link_order=0";
 
 impl Program {
+    pub fn is_sanitized(&self) -> bool {
+        self.spec.env.iter().any(|(name, _)| name == "ASAN_OPTIONS")
+    }
+
     /// Makes a sanitizer's finding a crash, since its usual exit code 1 is an interactor's rejection.
     /// A failed assertion then ends the program as it would without sanitizers.
     pub fn abort_at_findings(&mut self) {
