@@ -120,6 +120,8 @@ impl Talk<'_> {
             let rest =
                 if keyboard.has_more() { ", and left some of the replies unread" } else { "" };
             self.console.say(format!("\nThe solution exited with code 0{rest}."));
+        } else if keyboard.has_given_empty_line && !keyboard.is_person {
+            self.console.say("The replies have empty lines, and the solution was given those too.");
         }
         Ok(status)
     }

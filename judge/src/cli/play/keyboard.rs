@@ -17,6 +17,7 @@ pub struct Keyboard {
     pub is_person: bool,
     /// How many lines it has given.
     pub count: usize,
+    pub has_given_empty_line: bool,
     unread: BytesMut,
     has_ended: bool,
     has_prompted: bool,
@@ -72,6 +73,7 @@ impl Keyboard {
         }
         self.count += 1;
         let line = self.unread.split_to(length);
+        self.has_given_empty_line |= line.trim_ascii().is_empty();
         let line = line.strip_suffix(b"\n").unwrap_or(&line);
         Ok(Key::Line([line.strip_suffix(b"\r").unwrap_or(line), b"\n"].concat()))
     }

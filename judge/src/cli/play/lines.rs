@@ -20,6 +20,13 @@ impl Lines {
         let text =
             File::open(path).and_then(|file| files::read_text(file, MAX_TEXT)).or_setup(&name)?;
         if dialogue.is_none() {
+            let has_line = |mark| {
+                text.lines().any(|it| it.starts_with(mark) && it.contains(char::is_alphanumeric))
+            };
+            require!(
+                !(has_line('<') && has_line('>')),
+                "{name} has the lines of both sides; give it with --dialogue"
+            );
             return Ok(Self::Typed(Keyboard::holding(text)));
         }
         require!(!text.trim().is_empty(), "{name} is empty");

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use clap::{ArgMatches, Args};
+use itertools::Itertools;
 
 use super::console::{Console, Verbosity};
 use super::foreign::Foreign;
@@ -17,9 +18,11 @@ use super::problem::refuse_typed;
 use super::{Status, outputs};
 use crate::fault::{Blame, Result};
 
+use crate::flow::script::{Line, Script};
 use crate::flow::{Side, Spool, Transcript};
 use crate::output::Claims;
 use crate::process::signals;
+use crate::report::terminal::{WARN, paint};
 use crate::text;
 use lines::Lines;
 
@@ -101,13 +104,32 @@ pub fn main(arguments: Arguments, matches: &ArgMatches) -> Result<Status> {
 fn show_on(transcript: &mut Transcript, console: Rc<Console>, lines: &Lines, own_side: Side) {
     let is_echoed = matches!(lines, Lines::Typed(keyboard) if keyboard.is_person);
     let (is_from_file, mut count) = (matches!(lines, Lines::Dialogue(_)), 0);
+    // A solution is held to the dialogue. An interactor may be playing another test, so it only gets a remark.
+    let mut expected = match lines {
+        Lines::Dialogue(Script(runs)) if own_side == Side::Solution => {
+            runs.iter().flat_map(|run| run.of(Side::Referee)).cloned().sorted_by_key(|it| it.number)
+        }
+        _ => Vec::new().into_iter(),
+    };
     transcript.screen = Some(Box::new(move |mark, line| {
+        let due = (mark == Side::Referee.mark()).then(|| expected.next()).flatten();
+        let other = due.filter(|due| !due.text.split_whitespace().eq(line.split_whitespace()));
         count += usize::from(is_from_file);
         let line = if is_from_file { &text::shorten(line.as_bytes()) } else { line };
         if count == SHOWN_LINES + 1 {
             console.say("...");
         } else if count <= SHOWN_LINES && !(is_echoed && mark == own_side.mark()) {
             console.say(format!("{} {line}", mark.trim_end()).trim_end());
+        }
+        if let Some(Line { text, number, .. }) = other {
+            console.say(paint(
+                WARN,
+                format!(
+                    "line {number} of the dialogue is {} instead",
+                    text::quote(text.as_bytes())
+                ),
+            ));
+            expected = Vec::new().into_iter();
         }
     }));
 }

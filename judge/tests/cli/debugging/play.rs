@@ -68,6 +68,12 @@ fn the_solution_s_side_is_judged_by_an_interactor_or_a_package() {
         play(&desk, options, "? 1\n").exits(1).says("the solution exited");
         play(&desk, &format!("{options} --dialogue 1.interaction"), "").exits(0);
     }
+    play(&desk, "--interactor i.sh --dialogue 1.interaction", "")
+        .exits(1)
+        .says("< 1\nline 3 of the dialogue is `0` instead");
+    play(&desk, "--solution s.sh --replies 1.interaction", "")
+        .exits(2)
+        .says("give it with --dialogue");
     play(&desk, "--replies 1.interaction", "").exits(2).says("needs --solution");
 }
 
