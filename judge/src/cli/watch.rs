@@ -66,13 +66,14 @@ pub fn watch(
                 Some(gone) => {
                     watch.console.say(format!("{} is gone, and is awaited", text::name(gone)))
                 }
-                None => match watch.judge(scope, &outdated, cancel) {
-                    Ok(()) => {
-                        watch.console.detail(paint(DIM, "waiting for a change; Ctrl-C ends this"))
+                None => {
+                    let judged = watch.judge(scope, &outdated, cancel);
+                    watch.console.progress.finish_and_clear();
+                    if !outdated.is_cancelled() {
+                        judged.err().map(status::report);
+                        watch.console.detail(paint(DIM, "waiting for a change; Ctrl-C ends this"));
                     }
-                    Err(fault) if !outdated.is_cancelled() => _ = status::report(fault),
-                    Err(_) => watch.console.progress.finish_and_clear(),
-                },
+                }
             }
             let changed = saved.join().expect("a panic ends the judge")?;
             watch.ready.take_if(|_| changed.iter().any(|path| !own.contains(&&**path)));

@@ -6,6 +6,7 @@ use super::recipe::Recipe;
 use super::{Source, Stubs, diagnostics, hints, tokens};
 use crate::fault::{CompileError, Result};
 use crate::flag::Flag;
+use crate::text::regex;
 
 const OLDER_STANDARDS: [&str; 2] = ["-std=gnu++14", "-std=gnu++11"];
 
@@ -24,7 +25,15 @@ impl Job<'_> {
     ) -> Result<CompileError> {
         let error = CompileError { language: Some(source.language.name.clone()), ..error };
         let Some(printed) = error.diagnostics.as_deref() else { return Ok(error) };
-        let companion = hints::missing_companion(source, printed);
+        let library = regex!(r"atcoder/[\w.]+(: No such file|' file not found)")
+            .is_match(printed)
+            .then(|| {
+                format!(
+                    "add {} DIR, where DIR holds the folder `atcoder` of AtCoder's library",
+                    Flag::Include
+                )
+            });
+        let companion = library.or_else(|| hints::missing_companion(source, printed));
         let mut entry_points = stubs.interface.iter().map(|it| it.calls).chain(["main"]);
         if let Some(entry_point) = entry_points.find(|name| diagnostics::lacks(printed, name)) {
             // The linker's words are about files that the user has never seen.

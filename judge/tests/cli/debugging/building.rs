@@ -11,6 +11,8 @@ fn a_library_is_read_where_it_is_and_a_change_to_it_is_seen() {
     desk.write("s.c", "#include <stdio.h>\n#include <shelf/all>\nint main() { puts(ANSWER); }");
     desk.write("lib/shelf/all", r#"#define ANSWER "! 1""#);
     desk.run(&format!("s.c {OPTIONS}")).is("CE");
+    desk.write("acl.c", "#include <atcoder/all>");
+    desk.run(&format!("acl.c {OPTIONS}")).is("CE").has("hint", "add --include DIR");
     let words = format!("s.c {OPTIONS} -I first -I lib");
     desk.judge(&format!("run {words}")).exits(2).says("-I first: there is no such folder");
     desk.write("first/unused.h", "");
