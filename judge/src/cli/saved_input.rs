@@ -64,8 +64,13 @@ pub fn save(
             "{saved}. A file never makes it wait, so see in a debugger where it reads past the end:\n  {command}"
         )
     } else {
+        let build = if program.is_sanitized() {
+            "your own build, if it has the sanitizers"
+        } else {
+            "your own build"
+        };
         format!(
-            "{saved}. With it, this or any build of your own repeats the failure with no judge:\n  {command}"
+            "{saved}, and ends where the test did. It repeats the failure with no judge, here or in {build}:\n  {command}"
         )
     });
     Ok(())
