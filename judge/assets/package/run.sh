@@ -37,7 +37,7 @@ pass=1
 consult interactor
 # BAPCtools wants a validator to outlast the solution, which may itself wait for the end of its input.
 exec >&2
-timeout 0.5 cat >/dev/null
+timeout --foreground 0.5 cat >/dev/null
 if [ "$pass" -lt "$passes" ]; then
     echo $((pass + 1)) >jury-pass && cp "$next_in" jury-next && mv jury-next nextpass.in || exit 3
 else

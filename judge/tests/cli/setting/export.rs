@@ -29,7 +29,7 @@ fn each_solution_is_filed_under_its_verdict_and_no_secret_is_published() {
     let Some(desk) = setting() else { return };
     desk.write("wrong one.sh", "echo ! 1");
     desk.write("slow.sh", "while :; do :; done");
-    desk.write("crash.sh", "exit 1");
+    desk.write("crash.sh", format!("{SOLUTION}; exit 1"));
     let solutions =
         "--solution s.sh --solution 'wrong one.sh' --solution slow.sh --solution crash.sh";
     for (host, _) in HOSTS {
