@@ -115,6 +115,13 @@ impl Convention {
             (Exit::Code(126 | 127), _) if !message.ends_with("not found") => {
                 refuse!("the {role} cannot start:\n{}", evidence.stderr_end)
             }
+            // When it cannot even finish its report, it exits with 1.
+            (Exit::Code(1..), _)
+                if evidence.stderr_start.contains("ERROR: AddressSanitizer")
+                    || message.starts_with("AddressSanitizer:") =>
+            {
+                return Ok(failure(evidence, "broke its own memory"));
+            }
             (Exit::Signal(libc::SIGABRT), None) if is_plain && has_asserted => {
                 return Ok(Ruling::new(Verdict::Wa, message));
             }

@@ -177,7 +177,7 @@ fn cause(typed: &Typed) -> Option<Cause> {
     let printed = typed.explanation.iter().flat_map(Explanation::printed).join("\n");
     // Python names the innermost place last, and the others first.
     let python = regex!(r#"File ".+", line \d+"#).find_iter(&printed).last();
-    let place = python.or(regex!(r"[\w-]+\.(c|cc|cpp|java|rs|go|kt|js):\d+").find(&printed));
+    let place = python.or(regex!(r"[\w-]+\.(c|cc|cpp|java|rs|go|kt|js):\d+(:\d+)?").find(&printed));
     // What follows these may quote the wrong line.
     let words = regex!(r#"^(pass|process) \d+: |[\d'"`].*|(Error|Exception)\b.*"#)
         .replace_all(message, "$2");

@@ -75,6 +75,10 @@ fn crashes_in_cpp_are_found() {
                 &[("end", r#"if (scanf("%s", mark) != 1) reject("no answer");"#)],
                 "stack-buffer-overflow",
             ),
+            (
+                &[("end", r#"if (scanf("%s", mark) != 1) reject("no answer");"#)],
+                "a word that is too long: `???",
+            ),
             (&[("range", r#"if (N / value < 1) reject("out of range");"#)], "division by zero"),
             (
                 &[("reject", "for (int i = 0; i < 50000; i++) puts(why); exit(1);")],
