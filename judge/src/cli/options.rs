@@ -41,10 +41,10 @@ pub struct ProgramOptions {
     #[arg(long, help_heading = "Dialect")]
     no_prefix: bool,
 
-    /// CPU time for each test; a bare number means seconds [default: 10s]
+    /// CPU time for each test; a bare number means seconds [default: a package's own, or 10s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration, help_heading = "Limits")]
     time_limit: Option<Duration>,
-    /// Resident memory; a bare number means MiB [default: 256MiB]
+    /// Resident memory; a bare number means MiB [default: a package's own, or 256MiB]
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     memory_limit: Option<Bytes>,
     /// Time asleep without writing a line [default: 2s]

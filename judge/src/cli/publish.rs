@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args};
+use itertools::Itertools;
 use tokio_util::sync::CancellationToken;
 
 use super::console::Console;
@@ -65,6 +66,16 @@ impl Own {
             )
         };
         let statement = format::statement::read(statement, host)?;
+        let text = String::from_utf8_lossy(&statement.bytes);
+        let title = text::regex!(r"\\problemname\{([^{}\\]+)\}")
+            .captures(&text)
+            .filter(|_| statement.extension == "tex");
+        if let Some(title) = title.filter(|title| title[1].trim() != name) {
+            refuse!(
+                "the statement's title is {}, and the hosts' tools want --name to be the same",
+                text::quote(title[1].as_bytes())
+            );
+        }
         let settings = Settings::new(Languages::load(None)?, limits, Some(Layers::detect()));
         let (mut problem, programs) =
             self.problem.read(shared.tests, &settings, matches, cancel)?.expect("it is not Cluedo");
@@ -114,6 +125,10 @@ impl Own {
             "the accepted solution failed the first test when it was played again"
         );
         judged.sample = sample;
+        console.say(format!(
+            "the sample is the dialogue of test {}, so that test is no secret",
+            engine.problem.tests[0].name
+        ));
         let verdicts = judged.solutions.clone();
 
         let mut problem = draft.finish(host, statement, judged)?;
@@ -145,6 +160,11 @@ impl Own {
                 "{}: a solution must be one source file",
                 text::name(path)
             );
+        }
+        if let Some(name) =
+            self.solution.iter().map(|path| text::file_name(path)).duplicates().next()
+        {
+            refuse!("two solutions are called {name}; rename one");
         }
         require!(
             !self.solution.is_empty(),

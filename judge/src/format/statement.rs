@@ -37,7 +37,7 @@ pub fn read(path: &Path, host: &Host) -> Result<StatementFile> {
         require!(!text.trim().is_empty(), "{name} is empty");
         require!(
             extension != "tex" || text.contains(tex_command),
-            "{name} needs `{tex_command}`; the statement of a plain export shows the form"
+            "{name} needs `{tex_command}`, followed by the title in braces"
         );
         (text.replace("\r\n", "\n").replace('\r', "\n").trim_end().to_owned() + "\n").into()
     };

@@ -65,6 +65,9 @@ pub fn icpc(export: &Export, tree: &mut Tree) -> Result<()> {
     (settings.r#type, settings.validation) = (Some(Words::of(kind)), None);
     settings.limits.validation_passes = passes;
     settings.limits.time_limit = Some(Seconds(export.time));
+    let is_tex = export.publication.statement.file.as_ref().is_none_or(|it| it.extension == "tex");
+    tree.warning = (!is_tex)
+        .then(|| "the format allows this statement, but BAPCtools takes only one in TeX".into());
     let language = export.publication.statement.language();
     if language != "en" {
         settings.name = Some(json!({ language: export.problem.name }));

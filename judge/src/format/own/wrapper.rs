@@ -108,8 +108,7 @@ fn wrap(source: &Source, settings: Settings, files: &mut Files) -> Result<Wrappe
         (settings, &source.language);
     require!(
         ["c", "cpp", "python", "pypy"].contains(&&*language.id),
-        "it is in {}, and a package can count on its host only for C, C++ and Python 3",
-        language.name
+        "a package can count on its host only for C, C++ and Python 3, and this is none of them"
     );
     let (entry, ours, mut data) = (text::name(&source.place), format!("jury-{role}"), Vec::new());
     for part in &source.companions {

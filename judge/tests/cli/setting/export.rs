@@ -10,7 +10,7 @@ const HOSTS: [(&str, &str); 4] =
 fn setting() -> Option<Desk> {
     let desk = desk()?;
     for extension in ["tex", "md", "html"] {
-        desk.write(&format!("p.{extension}"), "\\problemname{Row}\n");
+        desk.write(&format!("p.{extension}"), "\\problemname{A row}\n");
     }
     desk.write("i.py", PYTHON);
     desk.write("i.cpp", CPP);
@@ -158,6 +158,9 @@ fn what_a_host_cannot_take_is_refused_and_nothing_is_written() {
         desk.judge(&export(host, options)).exits(2).says(words);
         assert!(!desk.path(host).exists());
     }
+    desk.judge(&export("kattis", "--interactor i.py --solution s.sh").replace("A row", "Other"))
+        .exits(2)
+        .says("title is `A row`");
     let words = "export domjudge --output p.zip --name Row --interactor i.py --solution s.sh --statement p.md";
     desk.judge(words).exits(2).says("takes a statement as .pdf or .html or .txt");
 }
