@@ -1,6 +1,6 @@
 //! Whoever plays the solution's side in place of a program: a person, or a script.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Side;
 use super::script::{End, Script};
@@ -8,7 +8,9 @@ use crate::fault::Result;
 use crate::process::Limits;
 
 /// More than any problem's limit on queries, which is rarely over a million.
-pub const REPEATS: usize = 1_100_000;
+const REPEATS: usize = 1_100_000;
+/// An interactor that is too slow to get so far is given up after this long, if it still answers.
+pub const FLOOD_TIME: Duration = Duration::from_secs(15);
 const REPEATED_BYTES: usize = 32 << 10;
 
 pub enum Move {
@@ -17,8 +19,8 @@ pub enum Move {
     Leave,
     /// It is asked again only if the interactor then waits for a line.
     StopReading,
-    /// The interactor has answered all of [`REPEATS`].
-    GiveUp,
+    /// The interactor has written so many lines, and shows no sign of a limit.
+    GiveUp(usize),
 }
 
 /// `run` is the number of a pass or a process, from 0.
@@ -47,6 +49,8 @@ struct Place {
     heard: usize,
     due: usize,
     repeats: usize,
+    /// When the repeats began, and how many lines it had heard at the last of them.
+    flood: Option<(Instant, usize)>,
     is_deaf: bool,
 }
 
@@ -80,7 +84,15 @@ impl Typist for Scripted {
         }
         Ok(match run.end {
             End::Exits => Move::Leave,
+            End::Repeats
+                if place.flood.is_some_and(|(start, heard)| {
+                    start.elapsed() > FLOOD_TIME && place.heard > heard
+                }) =>
+            {
+                Move::GiveUp(place.heard)
+            }
             End::Repeats if place.repeats < REPEATS => {
+                place.flood = Some((place.flood.map_or_else(Instant::now, |it| it.0), place.heard));
                 let line = format!("{}\n", run.of(Side::Solution).last().map_or("", |it| &it.text));
                 let count = REPEATED_BYTES.div_ceil(line.len());
                 place.repeats += count;
@@ -89,7 +101,7 @@ impl Typist for Scripted {
             End::StopsReading if !std::mem::replace(&mut place.is_deaf, true) => Move::StopReading,
             _ if !is_awaited => Move::Wait,
             // One that only reads to the end before it rejects has stopped answering.
-            End::Repeats if place.heard >= REPEATS => Move::GiveUp,
+            End::Repeats if place.heard >= REPEATS => Move::GiveUp(place.heard),
             _ => Move::Leave,
         })
     }

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use super::{Engine, Typed};
 use crate::fault::Result;
 use crate::flow::script::{End, Script};
-use crate::flow::typist::Scripted;
+use crate::flow::typist::{FLOOD_TIME, Scripted};
 use crate::flow::{Explanation, Transcript};
 use crate::problem::{Test, Verdict, family};
 use crate::process::pool::{self, Pool};
@@ -21,8 +21,7 @@ pub use cases::Case;
 const SUSPECT: (u32, Duration) = (10, Duration::from_millis(300));
 /// The same, for the run that confirms it.
 const CONFIRM: (u32, Duration) = (20, Duration::from_secs(2));
-/// Enough for a slow interactor to reach a limit of a million queries.
-const FLOOD_TIME: Duration = Duration::from_secs(20);
+
 /// So many cases of one cause are tried again before it is put down to chance.
 const MAX_CONFIRMATIONS: usize = 3;
 
@@ -75,7 +74,7 @@ impl Probe<'_> {
         let started = Instant::now();
         let replay = pool::runtime()?.block_on(self.play(
             self.accepted.clone(),
-            FLOOD_TIME * 3,
+            Duration::MAX,
             self.cancel,
         ))?;
         let usual = started.elapsed();
@@ -163,7 +162,7 @@ impl Probe<'_> {
     ) -> Result<Typed> {
         let floods = script.0.iter().any(|run| run.end == End::Repeats);
         let typist =
-            Scripted::new(script, if floods { patience.max(FLOOD_TIME) } else { patience });
+            Scripted::new(script, if floods { patience.max(2 * FLOOD_TIME) } else { patience });
         self.engine.play_typed(self.test, typist, &mut Transcript::default(), cancel).await
     }
 }

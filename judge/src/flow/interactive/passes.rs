@@ -14,7 +14,7 @@ use crate::fault::{Blame, Result, require};
 use crate::flag::Flag;
 use crate::flow::convention::{KATTIS_NEXT_PASS, TESTLIB_OUTPUT};
 use crate::flow::tape::Tape;
-use crate::flow::typist::REPEATS;
+
 use crate::flow::{self, Moment, Ruling, Side, Transcript};
 use crate::problem::{Convention, Verdict};
 use crate::process::{Child, Ending, QueryCount, Spec, machine};
@@ -121,8 +121,8 @@ impl Round<'_> {
             Some(Stopped::Blocked) => {
                 failed("is stuck writing to a solution that has stopped reading")
             }
-            Some(Stopped::Endless) => failed(&format!(
-                "has no limit on queries: it answered the same line {REPEATS} times"
+            Some(Stopped::Endless(lines)) => failed(&format!(
+                "has no limit on queries: after {lines} replies it still answered the same line"
             )),
             Some(Stopped::Needless) => Ruling::new(Verdict::Ac, ""),
             Some(Stopped::Flooding) => {
@@ -160,7 +160,7 @@ impl Round<'_> {
     async fn play_batch(&self, solution: &Spec, transcript: &mut Transcript) -> Result<Game> {
         require!(
             self.hearing.typist.is_none(),
-            "pass {} of this problem has no dialogue",
+            "pass {} has only an input and an output, and no dialogue to play or to probe",
             self.pass
         );
         let input = || File::open(&self.input).or_setup("cannot read the test");

@@ -62,7 +62,7 @@ impl Pair<'_> {
                         self.party.links[link + 1].stop_reading();
                         self.minutes.seats[guest - FIRST].is_deaf = true;
                     }
-                    Move::GiveUp => return Ok(Some(Stopped::Endless)),
+                    Move::GiveUp(lines) => return Ok(Some(Stopped::Endless(lines))),
                 }
                 self.party.hurry();
             }

@@ -26,8 +26,8 @@ pub enum Stopped {
     Long,
     /// It is stuck writing to a typist who has stopped reading.
     Blocked,
-    /// It answers a typist's one line for ever.
-    Endless,
+    /// It answers a typist's one line for ever, and has written so many lines.
+    Endless(usize),
 }
 
 pub struct InteractorWatch {
