@@ -180,7 +180,11 @@ impl Case {
         let cut = Self { end: self.end.or(Some(End::Exits)), ..self.clone() };
         let opening = opening(&accepted.0[self.run]);
         let at_once = Self { depth: opening.count(), ..cut.clone() };
-        [&at_once, &cut, self].map(|case| case.script(accepted)).into_iter().dedup().collect()
+        let up_to_it = Script(accepted.0[..=self.run].into());
+        [at_once.script(&up_to_it), cut.script(&up_to_it), self.script(accepted)]
+            .into_iter()
+            .dedup()
+            .collect()
     }
 }
 

@@ -31,7 +31,7 @@ pub fn findings(findings: &Findings, commands: &[String]) -> String {
             paint(WARN, "The interactor accepted these, so see whether the statement allows them:")
         );
         for kind in findings.accepted.iter().map(|case| case.kind).unique() {
-            let cases = findings.accepted.iter().filter(|case| case.kind == kind);
+            let cases = findings.accepted.iter().rev().filter(|case| case.kind == kind);
             let _ = writeln!(text, "  {kind}: {}", listed(cases.map(place), 3, ", "));
         }
     }

@@ -137,7 +137,7 @@ fn a_sound_interactor_is_clean_under_every_convention() {
         desk.write("i.cpp", format!("{}{accept}}}", source.strip_suffix("}\n").unwrap()));
         let words = format!("probe s.sh --interactor i.cpp --convention {convention}");
         let ran = desk.judge(&words);
-        ran.exits(0).says("No crash or hang").says("more after the end: `! 8` in line 19");
+        ran.exits(0).says("No crash or hang").says("`! 8` in line 19");
         if convention == "plain" {
             assert_eq!(ran.stdout, desk.judge(&format!("{words} --jobs 1")).stdout);
         }
