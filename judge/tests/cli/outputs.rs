@@ -5,14 +5,18 @@ use std::collections::BTreeSet;
 use crate::support::{Desk, repository, starter};
 
 /// The flags that take a path only to read it.
-const READERS: [&str; 11] = [
+const READERS: [&str; 15] = [
     "--allow-read",
     "--checker",
+    "--dialogue",
     "--handout",
+    "--include",
     "--interactor",
     "--languages",
     "--problem",
+    "--replies",
     "--sheet",
+    "--solution",
     "--statement",
     "--testlib",
     "--tests",
@@ -20,12 +24,13 @@ const READERS: [&str; 11] = [
 ];
 
 /// A subcommand and its flag, the flag's value, and a file that it then writes.
-const WRITERS: [(&str, &str, &str); 18] = [
+const WRITERS: [(&str, &str, &str); 20] = [
     ("run --json", "out", "out"),
     ("run --csv", "out", "out"),
     ("run --html", "out", "out"),
     ("run --junit", "out", "out"),
     ("run --save-failure", "out", "out"),
+    ("run --save-input", "out", "out"),
     ("run --transcript", "out", "out/sample.interaction"),
     ("grade --json", "out", "out"),
     ("grade --csv", "out", "out"),
@@ -34,6 +39,7 @@ const WRITERS: [(&str, &str, &str); 18] = [
     ("grade --transcript", "out", "out/class/ada.sh/sample.interaction"),
     ("grade --feedback", "out", "out/ada.sh.html"),
     ("grade --sheet-output", "out", "out"),
+    ("play --transcript", "out", "out/play.interaction"),
     ("verify --json", "out", "out"),
     ("verify --save-failure", "out", "out"),
     ("check --json", "out", "out"),
@@ -73,6 +79,10 @@ fn call(writer: &str, value: &str) -> (String, i32) {
         "grade" => ("class --by student --only sample", 0),
         "verify" => ("class/ada.sh", 1),
         "check" => ("pkg", 0),
+        "play" => (
+            "--solution pkg/submissions/accepted/model --dialogue pkg/data/sample/1.interaction",
+            0,
+        ),
         _ => ("dmoj --force", 0),
     };
     (format!("{writer} {value} {rest}"), code)
