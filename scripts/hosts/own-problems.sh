@@ -39,7 +39,7 @@ check_own_problem() {
     for command in validate run; do
         try env -C "$package" HOME="$work" TMPDIR="$work" "$(host_tool bapctools)/bt" "$command" -B
     done
-    expect_our_verdicts 'NAME.* VERDICT'
+    expect_our_verdicts 'NAME.*VERDICT'
 
     export_own dmoj md
     printf 'problem_storage_globs: ["%s"]\nruntime: {g++20: "%s", python3: /usr/bin/python3}\n' \
