@@ -195,7 +195,8 @@ impl<'a> Assessment<'a> {
         let time_limit = if self.is_timed { Some(GENEROUS_TIME) } else { usual };
         Play {
             time_limit,
-            counts: self.is_alone,
+            // A tool can take as long to start again as its whole test takes, and it keeps its own count.
+            counts: self.is_alone && (self.keep_going || !problem.programs.interaction.is_tester),
             keeps_tape: self.keeps_tape,
             ..Play::new(solution, test, self.job.cancel)
         }

@@ -35,6 +35,15 @@ fn racy_the_first_query_over_the_limit_decides_whatever_follows_it() {
 }
 
 #[test]
+fn under_a_tester_queries_are_counted_when_that_is_asked_for() {
+    let desk = desk();
+    desk.write("t.sh", r#"[[ $(printf '9\n0\n1\n' | "$1") == *"! 2" ]]"#);
+    let words = "s.sh --tester 't.sh {solution}' --seeds 1";
+    assert_eq!(desk.run(&format!("{words} --keep-going")).is("AC")["max_queries"], 2);
+    desk.run(&format!("{words} --max-queries 1")).is("QLE");
+}
+
+#[test]
 fn a_limit_that_has_nothing_to_count_is_refused() {
     let desk = desk();
     desk.write("s.sh", "echo is 1");
