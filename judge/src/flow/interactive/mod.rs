@@ -1,5 +1,6 @@
 //! The flow of a problem whose interactor is a program of its own.
 
+mod batch;
 mod explain;
 mod jury;
 mod messages;
