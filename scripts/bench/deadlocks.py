@@ -1,6 +1,7 @@
 """How soon a missing flush is named. Each program prints the time just before it waits for good."""
 
 import re
+import shlex
 import statistics
 import subprocess
 import time
@@ -17,7 +18,27 @@ int main() {
 }"""
 PYTHON = """import sys, time; out = open(1, 'w'); %s
 print('at', time.time_ns() // 10**6, file=sys.stderr); sys.stdin.readline()"""
+# Each of these sends 1 to one run of the solution, and then 2 to another.
+PASSES = "import sys; print(sys.argv[2]); input()"
+MANAGER = """import sys; ends = [open(name, mode) for name, mode in zip(sys.argv[1:], 'rwrw')]
+for run in 0, 1: print(run + 1, file=ends[2 * run + 1], flush=True); assert ends[2 * run].readline()
+print(1)"""
+TESTER = """import sys; from subprocess import PIPE, Popen
+for run in b'1', b'2':
+    with Popen(sys.argv[1], stdin=PIPE, stdout=PIPE, bufsize=0) as it:
+        it.stdin.write(run + b'\\n'); assert it.stdout.readline()"""
+FLOWS = {
+    "--passes": "--interactor passes.py --passes 2",
+    "--processes": "--interactor manager.py --convention cms --processes 2",
+    # Without this option the test is played again for its dialogue, and prints a later time.
+    "--tester": "--tester 'tester.py {solution}' --keep-going",
+}
 SOURCES = {
+    "passes.py": PASSES,
+    "manager.py": MANAGER,
+    "tester.py": TESTER,
+    "second.c": C % 'scanf("%d", &n); puts("1"); if (n == 1) return 0;',
+    "second.py": PYTHON % "n = input(); out.write('1\\n'); n == '1' and (out.flush(), exit())",
     "unflushed.c": C % 'scanf("%d", &n); printf("? 1 1 1\\n");',
     "unflushed.py": PYTHON % "sys.stdin.readline(); out.write('? 1 1 1\\n')",
     "unflushed.js": "process.stdin.on('data', () => console.error('at ' + Date.now()));",
@@ -33,7 +54,7 @@ SOURCES = {
 
 
 def time_to_ile(arguments: str) -> float:
-    command = ["cluedo-judge", "run", *arguments.split()]
+    command = ["cluedo-judge", "run", *shlex.split(arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as judge:
         lines = [(time.time(), line) for line in judge.stdout or []]
     verdict_at = next(moment for moment, line in lines if "ILE" in line)
@@ -51,6 +72,7 @@ def idle() -> None:
             f"unflushed.{kind} --interactor sends.{kind} --seeds 1"
         )
         runs[f"--interactor, by the interactor, {kind}"] = f"waits.{kind} --interactor keeps.{kind} --seeds 1"
+        runs |= {f"{flow}, {kind}": f"second.{kind} {words} --seeds 1" for flow, words in FLOWS.items()}
     for name, arguments in runs.items():
         delays = [time_to_ile(arguments) for _ in range(9)]
         show(name, f"{statistics.median(delays):.0f} ms, at most {max(delays):.0f} ms")
