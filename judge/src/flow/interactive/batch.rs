@@ -1,37 +1,49 @@
 //! A pass that has no dialogue: the solution reads a file, and writes one.
 
+use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
 
 use super::jury::Game;
 use super::recording::Recording;
 use super::round::Round;
-use crate::fault::{Blame, Result, require};
+use crate::archive::CANNOT_WRITE;
+use crate::fault::{Blame, Fault, Result};
 use crate::flow::convention::TESTLIB_OUTPUT;
 use crate::flow::tape::Tape;
+use crate::flow::typist::{Move, Typist};
 use crate::flow::{Moment, Ruling, Side, Transcript};
 use crate::problem::{Convention, Verdict};
-use crate::process::{Child, Spec};
+use crate::process::watch::PERIOD;
+use crate::process::{Child, Ending, Exit, Spec};
+use crate::units::Bytes;
+
+const CANNOT_READ: &str = "cannot read in TMPDIR";
+/// A script may repeat a line for ever.
+const MAX_TYPED: Bytes = Bytes::mib(64);
 
 impl Round<'_> {
     /// The solution runs alone. Kattis's validator then reads its output, and Polygon's checker does.
     pub async fn play_batch(&self, solution: &Spec, transcript: &mut Transcript) -> Result<Game> {
-        require!(
-            self.hearing.typist.is_none(),
-            "pass {} has only an input and an output, and no dialogue to play or to probe",
-            self.pass
-        );
         let input = || File::open(&self.input).or_setup("cannot read the test");
-        let output = || self.room.open(TESTLIB_OUTPUT).or_setup("cannot read in TMPDIR");
-        let files = [Some(input()?), Some(self.room.create(TESTLIB_OUTPUT)?)];
-        let mut game = Game::new(self.jury, Child::run_on(files, solution, self.cancel).await?);
-        if self.hearing.records {
-            let sides = [(Side::Referee, input()?), (Side::Solution, output()?)];
-            let recording = Recording::new(self.hearing.keeps_tape.then(|| Tape::new(solution)));
-            game.recordings
-                .push(record(recording, sides, transcript).or_setup("cannot read in TMPDIR")?);
-        }
-        let written = output()?.metadata().or_setup("cannot read in TMPDIR")?.len();
+        let output = || self.room.open(TESTLIB_OUTPUT).or_setup(CANNOT_READ);
+        let tape = self.hearing.keeps_tape.then(|| Tape::new(solution));
+        let mut recording = self.hearing.records.then(|| Recording::new(tape));
+        let mut hear = |side, file| match &mut recording {
+            Some(recording) => record(recording, side, file, transcript).or_setup(CANNOT_READ),
+            None => Ok(()),
+        };
+        hear(Side::Referee, input()?)?;
+        let blank = self.room.create(TESTLIB_OUTPUT)?;
+        let ending = match self.hearing.typist {
+            Some(typist) => self.take_typed(typist, blank).await?,
+            None => Child::run_on([Some(input()?), Some(blank)], solution, self.cancel).await?,
+        };
+        hear(Side::Solution, output()?)?;
+        let mut game = Game::new(self.jury, ending);
+        game.recordings.extend(recording);
+
+        let written = output()?.metadata().or_setup(CANNOT_READ)?.len();
         if let Some(most) = self.jury.interaction.max_output.filter(|most| written > most.0) {
             let message = format!("the output is longer than {most}");
             (game.ruling, game.moment) = (Ruling::new(Verdict::Wa, message), Moment::BeforeEnd);
@@ -42,24 +54,41 @@ impl Round<'_> {
         }
         Ok(game)
     }
+
+    /// Takes the typist's lines until it leaves, which counts as a clean exit.
+    async fn take_typed(&self, typist: &RefCell<dyn Typist>, mut output: File) -> Result<Ending> {
+        let mut written = 0;
+        while written <= MAX_TYPED.0 {
+            let next = typist.borrow_mut().next(self.pass - 1, true)?;
+            match next {
+                Move::Say(bytes) => {
+                    output.write_all(&bytes).or_setup(CANNOT_WRITE)?;
+                    written += bytes.len() as u64;
+                }
+                Move::Wait if self.cancel.is_cancelled() => return Err(Fault::Interrupted),
+                Move::Wait => tokio::time::sleep(PERIOD).await,
+                Move::Leave | Move::StopReading | Move::GiveUp(_) => break,
+            }
+        }
+        Ok(Ending { exit: Some(Exit::Code(0)), ..Ending::default() })
+    }
 }
 
-/// An input and an output, as a dialogue in which each side speaks once.
+/// The whole file counts as one side's turn in a dialogue.
 fn record(
-    mut recording: Recording,
-    sides: [(Side, File); 2],
+    recording: &mut Recording,
+    side: Side,
+    file: File,
     transcript: &mut Transcript,
-) -> io::Result<Recording> {
-    for (side, file) in sides {
-        let mut file = BufReader::new(file);
-        while let bytes @ [_, ..] = file.fill_buf()? {
-            recording.push(side, bytes);
-            recording.trim(0);
-            transcript.note_piece(side, bytes);
-            let length = bytes.len();
-            file.consume(length);
-        }
-        transcript.flush_pieces();
+) -> io::Result<()> {
+    let mut file = BufReader::new(file);
+    while let bytes @ [_, ..] = file.fill_buf()? {
+        recording.push(side, bytes);
+        recording.trim(0);
+        transcript.note_piece(side, bytes);
+        let length = bytes.len();
+        file.consume(length);
     }
-    Ok(recording)
+    transcript.flush_pieces();
+    Ok(())
 }

@@ -5,7 +5,10 @@ use crate::support::has;
 
 #[track_caller]
 fn assert_verdicts(desk: &Desk, second: &str) {
-    desk.run("s.sh --problem p").is("AC").scores(100);
+    desk.run("s.sh --problem p --transcript said").is("AC").scores(100);
+    desk.shell(r#""$JUDGE" play --problem p --dialogue $(find said -type f)"#).exits(0);
+    desk.write("typed", "caba\n---\n7\n");
+    desk.judge("play --problem p --replies typed").exits(1).says("< decode caba");
     desk.write("s.sh", solution("echo 7"));
     desk.judge("run s.sh --problem p").exits(1).says("WA").says("decode caba").says(second);
     desk.write("s.sh", solution("exit 1"));
@@ -22,6 +25,19 @@ fn a_kattis_problem_in_several_passes_need_not_be_interactive() {
     assert_verdicts(&desk, "pass 2");
     desk.write("s.sh", "head -c 2M /dev/zero");
     desk.run("s.sh --problem p").is("WA").has("message", "longer than 1 MiB");
+    desk.write("flood", format!(">{}\n--- for ever", "a".repeat(1000)));
+    desk.judge("play --problem p --dialogue flood").exits(1).says("longer than 1 MiB");
+
+    desk.write("s.sh", solution(DECODES));
+    desk.judge("probe s.sh --problem p").exits(0);
+    let sound = desk.read("p/output_validator/v.sh");
+    desk.write(
+        "p/output_validator/v.sh",
+        sound.replace("[[ $said == 2010 ]]", "set -u; ((said == 2010))"),
+    );
+    desk.judge("probe s.sh --problem p")
+        .exits(1)
+        .says("a word for a number: `x` in line 2 of run 2");
 }
 
 #[test]
