@@ -8,8 +8,12 @@ use crate::problem::interaction::MAX_RUNS;
 use crate::text;
 
 /// What may follow `---` after the solution's last line.
-const ENDS: [(End, &str); 3] =
-    [(End::Exits, "exits"), (End::Repeats, "for ever"), (End::StopsReading, "stops reading")];
+const ENDS: [(End, &str); 4] = [
+    (End::Exits, "exits"),
+    (End::Repeats, "for ever"),
+    (End::StopsReading, "stops reading"),
+    (End::WritesBinary, "writes binary"),
+];
 
 /// One for each pass or process, by its number from 0.
 #[derive(Debug, Clone, PartialEq)]
@@ -36,6 +40,8 @@ pub enum End {
     Exits,
     Repeats,
     StopsReading,
+    /// One more line, which is not UTF-8 and so cannot stand in the file.
+    WritesBinary,
 }
 
 impl Script {

@@ -51,7 +51,8 @@ struct Place {
     repeats: usize,
     /// When the repeats began, and how many lines it had heard at the last of them.
     flood: Option<(Instant, usize)>,
-    is_deaf: bool,
+    /// Whether it has made the one move that its end calls for.
+    has_acted: bool,
 }
 
 impl Scripted {
@@ -98,7 +99,12 @@ impl Typist for Scripted {
                 place.repeats += count;
                 Move::Say(line.repeat(count).into())
             }
-            End::StopsReading if !std::mem::replace(&mut place.is_deaf, true) => Move::StopReading,
+            End::StopsReading if !std::mem::replace(&mut place.has_acted, true) => {
+                Move::StopReading
+            }
+            End::WritesBinary if !std::mem::replace(&mut place.has_acted, true) => {
+                Move::Say(b"\xff\xfe\n".into())
+            }
             _ if !is_awaited => Move::Wait,
             // One that only reads to the end before it rejects has stopped answering.
             End::Repeats if place.heard >= REPEATS => Move::GiveUp(place.heard),

@@ -66,6 +66,7 @@ fn of_run(number: usize, run: &Run) -> Vec<Case> {
         for (kind, wrong) in changes(text, run).into_iter().filter(|(_, wrong)| wrong != text) {
             add(kind, depth, Some(wrong), None);
         }
+        add("bytes that are not text", depth, None, Some(End::WritesBinary));
         if has_small_replies {
             let words: Vec<_> = text.split_whitespace().collect();
             let last = words.len().saturating_sub(1);

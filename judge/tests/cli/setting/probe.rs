@@ -52,6 +52,10 @@ fn crashes_in_python_are_found() {
                 &[("words", "if any(N % int(word) < 0 for word in words[1:]): reject('negative')")],
                 "ZeroDivisionError",
             ),
+            (
+                &[("reject", "open('log', 'w').write(line); sys.exit(why)")],
+                "bytes that are not text: before line 2",
+            ),
             (&[("reject", "print(why * 50000); sys.exit(why)")], "is stuck writing"),
         ],
     );
