@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Side;
+use super::transcript::process_title;
 use crate::fault::{Result, refuse, require};
 use crate::problem::interaction::MAX_RUNS;
 use crate::text;
@@ -23,6 +24,8 @@ pub struct Script(pub Vec<Run>);
 pub struct Run {
     pub lines: Vec<Line>,
     pub end: End,
+    /// Set if the file calls it a process.
+    pub title: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -64,6 +67,9 @@ impl Script {
                     "line {number}: a test has at most {MAX_RUNS} passes or processes"
                 );
                 runs.resize(runs.len().max(current + 1), Run::default());
+                if process.is_some() {
+                    runs[current].title = Some(process_title(current));
+                }
                 continue;
             }
             let (side, text) = match line.split_at_checked(1) {
@@ -98,7 +104,9 @@ impl Run {
 impl fmt::Display for Script {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (number, run) in self.0.iter().enumerate() {
-            if number > 0 {
+            if let Some(title) = &run.title {
+                writeln!(f, "--- {title}")?;
+            } else if number > 0 {
                 writeln!(f, "---")?;
             }
             for Line { side, text, .. } in &run.lines {
@@ -127,7 +135,10 @@ mod tests {
         assert_eq!(tidied(clean), clean);
         assert_eq!(tidied("--- exits"), "--- exits\n");
         assert_eq!(tidied("\r\n<5\r\n  >? 1\r>\r\n\r\n--- For Ever\n----- pass 2\n<6"), clean);
-        assert_eq!(tidied("--- process 1\n<6\n--- process 0\n<5\n>? 1\n>\n--- for ever"), clean);
+        assert_eq!(
+            tidied("--- Process 1\n<6\n--- process 0\n<5\n--- process 1\n>7"),
+            "--- process 0\n< 5\n--- process 1\n< 6\n> 7\n"
+        );
     }
 
     #[test]

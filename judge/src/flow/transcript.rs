@@ -146,6 +146,11 @@ impl Spooled {
     }
 }
 
+/// Processes count from 0, as CMS numbers them.
+pub fn process_title(process: usize) -> String {
+    format!("process {process}")
+}
+
 /// Every line has its mark. So may every line of a web page, but those end with `>` as well.
 fn is_dialogue(file: File) -> io::Result<bool> {
     // An escape takes at most this many bytes for each of the line's own.

@@ -17,7 +17,7 @@ use crate::fault::{Result, refuse};
 use crate::flow::script::{Line, Run};
 use crate::flow::{self, Log, Side, Transcript};
 use crate::process::watch::PERIOD;
-use crate::process::{Child, Ending, machine, pool};
+use crate::process::{Child, Ending, Spec, machine, pool};
 use crate::program::{Builder, Program, hints};
 use crate::report::terminal::{self, BAD, DIM, GOOD, paint};
 use crate::text::{self, count};
@@ -64,10 +64,14 @@ pub fn play(
         Lines::Dialogue(script) => script,
     };
     for (number, run) in script.0.iter().enumerate() {
-        if number > 0 {
-            talk.transcript.divide(None);
+        if number > 0 || run.title.is_some() {
+            talk.transcript.divide(run.title.as_deref());
         }
-        if runtime.block_on(talk.by_script(run))? != Status::Success {
+        // Copies that start together are told their numbers. A tester's first run has no title.
+        let last_args =
+            Vec::from_iter(script.0[0].title.is_some().then(|| number.to_string().into()));
+        let spec = Spec { last_args, ..program.spec.clone() };
+        if runtime.block_on(talk.by_script(&spec, run))? != Status::Success {
             return Ok(Status::LostPoints);
         }
     }
@@ -127,9 +131,8 @@ impl Talk<'_> {
     }
 
     /// Lines are the same if their words are.
-    async fn by_script(&mut self, run: &Run) -> Result<Status> {
-        let (mut child, mut output) =
-            (Child::spawn(&self.program.spec, self.cancel).await?, BytesMut::new());
+    async fn by_script(&mut self, spec: &Spec, run: &Run) -> Result<Status> {
+        let (mut child, mut output) = (Child::spawn(spec, self.cancel).await?, BytesMut::new());
         let mut difference = None;
         for Line { side, text, number } in
             run.lines.iter().filter(|it| it.side == Side::Referee || !it.text.trim().is_empty())

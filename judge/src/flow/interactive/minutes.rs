@@ -6,6 +6,7 @@ use std::os::fd::OwnedFd;
 use super::recording::Recording;
 use super::wiring::{Bearer, Wires};
 use crate::flow::tape::Tape;
+use crate::flow::transcript::process_title;
 use crate::flow::typist::Typist;
 use crate::flow::{Side, Transcript};
 use crate::process::watch::HOST;
@@ -72,7 +73,7 @@ impl Minutes<'_> {
             if writer == HOST { (Side::Referee, reader) } else { (Side::Solution, writer) };
         let process = guest - FIRST;
         if self.speaker.replace(process) != Some(process) {
-            self.transcript.divide(Some(&title(process)));
+            self.transcript.divide(Some(&process_title(process)));
         }
         self.seats[process].recording.push(side, bytes);
         self.transcript.note_piece(side, bytes);
@@ -80,9 +81,4 @@ impl Minutes<'_> {
             typist.borrow_mut().hear(self.run(guest), bytes);
         }
     }
-}
-
-/// Processes count from 0, as CMS numbers them.
-pub fn title(process: usize) -> String {
-    format!("process {process}")
 }

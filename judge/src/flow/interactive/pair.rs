@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
 
-use super::minutes::{FIRST, Hearing, Minutes, Seat, title};
+use super::minutes::{FIRST, Hearing, Minutes, Seat};
 use super::recording::Recording;
 use super::watch::{InteractorWatch, Stopped};
 use super::wiring::{Bearer, Wires, Wiring};
 use crate::fault::{Blame, Result, require};
+use crate::flow::transcript::process_title;
 
 use crate::flow::{Cause, Moment, Transcript, failure_of};
 use crate::problem::interaction::MAX_RUNS;
@@ -167,9 +168,9 @@ impl<'a> Pair<'a> {
             return Played { ending, was_due_to_exit, place: None, recordings };
         }
         for (process, recording) in recordings.iter_mut().enumerate() {
-            recording.title = Some(title(process));
+            recording.title = Some(process_title(process));
         }
-        let mut place = failure_of(&ending).map(|_| title(worst));
+        let mut place = failure_of(&ending).map(|_| process_title(worst));
         if place.is_some() {
             recordings[worst..].rotate_left(1);
         }

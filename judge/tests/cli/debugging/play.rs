@@ -97,6 +97,21 @@ fn each_line_goes_to_the_pass_or_the_process_that_is_awaited() {
 }
 
 #[test]
+fn each_copy_of_a_solution_gets_its_number_from_the_dialogue() {
+    let desk = desk();
+    desk.write("s.sh", r#"read -r n; echo "$n ${1-alone}""#);
+    for dialogue in [
+        "--- process 0\n<a\n>a 0\n--- process 1\n<b\n>b 1\n",
+        "<a\n>a alone\n--- process 1\n<b\n>b alone\n",
+        "<a\n>a alone\n---\n<b\n>b alone\n",
+    ] {
+        desk.write("1.interaction", dialogue);
+        play(&desk, "--solution s.sh --dialogue 1.interaction --transcript out", "").exits(0);
+        assert_eq!(desk.read("out/play.interaction"), dialogue);
+    }
+}
+
+#[test]
 fn no_limit_counts_a_person_s_thinking() {
     let desk = desk();
     for (options, steps) in [
