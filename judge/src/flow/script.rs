@@ -99,6 +99,11 @@ impl Run {
     pub fn of(&self, side: Side) -> impl Iterator<Item = &Line> + Clone {
         self.lines.iter().filter(move |line| line.side == side)
     }
+
+    /// Whether the judge says all that it has to say first, as in a pass that has no dialogue.
+    pub fn is_one_exchange(&self) -> bool {
+        self.lines.is_sorted_by_key(|line| line.side == Side::Solution)
+    }
 }
 
 impl fmt::Display for Script {

@@ -19,7 +19,7 @@ use crate::flow::{self, Log, Side, Transcript};
 use crate::process::watch::PERIOD;
 use crate::process::{Child, Ending, Spec, machine, pool};
 use crate::program::{Builder, Program, hints};
-use crate::report::terminal::{self, BAD, DIM, GOOD, paint};
+use crate::report::terminal::{self, BAD, DIM, GOOD, WARN, paint};
 use crate::text::{self, count};
 
 struct Talk<'a> {
@@ -133,7 +133,7 @@ impl Talk<'_> {
     /// Lines are the same if their words are.
     async fn by_script(&mut self, spec: &Spec, run: &Run) -> Result<Status> {
         let (mut child, mut output) = (Child::spawn(spec, self.cancel).await?, BytesMut::new());
-        let mut difference = None;
+        let (mut difference, mut may_read_all) = (None, run.is_one_exchange());
         for Line { side, text, number } in
             run.lines.iter().filter(|it| it.side == Side::Referee || !it.text.trim().is_empty())
         {
@@ -142,7 +142,16 @@ impl Talk<'_> {
                 child.send(format!("{text}\n").as_bytes());
                 continue;
             }
-            let instead = match self.listen(&mut child, &mut output).await? {
+            let mut heard = self.listen(&mut child, &mut output).await?;
+            if matches!(heard, Heard::Waits) && std::mem::take(&mut may_read_all) {
+                self.console.say(paint(
+                    WARN,
+                    "The solution waits, so its input is ended, as in a pass that has no dialogue.",
+                ));
+                child.close_input();
+                heard = self.listen(&mut child, &mut output).await?;
+            }
+            let instead = match heard {
                 Heard::Line(line)
                     if String::from_utf8_lossy(&line)
                         .split_whitespace()

@@ -112,6 +112,20 @@ fn each_copy_of_a_solution_gets_its_number_from_the_dialogue() {
 }
 
 #[test]
+fn a_solution_may_read_all_its_input_where_no_reply_follows() {
+    let desk = desk();
+    desk.write("s.sh", "tac");
+    for (dialogue, code, words) in [
+        ("<a\n<b\n>b\n>a\n---\n<c\n>c\n", 0, "its input is ended"),
+        ("<a\n<b\n>a\n>b\n", 1, "line 3 of the dialogue is `a`, and the solution wrote `b`"),
+        ("<a\n>a\n<b\n", 1, "line 2 of the dialogue is `a`, and the solution waits"),
+    ] {
+        desk.write("1.interaction", dialogue);
+        play(&desk, "--solution s.sh --dialogue 1.interaction", "").exits(code).says(words);
+    }
+}
+
+#[test]
 fn no_limit_counts_a_person_s_thinking() {
     let desk = desk();
     for (options, steps) in [
