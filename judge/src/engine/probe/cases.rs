@@ -182,8 +182,10 @@ impl Case {
         let opening = opening(&accepted.0[self.run]);
         let at_once = Self { depth: opening.count(), ..cut.clone() };
         let up_to_it = Script(accepted.0[..=self.run].into());
-        [at_once.script(&up_to_it), cut.script(&up_to_it), self.script(accepted)]
+        [&at_once, &cut, self]
+            .map(|case| case.script(&up_to_it))
             .into_iter()
+            .chain([self.script(accepted)])
             .dedup()
             .collect()
     }
@@ -192,6 +194,16 @@ impl Case {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn later_passes_are_dropped_before_the_whole_dialogue_is_tried() {
+        let accepted = Script::parse("<1\n>a\n>b\n---\n<2\n>c\n").unwrap();
+        let case = Case { kind: "", run: 0, depth: 1, wrong: Some("x".into()), end: None };
+        assert_eq!(
+            case.shortened(&accepted).iter().map(Script::to_string).collect_vec(),
+            ["< 1\n> x\n", "< 1\n> x\n> b\n", "< 1\n> x\n> b\n---\n< 2\n> c\n"]
+        );
+    }
 
     #[test]
     fn a_long_dialogue_has_no_more_cases_than_a_short_one_and_each_changes_it() {
