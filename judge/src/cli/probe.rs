@@ -81,7 +81,11 @@ pub fn main(
     }
     let commands =
         findings.faults.iter().map(|finding| repeat(finding, test, &builder, matches, cancel));
-    console.conclude(&terminal::findings(&findings, &commands.collect::<Result<Vec<_>>>()?));
+    console.conclude(&terminal::findings(
+        &findings,
+        accepted,
+        &commands.collect::<Result<Vec<_>>>()?,
+    ));
     Ok(if findings.faults.is_empty() { Status::Success } else { Status::LostPoints })
 }
 

@@ -7,13 +7,14 @@ use itertools::Itertools;
 use super::explanation::indent;
 use super::style::{BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::engine::probe::{Case, Finding, Findings};
+use crate::flow::script::Script;
 use crate::text::{self, count};
 
 const SHOWN_LINES: usize = 8;
 const LISTED_CASES: usize = 12;
 
 /// `commands` repeat the faults. The last line has the totals.
-pub fn findings(findings: &Findings, commands: &[String]) -> String {
+pub fn findings(findings: &Findings, accepted: &Script, commands: &[String]) -> String {
     let mut text = String::new();
     for ((finding, command), number) in findings.faults.iter().zip(commands).zip(1..) {
         let (_, cause) = finding.explanation.headline.split_once(": ").unwrap_or_default();
@@ -21,7 +22,7 @@ pub fn findings(findings: &Findings, commands: &[String]) -> String {
             text,
             "\n{}\n{}",
             paint(BAD, format!("Fault {number}: {cause}")),
-            indent(&fault(finding, command)).trim_end()
+            indent(&fault(finding, accepted, command)).trim_end()
         );
     }
     if !findings.accepted.is_empty() {
@@ -32,7 +33,8 @@ pub fn findings(findings: &Findings, commands: &[String]) -> String {
         );
         for kind in findings.accepted.iter().map(|case| case.kind).unique() {
             let cases = findings.accepted.iter().rev().filter(|case| case.kind == kind);
-            let _ = writeln!(text, "  {kind}: {}", listed(cases.map(place), 3, ", "));
+            let places = cases.map(|case| place(case, accepted));
+            let _ = writeln!(text, "  {kind}: {}", listed(places, 3, ", "));
         }
     }
     let (faults, cases) = (findings.faults.len(), count(findings.played, "case"));
@@ -44,7 +46,11 @@ pub fn findings(findings: &Findings, commands: &[String]) -> String {
     format!("{text}\n{result} {BOLD}in {cases}; {} accepted{BOLD:#}", findings.accepted.len())
 }
 
-fn fault(Finding { cases, script, explanation, .. }: &Finding, command: &str) -> String {
+fn fault(
+    Finding { cases, script, explanation, .. }: &Finding,
+    accepted: &Script,
+    command: &str,
+) -> String {
     let script = script.to_string();
     let lines: Vec<_> = script.lines().map(|line| text::shorten(line.as_bytes())).collect();
     let start = lines.len().saturating_sub(SHOWN_LINES);
@@ -55,7 +61,7 @@ fn fault(Finding { cases, script, explanation, .. }: &Finding, command: &str) ->
     for log in explanation.failure.iter().flat_map(|failure| &failure.logs) {
         let _ = write!(text, "{DIM}{}:{DIM:#}\n{}", log.label, indent(&log.text));
     }
-    let each = cases.iter().map(|case| format!("{}: {}", case.kind, place(case)));
+    let each = cases.iter().map(|case| format!("{}: {}", case.kind, place(case, accepted)));
     let each = indent(&listed(each, LISTED_CASES, "\n"));
     text + &format!(
         "{DIM}seen in {}:{DIM:#}\n{each}{DIM}repeat:{DIM:#} {command}",
@@ -63,8 +69,10 @@ fn fault(Finding { cases, script, explanation, .. }: &Finding, command: &str) ->
     )
 }
 
-fn place(Case { run, depth, wrong, .. }: &Case) -> String {
-    let run = if *run > 0 { format!(" of run {}", run + 1) } else { String::new() };
+fn place(Case { run, depth, wrong, .. }: &Case, accepted: &Script) -> String {
+    let pass = (*run > 0).then(|| format!("pass {}", run + 1));
+    let title = accepted.0[*run].title.clone().or(pass);
+    let run = title.map(|title| format!(" of {title}")).unwrap_or_default();
     match wrong {
         Some(line) if line.is_empty() => format!("line {}{run}", depth + 1),
         Some(line) => format!("{} in line {}{run}", text::quote(line.as_bytes()), depth + 1),

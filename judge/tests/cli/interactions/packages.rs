@@ -37,7 +37,7 @@ fn a_kattis_problem_in_several_passes_need_not_be_interactive() {
     );
     desk.judge("probe s.sh --problem p")
         .exits(1)
-        .says("a word for a number: `x` in line 2 of run 2");
+        .says("a word for a number: `x` in line 2 of pass 2");
 }
 
 #[test]

@@ -159,7 +159,7 @@ fn a_later_pass_is_probed_and_a_wrong_solution_is_refused() {
     let ran = desk.judge("probe one.sh --interactor i.sh --passes 2");
     ran.exits(1)
         .says("Fault 1: pass 2: the interactor died of SIGSEGV")
-        .says("in line 2 of run 2")
+        .says("in line 2 of pass 2")
         .says("1 fault in");
     desk.judge("probe s.sh --interactor i.sh --passes 2")
         .exits(2)
