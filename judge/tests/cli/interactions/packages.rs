@@ -35,9 +35,9 @@ fn a_kattis_problem_in_several_passes_need_not_be_interactive() {
         "p/output_validator/v.sh",
         sound.replace("[[ $said == 2010 ]]", "set -u; ((said == 2010))"),
     );
-    desk.judge("probe s.sh --problem p")
-        .exits(1)
-        .says("a word for a number: `x` in line 2 of pass 2");
+    let ran = desk.judge("probe s.sh --problem p");
+    ran.exits(1).says("a word for a number: `x` in line 2 of pass 2");
+    assert!(!ran.stdout.contains("stops reading"), "{}", ran.stdout);
 }
 
 #[test]
