@@ -50,9 +50,13 @@ fn message_quoting(game: &Game, words: &str) -> String {
         let words: String = words.chars().take(MESSAGE_CHARACTERS).collect();
         format!("the {role} {verb}{}{words}", if words.is_empty() { "" } else { ": " })
     };
+    // Too much output is refused before the problem's programs see it.
+    let is_judge_s_own = game.interactor.exit.is_none() && game.checker.is_none();
     let what = match &game.cause {
         None => said("gave part of the points"),
-        Some(Cause::Ruling(ruling)) if ruling.verdict == Verdict::Je => ruling.message.clone(),
+        Some(Cause::Ruling(ruling)) if ruling.verdict == Verdict::Je || is_judge_s_own => {
+            ruling.message.clone()
+        }
         Some(Cause::Ruling(_)) if game.moment == Moment::AtEnd && game.checker.is_none() => {
             format!("the solution exited, and then {}", said("rejected it"))
         }

@@ -24,7 +24,7 @@ fn a_kattis_problem_in_several_passes_need_not_be_interactive() {
     let desk = desk(&[about, validator, "p/data/secret/1.in encode 2010", "p/data/secret/1.ans "]);
     assert_verdicts(&desk, "pass 2");
     desk.write("s.sh", "head -c 2M /dev/zero");
-    desk.run("s.sh --problem p").is("WA").has("message", "longer than 1 MiB");
+    desk.run("s.sh --problem p").is("WA").has("message", "pass 1: the output is longer than 1 MiB");
     desk.write("flood", format!(">{}\n--- for ever", "a".repeat(1000)));
     desk.judge("play --problem p --dialogue flood").exits(1).says("longer than 1 MiB");
 
