@@ -61,7 +61,7 @@ pub fn save(
         )
     } else if report.verdict() == Verdict::Ile {
         format!(
-            "{saved}. A file never makes it wait, so see in a debugger where it reads past the end:\n  {command}"
+            "{saved}. A file never makes it wait, so a missing flush does not show. It waited where it reads past the end:\n  {command}"
         )
     } else {
         let build = if program.is_sanitized() {
