@@ -44,7 +44,10 @@ pub fn main(
     problem::refuse_typed(matches, &problem::FOR_CLUEDO, "is only for Cluedo")?;
     let (mut settings, cancel) = (options.settings(true, verbosity)?, signals::listen()?);
     let mut problem = format::read(&path)?;
-    require!(!problem.solutions.is_empty(), "the package has no solutions to check");
+    require!(
+        !problem.solutions.is_empty(),
+        "the package declares no solutions, so there is nothing to check; judge one with `run SOLUTION --problem`"
+    );
     options.keep_runs_apart(&mut settings, &problem)?;
     options.adopt_limits(&mut settings, &mut problem);
     let own = Settings { sanitize: false, ..settings.clone() };
