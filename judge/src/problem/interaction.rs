@@ -48,6 +48,11 @@ impl Interaction {
         self.passes > 1 || self.processes > 1 || self.is_tester
     }
 
+    /// Passes count from 1.
+    pub fn has_dialogue(&self, pass: usize) -> bool {
+        self.first_batch_pass.is_none_or(|first| pass < first)
+    }
+
     /// The interactor's name in messages.
     pub fn role(&self) -> &'static str {
         if self.is_tester { "tester" } else { "interactor" }

@@ -81,9 +81,10 @@ impl Probe<'_> {
         let patience = |(factor, least): (u32, Duration)| least.max(factor * usual);
         let mut all = cases::all(self.accepted);
         // A pass without a dialogue reads a file, so nobody waits for it to read.
-        let first_batch =
-            self.engine.problem.programs.interaction.first_batch_pass.unwrap_or(usize::MAX);
-        all.retain(|case| case.end != Some(End::StopsReading) || case.run + 1 < first_batch);
+        let interaction = &self.engine.problem.programs.interaction;
+        all.retain(|case| {
+            case.end != Some(End::StopsReading) || interaction.has_dialogue(case.run + 1)
+        });
         let of_kind = async |kind: &&str, cancel: &CancellationToken| {
             let (mut played, mut has_hung) = (Vec::new(), false);
             for (number, case) in all.iter().enumerate().filter(|(_, case)| case.kind == *kind) {

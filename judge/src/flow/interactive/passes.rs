@@ -23,9 +23,10 @@ impl Round<'_> {
     pub async fn play(&mut self, solution: &Spec, transcript: &mut Transcript) -> Result<Game> {
         let (interaction, mut earlier) = (&self.jury.interaction, None::<Game>);
         loop {
-            let mut game = match interaction.first_batch_pass {
-                Some(first) if self.pass >= first => self.play_batch(solution, transcript).await?,
-                _ => self.play_dialogue(solution, transcript).await?,
+            let mut game = if interaction.has_dialogue(self.pass) {
+                self.play_dialogue(solution, transcript).await?
+            } else {
+                self.play_batch(solution, transcript).await?
             };
             if interaction.passes > 1 {
                 game.place = Some(format!("pass {}", self.pass));
