@@ -141,6 +141,10 @@ mod tests {
         assert_eq!(tidied("--- exits"), "--- exits\n");
         assert_eq!(tidied("\r\n<5\r\n  >? 1\r>\r\n\r\n--- For Ever\n----- pass 2\n<6"), clean);
         assert_eq!(
+            tidied("--- process 1\n<6\n--- process 0\n<5\n>? 1\n>\n--- for ever"),
+            "--- process 0\n< 5\n> ? 1\n> \n--- for ever\n--- process 1\n< 6\n"
+        );
+        assert_eq!(
             tidied("--- Process 1\n<6\n--- process 0\n<5\n--- process 1\n>7"),
             "--- process 0\n< 5\n--- process 1\n< 6\n> 7\n"
         );
