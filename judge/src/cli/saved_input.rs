@@ -61,7 +61,7 @@ pub fn save(
         )
     } else if report.verdict() == Verdict::Ile {
         format!(
-            "{saved}. A file never makes it wait, so a missing flush does not show. It waited where it reads past the end:\n  {command}"
+            "{saved}. A file never makes it wait for input, so a missing flush does not show. If it waited for input, look where it reads past the end:\n  {command}"
         )
     } else {
         let build = if program.is_sanitized() {

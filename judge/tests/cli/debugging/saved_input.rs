@@ -66,7 +66,7 @@ fn it_replaces_only_an_input_that_it_saved_and_writes_nothing_for_a_pass() {
     desk.judge(words).exits(0);
     assert!(!desk.path("bug.in").exists());
     desk.write("s.sh", "read -r; read -r");
-    desk.judge(words).exits(1).says("A file never makes it wait");
+    desk.judge(words).exits(1).says("A file never makes it wait").says("If it waited for input");
     desk.judge(words).exits(1);
     desk.write("bug.in", "my own test\n");
     desk.judge(words).exits(2).says("no earlier saved input");
