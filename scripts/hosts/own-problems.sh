@@ -48,6 +48,8 @@ check_own_problem() {
         [[ $name == *.py ]] && language=PY3 || language=CPP20
         try env HOME="$work" "$(host_tool dmoj)/dmoj-cli" -c "$work/judge.yml" --no-ansi -e CPP20,PY3 -- \
             submit -tl 1 -ml 262144 own "$language" "$package/solutions/$name"
+        # DMOJ builds the interactor each time, and after 60 s it gives up with exit code 0. That is no verdict.
+        grep -q 'Test case' "$work/log" || fail "DMOJ ran no test of $name"
         # The first verdict that is not AC decides. DMOJ calls an exit code other than 0 IR.
         [[ $(awk '/Test case/ { last = $4; if (last != "AC") exit } END { print last }' "$work/log") == "${verdict/RTE/IR}" ]] ||
             fail "DMOJ does not give $name $verdict"
