@@ -7,9 +7,10 @@ use tokio_util::sync::CancellationToken;
 
 use super::Engine;
 use crate::fault::{Result, require};
-use crate::flow::typist::Typist;
+use crate::flow::script::Script;
+use crate::flow::typist::{Scripted, Typist};
 use crate::flow::{Explanation, Play, Transcript, Trial, interactive};
-use crate::problem::{Test, Verdict};
+use crate::problem::{Test, Verdict, family};
 use crate::program::Program;
 use crate::units::Bytes;
 
@@ -23,30 +24,40 @@ pub struct Typed {
 }
 
 impl Engine {
-    /// The trial, and its dialogue in the form of an `.interaction` file.
+    /// The trial and, if it is accepted, its dialogue in the form of an `.interaction` file.
     pub async fn record(
         &self,
         solution: &Program,
         test: &Test,
         cancel: &CancellationToken,
     ) -> Result<(Trial, String)> {
-        let (dialogue, mut transcript) =
-            (Rc::new(RefCell::new(String::new())), Transcript::default());
-        let kept = dialogue.clone();
-        transcript.screen = Some(Box::new(move |mark, line| {
-            if kept.borrow().len() as u64 <= MAX_DIALOGUE.0 {
-                *kept.borrow_mut() += &format!("{mark}{line}\n");
-            }
-        }));
+        let (mut transcript, dialogue) = keeping_dialogue();
         let trial = self.flow.play(Play::new(solution, test, cancel), &mut transcript).await?;
-        let fits = dialogue.borrow().len() as u64 <= MAX_DIALOGUE.0
-            || trial.outcome.verdict != Verdict::Ac;
+        if family(trial.outcome.verdict) != "AC" {
+            return Ok((trial, String::new()));
+        }
         require!(
-            fits,
+            dialogue.borrow().len() as u64 <= MAX_DIALOGUE.0,
             "the dialogue of test {} is over {MAX_DIALOGUE}; put a smaller test first",
             test.name
         );
-        Ok((trial, dialogue.take()))
+        Ok((trial, self.in_turn(dialogue.take(), test, cancel).await?))
+    }
+
+    /// Where a solution writes or exits without waiting, chance decides what was heard before that. So
+    /// a replay makes each move when the interactor asks for it. A random interactor's replay is no use.
+    async fn in_turn(
+        &self,
+        dialogue: String,
+        test: &Test,
+        cancel: &CancellationToken,
+    ) -> Result<String> {
+        let (script, (mut transcript, replay)) = (Script::parse(&dialogue)?, keeping_dialogue());
+        let typist = Scripted::in_turn(script.clone());
+        let verdict = self.play_typed(test, typist, &mut transcript, cancel).await?.verdict;
+        let replay = replay.take();
+        let is_same = family(verdict) == "AC" && Script::parse(&replay)?.agrees_with(&script);
+        Ok(if is_same { replay } else { dialogue })
     }
 
     pub async fn play_typed(
@@ -65,4 +76,16 @@ impl Engine {
         }
         Ok(Typed { verdict, trial, explanation })
     }
+}
+
+/// A transcript, and the text that it fills to just over [`MAX_DIALOGUE`].
+fn keeping_dialogue() -> (Transcript, Rc<RefCell<String>>) {
+    let (mut transcript, dialogue) = (Transcript::default(), Rc::new(RefCell::new(String::new())));
+    let kept = dialogue.clone();
+    transcript.screen = Some(Box::new(move |mark, line| {
+        if kept.borrow().len() as u64 <= MAX_DIALOGUE.0 {
+            *kept.borrow_mut() += &format!("{mark}{line}\n");
+        }
+    }));
+    (transcript, dialogue)
 }

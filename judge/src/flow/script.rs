@@ -1,6 +1,9 @@
 //! A dialogue as an `.interaction` file holds it. No I/O.
 
 use std::fmt;
+use std::iter::zip;
+
+use itertools::iproduct;
 
 use super::Side;
 use super::transcript::process_title;
@@ -92,6 +95,13 @@ impl Script {
             lines.for_each(|line| drop(line.text.drain(..line.text.len().min(1))));
         }
         Ok(Self(runs))
+    }
+
+    /// Whether each side says the same in both, as far as both go and whatever the order between the sides.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        iproduct!(zip(&self.0, &other.0), [Side::Referee, Side::Solution]).all(
+            |((own, other), side)| zip(own.of(side), other.of(side)).all(|(a, b)| a.text == b.text),
+        )
     }
 }
 

@@ -12,6 +12,8 @@ const REPEATS: usize = 1_100_000;
 /// An interactor that is too slow to get so far is given up after this long, if it still answers.
 pub const FLOOD_TIME: Duration = Duration::from_secs(15);
 const REPEATED_BYTES: usize = 32 << 10;
+/// To see that the interactor waits takes a millisecond or two for each line.
+const MAX_LINES_IN_TURN: usize = 1000;
 
 pub enum Move {
     Wait,
@@ -39,6 +41,8 @@ pub struct Scripted {
     script: Script,
     /// The most CPU time and time asleep that the interactor gets.
     patience: Duration,
+    /// Among so many first lines of a run, it speaks or leaves only when the interactor waits.
+    in_turn: usize,
     places: Vec<Place>,
 }
 
@@ -57,7 +61,12 @@ struct Place {
 
 impl Scripted {
     pub fn new(script: Script, patience: Duration) -> Self {
-        Self { places: vec![Place::default(); script.0.len()], script, patience }
+        Self { places: vec![Place::default(); script.0.len()], script, patience, in_turn: 0 }
+    }
+
+    /// It lets the interactor say all that it can first, whatever the order in the script.
+    pub fn in_turn(script: Script) -> Self {
+        Self { in_turn: MAX_LINES_IN_TURN, ..Self::new(script, Duration::MAX) }
     }
 }
 
@@ -75,7 +84,7 @@ impl Typist for Scripted {
         while run.lines.get(place.line).is_some_and(|line| line.side == Side::Referee) {
             (place.line, place.due) = (place.line + 1, place.due + 1);
         }
-        if place.heard < place.due && !is_awaited {
+        if (place.heard < place.due || place.line < self.in_turn) && !is_awaited {
             return Ok(Move::Wait);
         }
         place.due = place.due.min(place.heard);

@@ -168,6 +168,24 @@ fn a_later_pass_is_probed_and_a_wrong_solution_is_refused() {
 }
 
 #[test]
+fn the_cases_and_the_sample_do_not_depend_on_who_writes_first() {
+    let Some(desk) = desk() else { return };
+    // It works long enough for a solution that does not wait to have written everything.
+    let source = "sum(range(10**6))\nprint(5)\nprint(input()[::-1])\nassert input() == '! 2'\nprint('right')";
+    desk.write("i.py", source);
+    desk.write("hasty.sh", "echo '? 1'; echo '! 2'; echo unread");
+    desk.write("polite.sh", "read -r; echo '? 1'; read -r; echo '! 2'");
+    let [hasty, polite] =
+        ["hasty", "polite"].map(|it| desk.judge(&format!("probe {it}.sh --interactor i.py")));
+    hasty.exits(0).says("a number just over a bound: `? 6` in line 2");
+    assert_eq!(hasty.stdout, polite.stdout);
+
+    desk.write("p.md", "Find the 2.");
+    desk.judge("export icpc --output own --interactor i.py --name Two --statement p.md --solution hasty.sh --seeds 1").exits(0);
+    assert_eq!(desk.read("own/data/sample/1.interaction"), "<5\n>? 1\n<1 ?\n>! 2\n<right\n");
+}
+
+#[test]
 #[ignore = "slow: scripts/slow-tests.sh runs it"]
 fn our_own_exports_are_clean() {
     let Some(desk) = desk() else { return };
