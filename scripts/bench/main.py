@@ -24,7 +24,7 @@ def main(wanted: list[str]) -> None:
     shutil.copytree(HERE.parent.parent / "contestant" / "languages", ".", dirs_exist_ok=True)
     shutil.copytree(HERE, "bench")
     shell("gcc -O2 -o jill solution.c")
-    for name in wanted or PARTS:
+    for name in dict.fromkeys(wanted) or PARTS:
         print(PARTS[name].__doc__, flush=True)
         PARTS[name]()
 
