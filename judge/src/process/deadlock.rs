@@ -75,6 +75,11 @@ pub enum Activity {
 }
 
 impl Activity {
+    /// A wait for the disk counts, since it ends without anybody's help.
+    pub fn is_working(self) -> bool {
+        matches!(self, Self::Busy | Self::OnDisk)
+    }
+
     /// Whether it waits for the other side, and has no timer that is due within `time`.
     pub fn is_stuck_for(self, time: Duration) -> bool {
         matches!(self, Self::Blocked { lasts, .. } if lasts >= time)

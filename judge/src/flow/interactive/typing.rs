@@ -7,8 +7,7 @@ use super::pair::Pair;
 use super::watch::Stopped;
 use crate::fault::{Blame, Result};
 use crate::flow::typist::Move;
-use crate::process::deadlock::Activity;
-use crate::process::watch::{HOST, Look, Seen};
+use crate::process::watch::{HOST, Look};
 use crate::process::{Exit, Folder, SUPERVISE, Spec};
 
 const FLOOD_BYTES: usize = 16 << 10;
@@ -26,8 +25,7 @@ impl Pair<'_> {
         else {
             return Ok(None);
         };
-        let is_still = |it: &Seen| !matches!(it.activity, Activity::Busy | Activity::OnDisk);
-        let host = look.and_then(|look| look.seen[HOST]).filter(is_still);
+        let host = look.and_then(|look| look.seen[HOST]).filter(|it| !it.activity.is_working());
         let mut guests = FIRST..self.party.endings.len();
         let first = guests.clone().find(|&guest| self.party.is_running(guest));
         let is_waiting = host.is_some_and(|it| it.unread == 0 && !it.activity.is_writing());

@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use crate::flow::Moment;
 use crate::process::Ending;
-use crate::process::deadlock::Activity;
 use crate::process::watch::{HOST, Look, Seen, Stall};
 use crate::units::Bytes;
 
@@ -97,7 +96,7 @@ impl InteractorWatch {
     fn wants_more(&mut self, interactor: Seen, has_failed: bool, step: Duration) -> bool {
         let Seen { activity, unread, .. } = interactor;
         // A slow disk must not decide which side ended first.
-        if unread > 0 || matches!(activity, Activity::Busy | Activity::OnDisk) {
+        if unread > 0 || activity.is_working() {
             return false;
         }
         self.idle += step;
@@ -111,7 +110,7 @@ impl InteractorWatch {
 mod tests {
     use super::*;
     use crate::process::Exit;
-    use crate::process::deadlock::Stream;
+    use crate::process::deadlock::{Activity, Stream};
     use crate::process::watch::PERIOD;
 
     /// The solution has exited with `code`, and the interactor stalls at look 100. Returns the look
