@@ -52,7 +52,8 @@ impl Engine {
         test: &Test,
         cancel: &CancellationToken,
     ) -> Result<String> {
-        let (script, (mut transcript, replay)) = (Script::parse(&dialogue)?, keeping_dialogue());
+        let script = Script::parse(&dialogue)?;
+        let (mut transcript, replay) = keeping_dialogue();
         let typist = Scripted::in_turn(script.clone());
         let verdict = self.play_typed(test, typist, &mut transcript, cancel).await?.verdict;
         let replay = replay.take();
