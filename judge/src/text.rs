@@ -61,34 +61,36 @@ pub struct Alias {
 }
 
 impl Alias {
-    /// Replaces our name, and any folders before it, with the user's.
+    /// Replaces our names with the user's. Only a whole path counts, since a file in another folder
+    /// may have the same name.
     pub fn restore(&self, text: &str) -> String {
-        let (mut restored, mut rest) = (String::new(), text);
-        while let Some((before, after)) =
-            rest.split_once(&self.ours).filter(|_| !self.ours.is_empty())
-        {
-            let is_path = |c: char| !c.is_whitespace() && !"\"'`(".contains(c);
-            // Our name may be only the end of another's.
-            let is_whole = !before.ends_with(|c: char| c.is_alphanumeric() || c == '_');
-            restored +=
-                if before.ends_with('/') { before.trim_end_matches(is_path) } else { before };
-            restored += if is_whole { &self.theirs } else { &self.ours };
-            rest = after;
+        let build_folder = regex!(r#"[^\s"'`(]*/(draft-\w+|[0-9a-f]{32})/files/"#);
+        let text = build_folder.replace_all(text, "");
+        let (mut restored, mut rest) = (String::new(), &*text);
+        while !rest.is_empty() {
+            let (theirs, after) = self.known_at(rest).unwrap_or(("", rest));
+            let ends_word = |c: char| !c.is_alphanumeric() && !"_./-".contains(c);
+            let word = after.split_inclusive(ends_word).next().unwrap_or_default();
+            restored.extend([theirs, word]);
+            rest = &after[word.len()..];
         }
-        self.restore_others(&(restored + rest))
+        restored
     }
 
-    /// Only where a message points at a place, since a quoted `#include` has the name too.
-    fn restore_others(&self, text: &str) -> String {
-        let restore = |found: &regex_lite::Captures| {
-            let in_build =
-                found[1].rsplit("/files/").next().unwrap_or_default().trim_start_matches("./");
-            let known = self.others.iter().find(|[ours, _]| ours == in_build);
-            format!("{}{}", known.map_or(&found[1], |[_, theirs]| theirs), &found[2])
-        };
-        regex!(r#"([^\s"'`(]+?)(:\d|\(\d|", line|: In |: At )"#)
-            .replace_all(text, restore)
-            .into_owned()
+    /// The user's name for the path that starts `text`, and what follows that path.
+    fn known_at<'a>(&self, text: &'a str) -> Option<(&str, &'a str)> {
+        let text = text.trim_start_matches("./");
+        let own = text.strip_prefix(&self.ours).filter(|after| {
+            !self.ours.is_empty() && !after.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+        });
+        own.map(|after| (&*self.theirs, after)).or_else(|| {
+            self.others.iter().find_map(|[ours, theirs]| {
+                let after = text.strip_prefix(ours)?;
+                // Only where a message points at a place, since a quoted `#include` has the name too.
+                let is_place = regex!(r#"^(:\d|\(\d|", line|: (In|At|line) )"#).is_match(after);
+                is_place.then_some((&**theirs, after))
+            })
+        })
     }
 }
 

@@ -77,3 +77,25 @@ fn an_error_starts_its_line_with_the_user_s_own_path() {
         }
     }
 }
+
+#[test]
+fn a_file_with_the_solution_s_name_in_another_folder_keeps_its_own_path() {
+    let desk = desk();
+    desk.write("work/set.c", "#include \"files/set.c\"\nint main() {}");
+    desk.write("work/files/set.c", "\nint b = none;");
+    desk.write("work/main.py", "import my_own.main");
+    desk.write("work/my_own/main.py", "\nraise KeyError");
+    desk.write("work/decoder.py", "import json, my_own\njson.loads('?')");
+    desk.write("work/spaced.c", "#include \"my own/b.h\"\nint main() {}");
+    desk.write("work/my own/b.h", "int b = none;");
+    for (tool, words, place) in [
+        ("gcc", "work/set.c --with work/files", "\nwork/files/set.c:2:9: error"),
+        ("gcc", "work/spaced.c --with 'work/my own'", "\nwork/my own/b.h:1:9: error"),
+        ("python3", "work/main.py --with work/my_own", "\"work/my_own/main.py\", line 2"),
+        ("python3", "work/decoder.py --with work/my_own", "/json/decoder.py\", line"),
+    ] {
+        if has(tool) {
+            desk.judge(&format!("run {words} --secret 1,1,1")).exits(1).says(place);
+        }
+    }
+}
