@@ -56,7 +56,7 @@ pub fn printable_lines(bytes: &[u8]) -> String {
 pub struct Alias {
     pub ours: String,
     pub theirs: String,
-    /// The same two names for each of the files that came with it.
+    /// The same two names for each file that came with it, and for each library's folder with its `/`.
     pub others: Arc<[[String; 2]]>,
 }
 
@@ -88,7 +88,7 @@ impl Alias {
                 let after = text.strip_prefix(ours)?;
                 // Only where a message points at a place, since a quoted `#include` has the name too.
                 let is_place = regex!(r#"^(:\d|\(\d|", line|: (In|At|line) )"#).is_match(after);
-                is_place.then_some((&**theirs, after))
+                (is_place || ours.ends_with('/')).then_some((&**theirs, after))
             })
         })
     }

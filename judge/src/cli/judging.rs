@@ -16,7 +16,7 @@ use crate::fault::{Result, refuse, require};
 use crate::format::test_files;
 use crate::output::{Claims, Wanted};
 use crate::problem::Programs;
-use crate::program::{self, Builder, Settings};
+use crate::program::{self, Builder, Library, Settings};
 use crate::{files, text};
 
 #[derive(Args)]
@@ -112,7 +112,7 @@ fn refuse_sources(named: &[PathBuf], settings: &Settings) -> Result<()> {
 /// A solution could copy into itself whatever its compiler can read. A class must not read the
 /// interactor or each other's work either.
 fn refuse_exposure(
-    libraries: &[PathBuf],
+    libraries: &[Library],
     engine: &Engine,
     inputs: &[&Path],
     judged: Judged,
@@ -125,10 +125,10 @@ fn refuse_exposure(
     let others = inputs.iter().map(PathBuf::from).chain(shared);
     let others = others.filter(|_| judged == Judged::Class).map(|path| files::resolve(&path));
     for secret in secrets.chain(others).filter(|_| !libraries.is_empty()) {
-        if let Some(library) = libraries.iter().find(|library| secret.starts_with(library)) {
+        if let Some(library) = libraries.iter().find(|library| secret.starts_with(&library.real)) {
             refuse!(
                 "-I {} would let a solution read {}; put the headers in a folder of their own",
-                text::name(library),
+                text::name(&library.typed),
                 text::name(secret)
             );
         }

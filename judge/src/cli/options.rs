@@ -17,7 +17,7 @@ use crate::problem::Problem;
 use crate::process::Limits;
 use crate::process::pool::Pool;
 use crate::process::sandbox::Layers;
-use crate::program::{Languages, Settings, Style};
+use crate::program::{Languages, Library, Settings, Style};
 use crate::units::{Bytes, parse_duration, seconds};
 use crate::{cluedo, text};
 
@@ -116,7 +116,8 @@ impl ProgramOptions {
         };
         let library = |path: &PathBuf| {
             require!(path.is_dir(), "-I {}: there is no such folder", text::name(path));
-            path.canonicalize().or_setup(text::name(path))
+            let real = path.canonicalize().or_setup(text::name(path))?;
+            Ok(Library { typed: path.clone(), real })
         };
         for path in &self.with {
             path.metadata().or_setup(format!("--with {}", text::name(path)))?;

@@ -47,7 +47,7 @@ pub use language::{Language, Languages, StubKind};
 pub use runnable::Program;
 pub use scripted::is_scripted;
 pub use search::Rank;
-pub use settings::Settings;
+pub use settings::{Library, Settings};
 pub use source::{Part, Source};
 pub use stubs::{Interface, Stubs, Style, Symbols};
 pub use submission::{Reader, Submission};

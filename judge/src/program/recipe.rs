@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::language::SOURCES;
 use super::template::fill;
-use super::{Language, Settings, Source, Stubs, tokens};
+use super::{Language, Library, Settings, Source, Stubs, tokens};
 use crate::process::{Limits, Spec};
 use crate::text::{self, Alias};
 use crate::units::Bytes;
@@ -111,10 +111,14 @@ impl<'a> Recipe<'a> {
         if language.is_c_family() && !language.takes_several_sources() {
             units.truncate(1);
         }
+        let mut libraries = Vec::new();
+        for Library { typed, real } in settings.libraries.iter().filter(|_| language.is_c_family())
+        {
+            libraries.push(real.clone());
+            others.push([real, typed].map(|folder| text::name(folder.join(""))));
+        }
         let alias =
             Alias { ours: text::name(&own), theirs: source.name.clone(), others: others.into() };
-        let libraries =
-            if language.is_c_family() { settings.libraries.clone() } else { Vec::new() };
         Self {
             units,
             flags,

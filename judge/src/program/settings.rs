@@ -19,8 +19,7 @@ pub struct Settings {
     pub sanitize: bool,
     /// Files and folders that are added to every solution.
     pub extras: Vec<PathBuf>,
-    /// The real paths of folders of headers, which C and C++ are built with.
-    pub libraries: Vec<PathBuf>,
+    pub libraries: Vec<Library>,
     /// The compiler gets these after the arguments in the language table.
     pub build_args: Vec<OsString>,
     pub limits: Option<Limits>,
@@ -30,6 +29,13 @@ pub struct Settings {
     pub is_watched: bool,
     /// Whether to build even what the cache holds.
     pub rebuilds: bool,
+}
+
+/// A folder of headers, which C and C++ are built with.
+#[derive(Clone)]
+pub struct Library {
+    pub typed: PathBuf,
+    pub real: PathBuf,
 }
 
 impl Settings {

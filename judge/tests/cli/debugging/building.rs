@@ -62,12 +62,14 @@ fn an_error_starts_its_line_with_the_user_s_own_path() {
     desk.write("work/a.c", "#include \"data.c\"\n#include \"deep/b.h\"\nint main() {}");
     desk.write("work/data.c", "");
     desk.write("work/deep/b.h", "\nint b = none;");
+    desk.write("work/uses.c", "#include <b.h>\nint main() {}");
     desk.write("work/bad.py", "\nprint(1 +)");
     desk.write("work/bad.pas", "begin\n  none\nend.");
     desk.write("two/main.c", "int other(); int main() { other(); }");
     desk.write("two/other.c", "int other() { return none; }");
     for (tool, words, place) in [
         ("gcc", "work/a.c --with work/deep --with work/data.c", "\nwork/deep/b.h:2:9: error"),
+        ("gcc", "work/uses.c -I work/deep", "\nwork/deep/b.h:2:9: error"),
         ("gcc", "two", "\ntwo/other.c:1:22: error"),
         ("python3", "work/bad.py", "\nwork/bad.py:2:\n"),
         ("fpc", "work/bad.pas", "\nwork/bad.pas:2:3: Error"),
