@@ -1,8 +1,8 @@
 //! Keeps the start and the end of a program's stderr, and shows all of it in the live log. Memory
 //! stays bounded however much is written.
 
-use super::{Spec, Stderr, pipe};
-use crate::text::{self, Alias};
+use super::{Alias, Spec, Stderr, pipe};
+use crate::text;
 
 const KEPT_BYTES: usize = 4096;
 const SEARCHED_BYTES: usize = 16 << 20;

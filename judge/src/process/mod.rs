@@ -11,6 +11,7 @@
 //! the judge, so it cleans up even after SIGKILL. It enforces CPU time and memory. The judge, which
 //! alone sees every side of a dialogue, watches for idleness: see [`Party`].
 
+mod alias;
 mod blocking_read;
 pub mod bridge;
 mod capture;
@@ -45,6 +46,7 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
+pub use alias::Alias;
 pub use child::Child;
 pub use contention::Contention;
 pub use ending::{Ending, Exceeded, Exit, Idleness, Stderr, Usage, signal_name};
@@ -53,8 +55,6 @@ pub use link::Link;
 pub use party::Party;
 pub use queries::QueryCount;
 pub use supervised::{Launch, SUPERVISE};
-
-use crate::text::Alias;
 
 /// What to run, and how. Paths are `OsString`s so that any name survives the trip to the supervisor.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -1,8 +1,8 @@
 //! What a compiler printed, put in the user's terms.
 
 use crate::fault::{CompileError, Fault, Result};
-use crate::process::{Ending, Exceeded, Exit, signal_name};
-use crate::text::{self, Alias, regex};
+use crate::process::{Alias, Ending, Exceeded, Exit, signal_name};
+use crate::text::{self, regex};
 use crate::units::seconds;
 
 const UNRESOLVED: &str = "undefined reference to";

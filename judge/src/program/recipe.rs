@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use super::language::SOURCES;
 use super::template::fill;
 use super::{Language, Library, Settings, Source, Stubs, tokens};
-use crate::process::{Limits, Spec};
-use crate::text::{self, Alias};
+use crate::process::{Alias, Limits, Spec};
+use crate::text;
 use crate::units::Bytes;
 
 static NO_STUBS: LazyLock<Stubs> = LazyLock::new(Stubs::default);
