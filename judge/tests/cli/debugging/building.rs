@@ -101,3 +101,27 @@ fn a_file_with_the_solution_s_name_in_another_folder_keeps_its_own_path() {
         }
     }
 }
+
+#[test]
+fn a_place_is_found_however_its_tool_spells_the_path() {
+    let desk = desk();
+    desk.write("c/src/main.c", "#include \"../inc/f.h\"\nint main() { \"main.c:1\" + none; }");
+    desk.write("c/inc/f.h", "\nint f = nothing;");
+    desk.write("js/main.mjs", "import './my é.mjs';");
+    desk.write("js/my é.mjs", "\nthrow new Error();");
+    desk.write("j/Main.java", "class Main { public static void main(String[] a) { b.U.f(); } }");
+    let read = "public static void f() {\nnew java.util.Scanner(\"x\").nextInt(); }";
+    desk.write("j/b/U.java", format!("package b; public class U {{ {read} }}"));
+    desk.write("j/U.java", "class U {}");
+    desk.write("j/Scanner.java", "class Scanner {}");
+    for (tool, folder, texts) in [
+        ("gcc", "c", ["\nc/inc/f.h:2:9: error", "| int main() { \"main.c:1\" + none; }"]),
+        ("node", "js", ["    js/my é.mjs:2\n", "at js/my é.mjs:2:7"]),
+        ("javac", "j", ["at b.U.f(j/b/U.java:2)", "Scanner.nextInt(Scanner.java:"]),
+    ] {
+        if has(tool) {
+            let ran = desk.judge(&format!("run {folder} --secret 1,1,1"));
+            ran.exits(1).says(texts[0]).says(texts[1]);
+        }
+    }
+}
