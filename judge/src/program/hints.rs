@@ -75,6 +75,12 @@ pub(super) fn missing_companion(source: &Source, error: &str) -> Option<String> 
     missing.retain(|path| !path.file_name().is_some_and(is_added));
     let error = error.to_lowercase();
     let is_named = |path: &&PathBuf| {
+        // A header may have been found through a library, and then be named for a fault in it.
+        if source.language.is_c_family() {
+            let name = text::file_name(path).to_lowercase();
+            let ends = [": no such file", "' file not found"];
+            return ends.iter().any(|end| imports::has_word(&error, &format!("{name}{end}")));
+        }
         let stem = text::name(path.file_stem().unwrap_or_default()).to_lowercase();
         error.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).any(|word| word == stem)
     };

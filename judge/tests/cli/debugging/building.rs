@@ -125,3 +125,15 @@ fn a_place_is_found_however_its_tool_spells_the_path() {
         }
     }
 }
+
+#[test]
+fn a_header_that_a_library_gave_is_not_called_missing() {
+    let desk = desk();
+    desk.write("src/a.c", "#include \"f.h\"\nint main() { f(); }");
+    for (body, verdict) in [("assert(0);", "RE"), ("none;", "CE")] {
+        desk.write("src/f.h", format!("#include <assert.h>\nvoid f() {{ {body} }}"));
+        desk.judge(&format!("run src/a.c {OPTIONS}")).says("add --with src/f.h");
+        let ran = desk.judge(&format!("run src/a.c {OPTIONS} -I src"));
+        assert!(!ran.says(verdict).stdout.contains("--with"));
+    }
+}
