@@ -62,10 +62,10 @@ pub fn wanted_name(diagnostics: &str) -> Option<&str> {
     (!name.contains('/') && name.len() < 200).then_some(name)
 }
 
-/// All that a compiler printed, if it warns about the user's source and not only about itself.
+/// All that a compiler printed, if it warns about the user's sources and not only about itself.
 pub fn warnings(output: &str, alias: &Alias) -> Option<String> {
     let output = alias.restore(output);
-    let is_warning =
-        |line: &str| line.contains(&alias.theirs) && line.to_lowercase().contains("warning");
+    let is_theirs = |line: &str| alias.names().any(|(_, theirs)| line.contains(theirs));
+    let is_warning = |line: &str| is_theirs(line) && line.to_lowercase().contains("warning");
     output.lines().any(is_warning).then_some(output)
 }

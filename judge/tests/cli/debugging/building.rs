@@ -137,3 +137,12 @@ fn a_header_that_a_library_gave_is_not_called_missing() {
         assert!(!ran.says(verdict).stdout.contains("--with"));
     }
 }
+
+#[test]
+fn a_warning_about_an_added_header_is_shown() {
+    let desk = desk();
+    desk.write("a.c", "#include \"lib/f.h\"\nint main() {}");
+    desk.write("lib/f.h", "int f() {}");
+    let words = format!("run a.c --with lib/f.h --build-arg=-Wall {OPTIONS}");
+    desk.judge(&words).exits(1).says("lib/f.h:1:10: warning");
+}
