@@ -37,13 +37,16 @@ impl Alias {
     }
 
     fn restore_line(&self, line: &str, restored: &mut String) {
-        let frame = regex!(r"^\s*at ([\w$./@]+\.)?[\w$]+\.[\w$<>-]+\(").captures(line);
+        let frame = regex!(r"^\s*at ([\w$./@]+\.)?[\w$]+\.[\w$<>-]+\(");
+        if let Some(frame) = frame.captures(line) {
+            let (package, place) =
+                (frame.get(1).map_or("", |it| it.as_str()), &line[frame[0].len()..]);
+            let (theirs, after) = self.in_package(package, place).unwrap_or(("", place));
+            return restored.extend([&frame[0], theirs, after]);
+        }
         let mut rest = line;
         while !rest.is_empty() {
-            let found = match frame.as_ref().filter(|it| it[0].len() + rest.len() == line.len()) {
-                Some(frame) => self.in_package(frame.get(1).map_or("", |it| it.as_str()), rest),
-                None => self.as_spelt(rest).or_else(|| self.respelt(rest)),
-            };
+            let found = self.as_spelt(rest).or_else(|| self.respelt(rest));
             let (theirs, after) = found.unwrap_or(("", rest));
             let word = after.split_inclusive(ends_word).next().unwrap_or_default();
             restored.extend([theirs, word]);
