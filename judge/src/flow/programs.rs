@@ -7,7 +7,9 @@ use tokio_util::sync::CancellationToken;
 use crate::fault::{Fault, Result};
 use crate::flag::Flag;
 use crate::problem::Problem;
-use crate::program::{Builder, Job, Part, Program, Reader, Settings, Source, Stubs, Submission};
+use crate::program::{
+    Builder, Job, Part, Program, Reader, Settings, Source, Stubs, Submission, missing_headers,
+};
 use crate::text;
 
 pub const TESTLIB: &str = "testlib.h";
@@ -157,7 +159,5 @@ pub fn as_declared<'a>(
 
 /// Whether GCC or Clang says that testlib.h is missing.
 fn lacks_testlib(diagnostics: &str) -> bool {
-    [": No such file", "' file not found"]
-        .iter()
-        .any(|end| diagnostics.contains(&format!("{TESTLIB}{end}")))
+    missing_headers(diagnostics).any(|header| header.ends_with(TESTLIB))
 }

@@ -25,8 +25,8 @@ impl Job<'_> {
     ) -> Result<CompileError> {
         let error = CompileError { language: Some(source.language.name.clone()), ..error };
         let Some(printed) = error.diagnostics.as_deref() else { return Ok(error) };
-        let library = regex!(r"atcoder/[\w.]+(: No such file|' file not found)")
-            .is_match(printed)
+        let library = diagnostics::missing_headers(printed)
+            .any(|header| regex!(r"atcoder/[\w.]+$").is_match(header))
             .then(|| {
                 format!(
                     "add {} DIR, where DIR holds the folder `atcoder` of AtCoder's library",

@@ -51,6 +51,12 @@ pub fn lacks(diagnostics: &str, function: &str) -> bool {
     ["'", "("].iter().any(|end| diagnostics.contains(&format!("{UNRESOLVED} `{function}{end}")))
 }
 
+/// The headers that GCC or Clang could not find, as the source names them.
+pub fn missing_headers(diagnostics: &str) -> impl Iterator<Item = &str> {
+    let missing = regex!(r"error: '?(.+?)(: No such file|' file not found)");
+    missing.captures_iter(diagnostics).filter_map(|found| Some(found.get(1)?.as_str()))
+}
+
 /// Whether a C compiler warned that the function is called without being declared.
 pub fn guesses_at(diagnostics: &str, function: &str) -> bool {
     diagnostics.lines().any(|line| line.contains("implicit declaration") && line.contains(function))

@@ -1,8 +1,8 @@
 //! Hints about a failed run that hold for any problem. Each states only what its evidence shows.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Program, Source, StubKind, imports, tokens};
+use super::{Program, Source, StubKind, diagnostics, imports, tokens};
 use crate::flag::Flag;
 use crate::process::{Contention, Exceeded, Exit};
 use crate::text::{self, regex};
@@ -73,13 +73,14 @@ pub(super) fn missing_companion(source: &Source, error: &str) -> Option<String> 
     };
     let mut missing = imports::beside(source.path.as_ref()?);
     missing.retain(|path| !path.file_name().is_some_and(is_added));
+    let file_name = |path: &Path| text::file_name(path).to_lowercase();
+    let headers: Vec<_> =
+        diagnostics::missing_headers(error).map(Path::new).map(file_name).collect();
     let error = error.to_lowercase();
     let is_named = |path: &&PathBuf| {
         // A header may have been found through a library, and then be named for a fault in it.
         if source.language.is_c_family() {
-            let name = text::file_name(path).to_lowercase();
-            let ends = [": no such file", "' file not found"];
-            return ends.iter().any(|end| imports::has_word(&error, &format!("{name}{end}")));
+            return headers.contains(&file_name(path));
         }
         let stem = text::name(path.file_stem().unwrap_or_default()).to_lowercase();
         error.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).any(|word| word == stem)
