@@ -81,7 +81,7 @@ impl Console {
         let is_abridged = names.len() > MAX_LISTED && self.verbosity != Verbosity::Verbose;
         if is_abridged {
             self.detail(format!(
-                "{} tests; only those with a score and the first {MAX_LISTED} that fail are listed",
+                "{} tests; a test is listed only if it fails (up to {MAX_LISTED} of those) or is given points",
                 names.len()
             ));
         }
