@@ -97,6 +97,7 @@ fn a_task_of_tcframe_without_tests_offers_the_samples_of_its_spec() {
     desk.judge("run right.sh --problem p")
         .exits(2)
         .says("tcframe build")
+        .says("TCFRAME_HOME")
         .says("--only sample");
     desk.run("right.sh --problem p --only sample").is("AC");
     desk.run("small.sh --problem p --only sample").is("WA");

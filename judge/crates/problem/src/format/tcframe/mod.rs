@@ -28,6 +28,8 @@ use crate::{Convention, Input, Origin, Problem, Test};
 const COMMUNICATOR: &str = "communicator";
 const SETTINGS: [&str; 2] = [config::FILE, spec::FILE];
 
+const INSTALLING: &str = "To get tcframe, clone github.com/ia-toki/tcframe, set TCFRAME_HOME to the clone, and add its scripts/ to PATH";
+
 const TESTS: &str = "tc";
 const ZIPS: [&str; 4] = [
     "tc.zip",
@@ -67,7 +69,7 @@ impl Referee {
             Self::Grader(linked) => format!("`{}`, ", linked.command_for_model()),
         };
         format!(
-            "tcframe must make the tests from spec.cpp, by {first_step}`tcframe build` and `./runner` in the task"
+            "tcframe must make the tests from spec.cpp, by {first_step}`tcframe build` and `./runner` in the task. {INSTALLING}"
         )
     }
 }
