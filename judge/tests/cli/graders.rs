@@ -302,3 +302,14 @@ fn a_cms_task_s_grader_uses_the_files_that_the_task_names() {
     desk.write("cms/output/output0.txt", "Accepted:\n7\n");
     desk.run("right.cpp --problem cms").is("WA");
 }
+
+#[test]
+fn a_lost_score_says_that_a_grader_alone_knows_no_subtasks() {
+    let Some(desk) = desk() else { return };
+    let call = format!("{FLAGS} --checker tokens");
+    desk.judge(&format!("run first.cpp {call}"))
+        .exits(1)
+        .says("the score is all or nothing, with no subtasks\nScore 0/100");
+    let right = desk.judge(&format!("run right.cpp {call}"));
+    assert!(!right.exits(0).stdout.contains("subtasks"));
+}

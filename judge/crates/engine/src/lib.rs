@@ -21,7 +21,9 @@ pub mod validation;
 mod warning;
 
 pub use assessment::{Assessment, Purpose};
-pub use report::{CheckedSolution, GroupResult, Queries, Report, Score, Student, TestResult};
+pub use report::{
+    CheckedSolution, GroupResult, Queries, Report, Score, Student, TestResult, WithoutSubtasks,
+};
 pub use setup::Engine;
 pub use tally::Tally;
 pub use typed::Typed;

@@ -93,8 +93,15 @@ pub struct Score {
     pub queries: Option<Queries>,
     /// For any other, if the solution marks its queries.
     pub counted: Option<Counted>,
-    /// The points are the average of all the tests, with no subtasks.
-    pub is_average: bool,
+    /// Set if the score could be taken for that of a contest whose subtasks the judge was not given.
+    pub without_subtasks: Option<WithoutSubtasks>,
+}
+
+/// How the tests make a score that knows no subtasks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum WithoutSubtasks {
+    Average,
+    AllOrNothing,
 }
 
 impl Score {

@@ -7,7 +7,7 @@ use std::fmt::Write;
 use anstyle::Style;
 use cluedo_base::flag::Flag;
 use cluedo_base::text::{count, plural};
-use cluedo_engine::{Queries, Report, TestResult};
+use cluedo_engine::{Queries, Report, TestResult, WithoutSubtasks};
 use cluedo_problem::Verdict;
 use itertools::Itertools;
 
@@ -97,18 +97,26 @@ pub fn summary(report: &Report, counts_verdicts: bool) -> String {
     if report.score_text().is_some() {
         text += &subtasks(report);
     }
-    // It could be taken for the score of a contest whose subtasks the judge was not given.
-    let has_part_of_the_points = report.verdict() != Verdict::Ac && report.score.points.0 > 0.0;
-    if report.score.is_average && has_part_of_the_points {
-        let _ = writeln!(
-            text,
-            "the score is the average of the tests, with no subtasks"
-        );
+    if let Some(rule) = rule_of_score(report) {
+        let _ = writeln!(text, "the score is {rule}, with no subtasks");
     }
     if counts_verdicts && !report.tests.is_empty() {
         text += &verdict_counts(&report.tests);
     }
     text + &score_line(report)
+}
+
+/// How the score was made, where a contest's subtasks might have made another.
+fn rule_of_score(report: &Report) -> Option<&'static str> {
+    let has_points = report.score.points.0 > 0.0;
+    let has_lost_points = report.score_text().is_some() && report.verdict() != Verdict::Ac;
+    if !has_lost_points || report.tests.is_empty() {
+        return None;
+    }
+    match report.score.without_subtasks? {
+        WithoutSubtasks::Average => has_points.then_some("the average of the tests"),
+        WithoutSubtasks::AllOrNothing => Some("all or nothing"),
+    }
 }
 
 /// How many tests got each verdict, the commonest first.

@@ -5,12 +5,12 @@
 
 use cluedo_base::fault::Result;
 use cluedo_base::units::Points;
-use cluedo_problem::Verdict;
 use cluedo_problem::group::{Combine, Group, TOLERANCE};
 use cluedo_problem::policy::PartialGroups;
+use cluedo_problem::{Convention, Problem, Verdict};
 
 use super::Tally;
-use crate::report::{GroupResult, Queries, Score};
+use crate::report::{GroupResult, Queries, Score, WithoutSubtasks};
 use crate::scoring::Subtotal;
 
 /// People see no more than these, unless the package states a finer precision.
@@ -99,11 +99,20 @@ impl<'a> Tally<'a> {
                 .collect(),
             queries: self.referee_queries(),
             counted: (self.counted.worst > 0).then_some(self.counted),
-            is_average: self.shown().next().is_none()
-                && matches!(
-                    self.problem.scoring.combine,
-                    Combine::Average | Combine::AverageIfAwarded
-                ),
+            without_subtasks: self.without_subtasks(),
+        }
+    }
+
+    fn without_subtasks(&self) -> Option<WithoutSubtasks> {
+        if self.shown().next().is_some() {
+            return None;
+        }
+        match self.problem.scoring.combine {
+            Combine::Average | Combine::AverageIfAwarded => Some(WithoutSubtasks::Average),
+            Combine::IfAccepted(_) | Combine::Min if lacks_its_package(self.problem) => {
+                Some(WithoutSubtasks::AllOrNothing)
+            }
+            _ => None,
         }
     }
 
@@ -192,4 +201,14 @@ fn blank(group: &Group, place: usize, verdict: Verdict) -> GroupResult {
         out_of: group.out_of().map(Points),
         query_limit: group.query_limit,
     }
+}
+
+/// Whether the problem is only a grader, a manager or an interactor that prints its verdict. The contests
+/// that use those have subtasks.
+fn lacks_its_package(problem: &Problem) -> bool {
+    let programs = &problem.programs;
+    let prints_verdict = programs.interaction.accept.is_some() && !programs.interaction.is_tester;
+    let is_from_olympiad =
+        programs.grading.is_some() || programs.convention == Convention::Cms || prints_verdict;
+    is_from_olympiad && problem.package.is_none()
 }
