@@ -1,8 +1,9 @@
 //! Tasks of TPS and task-maker as their repositories hold them, with neither tests nor answers.
 
-use indoc::indoc;
+use indoc::{formatdoc, indoc};
 
 use super::*;
+use crate::support::has;
 
 const ECHO_MANAGER: &str = indoc! {r#"
     read -r number
@@ -136,4 +137,76 @@ fn a_test_that_git_lfs_has_not_fetched_gives_no_score() {
     desk.judge("run right.sh --interactor m.sh --convention cms --tests t")
         .exits(2)
         .says("git lfs pull");
+}
+
+/// A task of TPS that has a checker, no answers, and no word on how its stub talks. The stub starts
+/// with `opening`.
+fn task_without_answers(opening: &str) -> Desk {
+    let stub = formatdoc! {r#"
+        p/grader/cpp/stub.cpp
+        #include <cstdio>
+
+        int solve(int);
+
+        int main(int count, char **words) {{
+            {opening}
+            int number;
+            if (scanf("%d", &number) != 1) {{
+                return 1;
+            }}
+            printf("%d\n", solve(number));
+        }}
+    "#};
+    desk(&[
+        r#"p/problem.json {"type": "Communication", "time_limit": 5, "grader_name": "stub", "has_checker": true}"#,
+        TPS_SUBTASKS,
+        TPS_DATA,
+        "p/gen/manual/one.in 1",
+        "p/gen/add.sh echo $(($1 + $2))",
+        indoc! {r#"
+            p/grader/manager.sh
+            read -r number
+            exec 4>"$2" 3<"$1"
+            echo "$number" >&4
+            read -r answer <&3
+            echo "got $answer"
+        "#},
+        &stub,
+        r#"p/checker/checker.sh if [ "$(cat "$2")" = "$(cat "$3")" ]; then echo 1; else echo 0; fi"#,
+        r#"p/solutions.json {"model.cpp": {"verdict": "model_solution"}}"#,
+        "p/solution/model.cpp int solve(int a) { return a; }",
+        "small.cpp int solve(int a) { return a % 10; }",
+    ])
+}
+
+const OPENS_FIFOS: &str = r#"
+    if (count < 3) return 1;
+    freopen(words[1], "r", stdin);
+    freopen(words[2], "w", stdout);
+"#;
+
+#[test]
+fn a_model_shows_how_its_stub_talks_before_it_has_made_an_answer() {
+    if !has("g++") {
+        return;
+    }
+    for opening in ["", OPENS_FIFOS] {
+        let desk = task_without_answers(opening);
+        desk.run("p/solution/model.cpp --problem p").scores(100);
+        desk.run("small.cpp --problem p").scores(30);
+    }
+}
+
+#[test]
+fn an_answer_that_was_made_the_wrong_way_gives_no_score() {
+    if !has("g++") {
+        return;
+    }
+    // Without FIFOs it ends quietly, and every solution would match what the manager then prints.
+    let desk = task_without_answers(&OPENS_FIFOS.replace("return 1", "return 0"));
+    desk.judge("run small.cpp --problem p")
+        .exits(2)
+        .says("--user-io");
+    desk.run("small.cpp --problem p --user-io fifo_io")
+        .scores(30);
 }

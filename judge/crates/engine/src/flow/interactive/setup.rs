@@ -8,12 +8,12 @@
 //! adds to a solution, such as a main program. The model solution is one that the package declares to
 //! be right.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
 use cluedo_base::archive;
-use cluedo_base::fault::{Blame, Result, refuse, require};
+use cluedo_base::fault::{Blame, Fault, Result, refuse, require};
 use cluedo_base::flag::Flag;
 use cluedo_problem::{Convention, SolutionIo, Test};
 use cluedo_program::Program;
@@ -25,6 +25,11 @@ use super::{Interactive, explain, without_live_log};
 use crate::flow::convention::{STDOUT, TESTLIB_OUTPUT};
 use crate::flow::workdir::WorkDir;
 use crate::flow::{Play, Record, Transcript};
+
+/// The ways in which a stub may talk to its manager.
+const WAYS: [SolutionIo; 2] = [SolutionIo::Standard, SolutionIo::Fifos];
+
+const CANNOT_READ: &str = "cannot read the answer that the model solution made";
 
 impl Interactive {
     /// Refuses a CMS manager that is for several processes, if nobody said how many.
@@ -76,22 +81,62 @@ impl Interactive {
 
     /// Settles on the first way of talking in which the model solution passes the test.
     async fn find_solution_io(&mut self, play: Play<'_>) -> Result<()> {
-        let mut causes = Vec::new();
-        for solution_io in [SolutionIo::Standard, SolutionIo::Fifos] {
-            self.solution_io = solution_io;
-            let mut unsaved = Transcript::default();
-            let result =
-                without_live_log(self.play_round(play, Record::Never, &mut unsaved)).await?;
-            if result.cause.is_none() {
-                return Ok(());
-            }
-            causes.push(explain::message(&result));
+        let lacks_answer = self.referee.checker.is_some() && play.test.answer.is_none();
+        if lacks_answer {
+            return self.find_solution_io_by_own_answers(play).await;
         }
-        refuse!(
-            "the package does not say how its stubs talk, and its model solution fails test {} both ways. With stdin and stdout: {}",
-            play.test.name,
-            causes.join(". With FIFOs: ")
-        )
+
+        let mut causes = Vec::new();
+        for solution_io in WAYS {
+            self.solution_io = solution_io;
+            match self.failure_of_model(play).await? {
+                Some(cause) => causes.push(cause),
+                None => return Ok(()),
+            }
+        }
+        Err(fails_both_ways(play.test, &causes))
+    }
+
+    /// The checker needs an answer, so the model makes one each way. One that is made the wrong way
+    /// records a failure, which a checker may take as right. So the ways that pass must agree.
+    async fn find_solution_io_by_own_answers(&mut self, play: Play<'_>) -> Result<()> {
+        let folder = WorkDir::new()?;
+        let path = folder.path().join("answer");
+        let test = &Test {
+            answer: Some(path.clone()),
+            ..play.test.clone()
+        };
+
+        let mut causes = Vec::new();
+        let mut passes = Vec::new();
+        for solution_io in WAYS {
+            self.solution_io = solution_io;
+            let mut cause = without_live_log(self.try_to_write_answer(play, &path)).await?;
+            if cause.is_none() {
+                cause = self.failure_of_model(Play { test, ..play }).await?;
+            }
+            match cause {
+                Some(cause) => causes.push(cause),
+                None => passes.push((solution_io, fs::read(&path).or_setup(CANNOT_READ)?)),
+            }
+        }
+
+        let Some((solution_io, answer)) = passes.first() else {
+            return Err(fails_both_ways(play.test, &causes));
+        };
+        require!(
+            passes.iter().all(|(_, other)| other == answer),
+            "the package does not say how its stubs talk, and has no answer that shows it; state `user_io`, or add {}",
+            Flag::UserIo
+        );
+        self.solution_io = *solution_io;
+        Ok(())
+    }
+
+    async fn failure_of_model(&self, play: Play<'_>) -> Result<Option<String>> {
+        let mut unsaved = Transcript::default();
+        let result = without_live_log(self.play_round(play, Record::Never, &mut unsaved)).await?;
+        Ok(result.cause.is_some().then(|| explain::message(&result)))
     }
 
     /// Writes at `path` what the interactor writes for the main solution.
@@ -102,22 +147,44 @@ impl Interactive {
         path: &Path,
         cancel: &CancellationToken,
     ) -> Result<()> {
-        let mut round = Round::new(&self.referee, test, cancel)?;
+        let play = Play::new(main, test, cancel);
+        if let Some(cause) = self.try_to_write_answer(play, path).await? {
+            refuse!(
+                "test {} has no answer, and the main solution fails it: {cause}",
+                test.name
+            );
+        }
+        Ok(())
+    }
+
+    /// Says why the solution failed, if it did.
+    async fn try_to_write_answer(&self, play: Play<'_>, path: &Path) -> Result<Option<String>> {
+        let mut round = Round::new(&self.referee, play.test, play.cancel)?;
         round.checker = None;
-        let result = round.play(&main.spec, &mut Transcript::default()).await?;
-        require!(
-            result.cause.is_none(),
-            "test {} has no answer, and the main solution fails it: {}",
-            test.name,
-            explain::message(&result)
-        );
+        let spec = self.solution_spec(play)?;
+        let result = round.play(&spec, &mut Transcript::default()).await?;
+        if result.cause.is_some() {
+            return Ok(Some(explain::message(&result)));
+        }
 
         let output = match self.referee.convention {
             Convention::Cms => STDOUT,
             _ => TESTLIB_OUTPUT,
         };
-        copy_output(&round.workdir, output, path).or_setup(archive::CANNOT_WRITE)
+        copy_output(&round.workdir, output, path).or_setup(archive::CANNOT_WRITE)?;
+        Ok(None)
     }
+}
+
+/// `causes` has one for each of [`WAYS`].
+fn fails_both_ways(test: &Test, causes: &[String]) -> Fault {
+    Fault::Setup(format!(
+        "the package does not say how its stubs talk, and its model solution fails test {} both ways. With stdin and stdout: {}\n\
+        If you know the way, add {} std_io or fifo_io.",
+        test.name,
+        causes.join(". With FIFOs: "),
+        Flag::UserIo
+    ))
 }
 
 fn copy_output(workdir: &WorkDir, name: &str, path: &Path) -> io::Result<()> {
