@@ -188,3 +188,26 @@ fn a_subtask_that_earns_nothing_has_the_verdict_of_its_rejected_test() {
     let report = desk.run("s.sh --problem p");
     report.is("WA").scores(0).has("message", "t_1_2");
 }
+
+#[test]
+fn a_task_of_tcframe_without_subtasks_is_passed_or_failed_within_its_limits() {
+    let desk = task(indoc! {"
+        p/spec.cpp
+        class ProblemSpec : public BaseProblemSpec {
+            void GradingConfig() { TimeLimit(1); }
+        };
+    "});
+    desk.write("slow.sh", "while :; do :; done");
+    desk.run("right.sh --problem p").scores(100);
+    desk.run("small.sh --problem p").scores(0);
+    desk.run("slow.sh --problem p").is("TLE");
+}
+
+#[test]
+fn tcframe_may_join_the_cases_of_a_test_group() {
+    let desk = task(&format!("{SPEC}void MultipleTestCasesConfig() {{}}"));
+    desk.shell("cd p/tc && for test in sample 1 2; do mv t_${test}_1.in t_$test.in; done")
+        .exits(0);
+    desk.run("right.sh --problem p").scores(100);
+    desk.run("small.sh --problem p").scores(30);
+}

@@ -3,7 +3,7 @@
 //! The newer form lists each test group's subtasks by their numbers. The older has a switch for every
 //! subtask, and other names for some keys.
 
-use cluedo_base::fault::{Result, refuse};
+use cluedo_base::fault::{Result, refuse, require};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -41,6 +41,7 @@ pub fn read(folder: &Folder) -> Result<Option<Stated>> {
         return Ok(None);
     }
     let config: Config = settings::read(folder, FILE, HARMLESS)?;
+    require!(!config.points.is_empty(), "{FILE}: `points` is empty");
 
     let mut time_limit = config.time_limit;
     if let Some(Number(milliseconds)) = config.time_limit_ms {
@@ -56,6 +57,7 @@ pub fn read(folder: &Folder) -> Result<Option<Stated>> {
         points: config.points.iter().map(|points| points.0).collect(),
         samples: subtasks_of_each(&samples)?,
         test_groups: subtasks_of_each(&config.test_groups)?,
+        ..Stated::default()
     }))
 }
 

@@ -39,15 +39,18 @@ const ZIPS: [&str; 4] = [
 ];
 
 /// What a task states about itself.
+#[derive(Default)]
 struct Stated {
     time_limit: Option<Duration>,
     memory_limit: Option<Bytes>,
-    /// Of each subtask.
+    /// Of each subtask. A task in the style of the ICPC has none.
     points: Vec<f64>,
     /// The subtasks in which each sample counts. They are numbered from 1.
     samples: Vec<Vec<usize>>,
     /// The same for each test group.
     test_groups: Vec<Vec<usize>>,
+    /// Each test group is one test, whose name ends with the group's number.
+    joins_cases: bool,
 }
 
 enum Referee {
@@ -124,10 +127,12 @@ pub fn read(folder: &Folder) -> Result<Option<Problem>> {
 }
 
 fn stated(folder: &Folder) -> Result<Option<Stated>> {
-    match config::read(folder)? {
-        Some(stated) => Ok(Some(stated)),
-        None => Ok(spec::stated(&spec::source(folder)?)),
-    }
+    let source = spec::source(folder)?;
+    let stated = config::read(folder)?.or_else(|| spec::stated(&source));
+    Ok(stated.map(|stated| Stated {
+        joins_cases: spec::joins_cases(&source),
+        ..stated
+    }))
 }
 
 fn place_of_tests(folder: &Folder) -> Result<Option<PathBuf>> {
@@ -169,6 +174,11 @@ fn samples(folder: &Folder) -> Result<Vec<Test>> {
 
 impl Stated {
     fn scoring(&self, tests: &[Test]) -> Result<Group> {
+        if self.points.is_empty() {
+            let members = Member::tests(0..tests.len(), &Worth::of(100.0));
+            return Ok(Group::pass_fail(members));
+        }
+
         let mut members = vec![Vec::new(); self.points.len()];
         for (index, test) in tests.iter().enumerate() {
             let Some(subtasks) = self.subtasks_of(&test.name) else {
@@ -193,7 +203,10 @@ impl Stated {
     }
 
     fn subtasks_of(&self, test: &str) -> Option<&[usize]> {
-        let parts = regex!(r"(?:^|[_/])(sample|\d+)_(\d+)$").captures(test)?;
+        // The joined cases of a group are all in the subtasks of the first.
+        let case = if self.joins_cases { "_1" } else { "" };
+        let name = format!("{test}{case}");
+        let parts = regex!(r"(?:^|[_/])(sample|\d+)_(\d+)$").captures(&name)?;
         let (list, number) = match &parts[1] {
             "sample" => (&self.samples, &parts[2]),
             group => (&self.test_groups, group),

@@ -29,9 +29,18 @@ pub fn source(folder: &Folder) -> Result<String> {
 }
 
 pub fn stated(source: &str) -> Option<Stated> {
-    // Such a task joins the cases of a group in one file, and the preprocessor may drop any line.
-    if regex!(r"MultipleTestCasesConfig|(?m)^\s*#\s*if").is_match(source) {
+    // The preprocessor may drop any line.
+    if regex!(r"(?m)^\s*#\s*if").is_match(source) {
         return None;
+    }
+
+    let mut stated = Stated {
+        time_limit: time_limit(source),
+        memory_limit: memory_limit(source),
+        ..Stated::default()
+    };
+    if source.contains("BaseProblemSpec") && !source.contains("Subtask") {
+        return Some(stated);
     }
 
     let subtask = regex!(r"void\s+Subtask(\d+)\s*\(\)[\s\w]*\{\s*(?:Points\(\s*([\d.]+)\s*\))?");
@@ -49,18 +58,20 @@ pub fn stated(source: &str) -> Option<Stated> {
     let group = regex!(r"void\s+TestGroup(\d+)\s*\(\)[\s\w]*\{\s*(?:Subtasks\(\s*\{([\d,\s]*)\})?");
     let sample =
         regex!(r"void\s+SampleTestCase(\d+)\s*\(\)[\s\w]*\{\s*(?:Subtasks\(\s*\{([\d,\s]*)\})?");
-    Some(Stated {
-        time_limit: time_limit(source),
-        memory_limit: memory_limit(source),
-        points,
-        samples: numbered(sample, source, subtasks)?,
-        test_groups: numbered(group, source, subtasks)?,
-    })
+    stated.points = points;
+    stated.samples = numbered(sample, source, subtasks)?;
+    stated.test_groups = numbered(group, source, subtasks)?;
+    Some(stated)
+}
+
+/// Whether the cases of each test group are joined in one file.
+pub fn joins_cases(source: &str) -> bool {
+    source.contains("MultipleTestCasesConfig")
 }
 
 /// The text of each sample whose lines are plain literals.
 pub fn sample_inputs(source: &str) -> Vec<String> {
-    if source.contains("MultipleTestCasesConfig") {
+    if joins_cases(source) {
         return Vec::new();
     }
 
