@@ -62,7 +62,7 @@ fn a_jury_s_folder_is_no_attachment() {
     desk.judge("run square.py --problem p")
         .exits(2)
         .says("task for tcframe")
-        .says("`tcframe build` and `./runner`");
+        .says("`tcframe build` and `(ulimit -s unlimited; ./runner)`");
 }
 
 #[test]

@@ -211,3 +211,12 @@ fn tcframe_may_join_the_cases_of_a_test_group() {
     desk.run("right.sh --problem p").scores(100);
     desk.run("small.sh --problem p").scores(30);
 }
+
+#[test]
+fn the_tests_that_a_crash_of_tcframe_leaves_give_no_score() {
+    let desk = task(SPEC);
+    desk.write("p/tc/t_2_2.in", "");
+    desk.judge("run right.sh --problem p")
+        .exits(2)
+        .says("test t_2_2 is empty");
+}

@@ -10,7 +10,7 @@ use cluedo_base::flag::Flag;
 use cluedo_base::text;
 use cluedo_program::imports;
 
-use super::{INSTALLING, spec};
+use super::{INSTALLING, MAKING_TESTS, spec};
 use crate::format::folder::Folder;
 use crate::format::{cms, grader};
 use crate::grading::GraderFiles;
@@ -99,7 +99,7 @@ pub fn way_to_pass_or_fail(folder: &Folder) -> String {
     };
     format!(
         "To try a solution on its tests, which does not give the contest's score, make them by `g++ -O2 -o solution {MODEL} {grader}`, \
-        `tcframe build` and `./runner` in the task. Then put `{} {grader} {} tc` in the place of {}.\n{INSTALLING}.",
+        {MAKING_TESTS} in the task. Then put `{} {grader} {} tc` in the place of {}.\n{INSTALLING}.",
         Flag::Grader,
         Flag::Tests,
         Flag::Problem

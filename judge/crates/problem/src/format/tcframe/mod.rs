@@ -28,7 +28,9 @@ use crate::{Convention, Input, Origin, Problem, Test};
 const COMMUNICATOR: &str = "communicator";
 const SETTINGS: [&str; 2] = [config::FILE, spec::FILE];
 
-const INSTALLING: &str = "To get tcframe, clone github.com/ia-toki/tcframe, set TCFRAME_HOME to the clone, and add its scripts/ to PATH";
+/// Its authors count on a large stack, as a solution does.
+pub const MAKING_TESTS: &str = "`tcframe build` and `(ulimit -s unlimited; ./runner)`";
+pub const INSTALLING: &str = "To get tcframe, clone github.com/ia-toki/tcframe, set TCFRAME_HOME to the clone, and add its scripts/ to PATH";
 
 const TESTS: &str = "tc";
 const ZIPS: [&str; 4] = [
@@ -72,7 +74,7 @@ impl Referee {
             Self::Grader(linked) => format!("`{}`, ", linked.command_for_model()),
         };
         format!(
-            "tcframe must make the tests from spec.cpp, by {first_step}`tcframe build` and `./runner` in the task. {INSTALLING}"
+            "tcframe must make the tests from spec.cpp, by {first_step}{MAKING_TESTS} in the task. {INSTALLING}"
         )
     }
 }
@@ -111,6 +113,7 @@ pub fn read(folder: &Folder) -> Result<Option<Problem>> {
 
     if let Some(place) = place_of_tests(folder)? {
         problem.tests = tests_in(place)?;
+        refuse_unfinished(&problem.tests)?;
         // A sample that is in no subtask need not keep the task's constraints.
         problem
             .tests
@@ -158,6 +161,22 @@ fn tests_in(place: PathBuf) -> Result<Vec<Test>> {
         test.origin = Origin::Suite;
     }
     Ok(tests)
+}
+
+/// A runner that crashes leaves an empty test, and does not make those that follow it.
+fn refuse_unfinished(tests: &[Test]) -> Result<()> {
+    let is_empty = |test: &Test| match &test.input {
+        Input::File(path) => path.metadata().is_ok_and(|file| file.len() == 0),
+        _ => false,
+    };
+    let empty: Vec<_> = tests.iter().filter(|test| is_empty(test)).collect();
+    match empty[..] {
+        [only] if tests.len() > 1 => refuse!(
+            "test {} is empty, as when tcframe's runner crashes; make the tests again, by {MAKING_TESTS}",
+            only.name
+        ),
+        _ => Ok(()),
+    }
 }
 
 /// Those that `spec.cpp` spells out.

@@ -18,6 +18,7 @@ use tools::tester_arguments;
 use super::contents::{Contents, stem, unzip};
 use super::referee::{Kind, Referee, is_program, is_source, language_rank, matches, regex};
 use super::{indented, inputs, task};
+use crate::format::tcframe::{INSTALLING, MAKING_TESTS};
 
 pub const RUN: &str = "cluedo-judge run SOLUTION";
 
@@ -173,11 +174,13 @@ impl Guess {
         } else if needs_test_file(referee) {
             self.add(Flag::Tests, "TESTS");
             let note = if contents.has("spec.cpp") {
-                "Its tests are made from spec.cpp by `tcframe build` and `./runner`. Put their folder in place of TESTS."
+                format!(
+                    "Its tests are made from spec.cpp by {MAKING_TESTS}. Put their folder, tc, in place of TESTS. {INSTALLING}."
+                )
             } else {
-                "It seems to have no tests. Write one, and put its file in place of TESTS."
+                "It seems to have no tests. Write one, and put its file in place of TESTS.".into()
             };
-            self.notes.push(note.into());
+            self.notes.push(note);
         } else if referee.kind == Kind::Tester {
             self.add(Flag::Seeds, "1");
         }
