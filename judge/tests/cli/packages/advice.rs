@@ -243,7 +243,7 @@ fn the_advice_for_an_unsupported_package_does_without_its_settings() {
     );
     assert_advice_scores_100(&desk, "p");
     desk.judge("run s.sh --problem p")
-        .says("subtasks and limits are then lost");
+        .says("subtasks are then lost");
 
     desk.write("p/problem.yaml", "validation: custom");
     assert_eq!(advised(&desk, "p"), "");
@@ -339,4 +339,26 @@ fn no_command_is_advised_while_the_tests_are_in_git_lfs() {
 fn a_checker_is_not_advised_as_an_interactor() {
     let desk = package(&["interactor.cpp registerTestlibCmd(argc, argv);", "1.in 1"]);
     assert_eq!(advised(&desk, "p"), "");
+}
+
+#[test]
+fn the_advice_has_the_limits_that_the_folder_gives() {
+    let both = "--time-limit 1.5 --memory-limit 1024";
+    let cases: &[(&[&str], &str)] = &[
+        (&["a.md **Time limit:** 1500 ms\nMemory limit: 1GB"], both),
+        (&["a.yml time: 1.5s\nmemory: 1024m"], both),
+        (&["spec.cpp TimeLimit(3);"], "--time-limit 3"),
+        (
+            &["a.json {\"time_limit\": 2000}", "a.tex Time limit: 9 s"],
+            "--time-limit 2",
+        ),
+        (&["a.md Time limit: 1 s", "b.md Time limit: 2 s"], ""),
+        (&["a.html <b>Time limit</b>: 2 minutes"], ""),
+    ];
+    for (files, limits) in cases {
+        let desk = package(&[&["interactor.sh ", "tests/1.in 1"], *files].concat());
+        let command = advised(&desk, "p");
+        let (_, rest) = command.split_once("--tests p/tests").unwrap();
+        assert_eq!(rest.trim(), *limits);
+    }
 }

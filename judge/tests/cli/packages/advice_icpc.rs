@@ -52,7 +52,7 @@ fn the_advice_fits_a_jury_s_archive() {
                 "domjudge-problem.ini timelimit='2'",
                 "data/1.in 1",
             ],
-            "--interactor p/run/runjury.c --convention runjury --time-limit 2 --tests p/data",
+            "--interactor p/run/runjury.c --convention runjury --tests p/data --time-limit 2",
         ),
         (
             &["run/run.py exit(42), exit(43)", "data/1.in 1"],

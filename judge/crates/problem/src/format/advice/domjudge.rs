@@ -91,7 +91,7 @@ pub fn zips_beside(contents: &Contents, package: &Path) -> Vec<(PathBuf, &'stati
 }
 
 /// A value of `domjudge-problem.ini` that is one plain word.
-pub fn setting(contents: &Contents, key: &str) -> Option<String> {
+fn setting(contents: &Contents, key: &str) -> Option<String> {
     let line = regex(&format!(r#"(?m)^\s*{key}\s*=\s*["']?([\w.-]+)"#));
     Some(line.captures(&contents.text(INI))?[1].to_owned())
 }

@@ -64,12 +64,12 @@ pub fn after_refusal(fault: Fault, folder: &Folder, path: &Path, system: System)
         .find(|guess| guess.has_tests);
     let step = match guess {
         Some(guess) if is_incomplete => format!(
-            "Get that file from where the package came. Until then, the tests that it has may be played without its subtasks and limits. {}",
+            "Get that file from where the package came. Until then, the tests that it has may be played without its subtasks. {}",
             guess.show(&contents)
         ),
         None if is_incomplete => "Get that file from where the package came.".to_owned(),
         Some(guess) => format!(
-            "It may be judged without its settings, but its subtasks and limits are then lost. {}",
+            "It may be judged without its settings, but its subtasks are then lost. {}",
             guess.show(&contents)
         ),
         None => fetch_executables(&contents, path)

@@ -76,9 +76,6 @@ impl Guess {
         if let Some(script) = domjudge::compare_script(contents) {
             self.add(Flag::Checker, contents.shown(script));
         }
-        if let Some(seconds) = domjudge::setting(contents, "timelimit") {
-            self.add(Flag::TimeLimit, seconds);
-        }
 
         let packages = contents.files.iter().filter(|file| {
             files::has_extension(file, &["zip"]) && !domjudge::is_zip_of_executable(file)

@@ -2,6 +2,7 @@
 
 mod grader;
 mod icpc;
+mod limits;
 mod olympiad;
 mod score;
 mod tools;
@@ -24,7 +25,7 @@ pub const RUN: &str = "cluedo-judge run SOLUTION";
 
 const MAX_HEADERS: usize = 8;
 
-const NOT_THE_SCORE: &str = "The score that this command shows is not the contest's, since it knows neither the subtasks nor the rules for points.";
+const NOT_THE_SCORE: &str = "If the contest has subtasks or other rules for points, the score that this command shows is not the contest's.";
 
 #[derive(Default)]
 pub struct Guess {
@@ -68,6 +69,7 @@ impl Guess {
         if !guess.has_tests {
             guess.add_tests(contents, referee);
         }
+        guess.add_limits(contents);
         guess
     }
 
