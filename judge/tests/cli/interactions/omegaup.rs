@@ -164,3 +164,35 @@ fn a_main_that_does_not_build_shows_its_own_error() {
     ran.exits(2).says("missing");
     assert!(!ran.stderr.contains("this machine"), "{}", ran.stderr);
 }
+
+#[test]
+fn omegaup_s_settings_may_be_the_parameters_of_an_upload() {
+    if !has("gcc") {
+        return;
+    }
+    let desk = problem();
+    let config = indoc! {"
+        alias: pairs
+        params:
+          time_limit: 1000
+          memory_limit: 65536
+          validator: literal
+    "};
+    desk.write("p/config.yaml", config);
+    desk.run("s.c --problem p").scores(70);
+
+    desk.write("slow.c", SOLUTION.replace("puts(\"0\");", "for (;;);"));
+    desk.run("slow.c --problem p --only b").is("TLE");
+}
+
+#[test]
+fn omegaup_is_named_as_the_place_for_another_language() {
+    if !has("gcc") {
+        return;
+    }
+    let desk = problem();
+    desk.write("s.sh", "echo 1");
+    desk.judge("run s.sh --problem p")
+        .exits(2)
+        .says("only with a solution in C or C++");
+}

@@ -48,12 +48,17 @@ pub use tree::{Tree, check_destination};
 use crate::policy::LimitSource;
 use crate::{Problem, Warning};
 
-/// The first row that matches is taken. Hydro comes before Kattis, since both have a `problem.yaml`,
-/// and TPS before the IOI's export, since both have a `problem.json`.
+/// The first row that matches is taken. omegaUp comes before Hydro, since both have a `config.yaml`,
+/// Hydro before Kattis, since both have a `problem.yaml`, and TPS before the IOI's export, since
+/// both have a `problem.json`.
 ///
 /// Each format has the system that its packages are for, unless its reader names another. It has none
 /// if the judge neither writes for that system nor probes by its rules.
 const FORMATS: &[(Format, Option<System>)] = &[
+    (omegaup::with_main("interactive/Main.cpp"), None),
+    (omegaup::with_main("interactive/Main.c"), None),
+    (omegaup::with_main("interactive/Main.java"), None),
+    (omegaup::with_main("interactive/Main.py"), None),
     (hydro::FORMAT, Some(System::Hydro)),
     (polygon::FORMAT, Some(System::Polygon)),
     (kattis::FORMAT, Some(System::Kattis)),
@@ -65,10 +70,6 @@ const FORMATS: &[(Format, Option<System>)] = &[
     (ioi::FORMAT, Some(System::Cms)),
     (dmoj::FORMAT, Some(System::Dmoj)),
     (hydro::TESTDATA, Some(System::Hydro)),
-    (omegaup::with_main("interactive/Main.cpp"), None),
-    (omegaup::with_main("interactive/Main.c"), None),
-    (omegaup::with_main("interactive/Main.java"), None),
-    (omegaup::with_main("interactive/Main.py"), None),
 ];
 
 pub fn hosts() -> impl Iterator<Item = &'static Host> {

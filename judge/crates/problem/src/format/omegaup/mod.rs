@@ -8,6 +8,7 @@
 mod cases;
 mod glue;
 mod idl;
+mod params;
 mod settings;
 
 use std::path::{Path, PathBuf};
@@ -25,6 +26,7 @@ use idl::Idl;
 use settings::{Settings, ValidatorName};
 
 const INTERACTIVE: &str = "interactive";
+const OTHER_LANGUAGE: &str = "the judge plays a problem of omegaUp only with a solution in C or C++; judge this one on omegaUp";
 const DEFAULT_TOLERANCE: f64 = 1e-6;
 
 /// A problem is known by its `Main`, since older ones have no settings.
@@ -44,7 +46,11 @@ fn read(folder: &Folder) -> Result<Problem> {
 }
 
 fn read_problem(folder: &Folder) -> Result<Problem> {
-    let settings = Settings::read(folder)?;
+    let settings = if folder.has(params::FILE) && !folder.has(settings::FILE) {
+        params::read(folder)?
+    } else {
+        Settings::read(folder)?
+    };
     let idl = read_idl(folder)?;
     let (interactor, entry) = make_interactor(folder, &idl)?;
 
@@ -59,6 +65,10 @@ fn read_problem(folder: &Folder) -> Result<Problem> {
         let set = make_stubs(folder, &idl, extension)?;
         problem.additions.sets.push(set);
     }
+    problem.additions.sets.push(StubSet {
+        refusal: Some(OTHER_LANGUAGE.into()),
+        ..StubSet::default()
+    });
 
     problem.time_limit = settings.time_limit()?;
     problem.total_time_limit = settings.total_time_limit()?;
@@ -131,11 +141,11 @@ fn make_stubs(folder: &Folder, idl: &Idl, extension: &str) -> Result<StubSet> {
 
 fn add_validator(folder: &Folder, settings: &Settings, problem: &mut Problem) -> Result<()> {
     let sources = with_stem(folder, "", "validator")?;
-    let name = settings.validator_name();
+    let name = settings.validator.name;
     if !sources.is_empty() || name == Some(ValidatorName::Custom) {
         require!(
             matches!(name, None | Some(ValidatorName::Custom)),
-            "there is a validator.*, and settings.json names another validator than `custom`"
+            "there is a validator.*, and the settings name another validator than `custom`"
         );
         let [source] = &sources[..] else {
             refuse!("a custom validator must be one file, validator.*")

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use crate::format::folder::Folder;
 use crate::format::settings::{self, Names, Number, Seconds, Size};
 
-const FILE: &str = "settings.json";
+pub const FILE: &str = "settings.json";
 
 #[rustfmt::skip]
 const HARMLESS: Names = &[
@@ -26,14 +26,14 @@ const HARMLESS: Names = &[
     "InputLimit", "OutputLimit", "ExtraWallTime",
 ];
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Settings {
     pub cases: Option<Vec<CaseGroup>>,
     #[serde(default)]
-    limits: Limits,
+    pub limits: Limits,
     #[serde(default)]
-    validator: Validator,
-    misc: Option<Misc>,
+    pub validator: Validator,
+    pub misc: Option<Misc>,
 }
 
 #[derive(Deserialize)]
@@ -50,25 +50,25 @@ pub struct Case {
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Limits {
-    time_limit: Option<String>,
-    overall_wall_time_limit: Option<String>,
-    memory_limit: Option<String>,
+pub struct Limits {
+    pub time_limit: Option<String>,
+    pub overall_wall_time_limit: Option<String>,
+    pub memory_limit: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Validator {
-    name: Option<ValidatorName>,
-    tolerance: Option<Number>,
-    group_score_policy: Option<GroupPolicy>,
+pub struct Validator {
+    pub name: Option<ValidatorName>,
+    pub tolerance: Option<Number>,
+    pub group_score_policy: Option<GroupPolicy>,
     /// They hold for `Main` too.
     #[serde(default)]
-    limits: Limits,
+    pub limits: Limits,
 }
 
 #[derive(Deserialize)]
-struct Misc {
+pub struct Misc {
     group_score_policy: Option<GroupPolicy>,
 }
 
@@ -94,10 +94,6 @@ pub enum GroupPolicy {
 impl Settings {
     pub fn read(folder: &Folder) -> Result<Self> {
         settings::read(folder, FILE, HARMLESS)
-    }
-
-    pub fn validator_name(&self) -> Option<ValidatorName> {
-        self.validator.name
     }
 
     pub fn tolerance(&self) -> Option<f64> {
