@@ -309,12 +309,19 @@ fn the_refusal_of_a_code_jam_problem_gives_a_command_that_works() {
         print('encode', sys.argv[1])
         assert input() == 'a'
     "};
-    let desk = desk(&["p/problem.yaml validation: custom interactive", judge]);
+    let desk = desk(&[
+        "p/problem.yaml validation: custom interactive",
+        "p/problem_statement/problem.html <h4>Test set 1</h4> <h4>Test set 2</h4>",
+        judge,
+    ]);
     let refusal = desk.judge("run s.sh --problem p");
     let (_, options) = refusal.exits(2).stderr.split_once("run SOLUTION ").unwrap();
     let options = options.trim_end();
     if has("python3") {
-        desk.run(&format!("s.sh {options}")).is("AC");
+        desk.write("both.sh", "read -r _; echo a");
+        desk.run(&format!("both.sh {options}")).is("AC");
+        // It passes only the first test set.
+        desk.run(&format!("s.sh {options}")).is("WA");
     }
 }
 

@@ -136,7 +136,7 @@ fn the_advice_fits_the_kind_of_referee() {
         ),
         (
             &["testing_tool.py int(sys.argv[1])\nprint 'a'"],
-            "--interactor p/testing_tool.py --seeds 0..0 --interactor-lang python2",
+            "--interactor p/testing_tool.py --seeds 0..LAST --interactor-lang python2",
         ),
         (
             &["testing_tool.py subprocess '-f'", "1.in 1"],

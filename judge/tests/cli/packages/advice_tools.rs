@@ -74,6 +74,9 @@ fn the_advice_for_code_jam_gives_the_judge_its_results_file() {
     "#};
     let desk = package(&["problem.yaml validation: custom interactive"]);
     desk.write("p/output_validators/validator/judge.py", judge);
+    assert!(advised(&desk, "p").contains("--seeds 0..LAST"));
+
+    desk.write("p/problem.html", "<h4>Test Set 1 (Visible)</h4>");
     assert_advice_tells_right_from_wrong(&desk);
 }
 

@@ -6,17 +6,14 @@ use cluedo_base::flag::Flag;
 use cluedo_base::{files, text};
 
 use super::verdict::{self, Sign};
-use super::{Guess, is_python_2, score};
+use super::{Guess, is_python_2, limits, score};
 use crate::format::advice::contents::Contents;
 use crate::format::advice::referee::{Referee, matches, regex, writes_status};
 
 impl Guess {
     pub(super) fn add_code_jam(&mut self, contents: &Contents, judge: &Referee) {
         self.add_interactor("a judge of Code Jam", contents, judge);
-        self.add(Flag::Seeds, "0..0");
-        self.notes
-            .push("The seeds are its test sets, so 0..1 plays the first two.".into());
-        self.has_tests = true;
+        self.add_test_sets(contents);
 
         if files::has_extension(&judge.path, &["py"]) && !is_python_2(judge) {
             self.notes.push(format!(
@@ -25,6 +22,25 @@ impl Guess {
             ));
         }
         self.add_results_file(judge);
+    }
+
+    /// A solution that passes the first test set often fails the last, so their number is never assumed.
+    fn add_test_sets(&mut self, contents: &Contents) {
+        let statement = limits::statements(contents);
+        let mention = regex(r"(?i)\btest set ([1-9])\b");
+        let numbers = mention
+            .captures_iter(&statement)
+            .filter_map(|found| found[1].parse::<u32>().ok());
+
+        let note = if let Some(count) = numbers.max() {
+            self.add(Flag::Seeds, format!("0..{}", count - 1));
+            "The seeds are the statement's test sets, counted from 0."
+        } else {
+            self.add(Flag::Seeds, "0..LAST");
+            "The seeds are its test sets, counted from 0. Put the number of the last, such as 1 if there are two, in place of LAST."
+        };
+        self.notes.push(note.into());
+        self.has_tests = true;
     }
 
     /// Some judges write the verdict to the file that their second argument names, and exit with 0.
