@@ -362,3 +362,14 @@ fn the_advice_has_the_limits_that_the_folder_gives() {
         assert_eq!(rest.trim(), *limits);
     }
 }
+
+#[test]
+fn there_is_no_command_for_a_package_that_starts_solutions_by_its_own_script() {
+    let desk = package(&[
+        "config.yaml user_extra_files: [communicator.cpp, execute.sh]",
+        "communicator.cpp ",
+        "1.in 1",
+    ]);
+    assert_eq!(advised(&desk, "p"), "");
+    desk.judge("run s.sh --problem p").says("on Hydro");
+}

@@ -33,6 +33,10 @@ pub fn read(folder: &Folder) -> Result<Problem> {
 }
 
 fn describe(folder: &Folder, data: &Path, name: String, stated: ConfigYaml) -> Result<Problem> {
+    let extras = stated.user_extra_files.as_ref();
+    let extras = extras.map_or(&[][..], |names| &names.0);
+    refuse_scripts(extras)?;
+
     let kind = stated.r#type.as_deref().unwrap_or("default");
     require_supported!(
         kind.eq_ignore_ascii_case(INTERACTIVE),
@@ -75,18 +79,8 @@ fn describe(folder: &Folder, data: &Path, name: String, stated: ConfigYaml) -> R
     );
     languages::read(&stated, building);
 
-    let extras = stated
-        .user_extra_files
-        .map(|names| names.0)
-        .unwrap_or_default();
-    require_supported!(
-        !extras
-            .iter()
-            .any(|name| [BUILD_SCRIPT, "execute.sh"].contains(&&**name)),
-        "`user_extra_files` has a script that builds or starts solutions, which is not supported"
-    );
     let mut files = Vec::new();
-    for name in &extras {
+    for name in extras {
         files.push((
             PathBuf::from(text::file_name(name.as_ref())),
             folder.file(data.join(name))?,
@@ -97,6 +91,20 @@ fn describe(folder: &Folder, data: &Path, name: String, stated: ConfigYaml) -> R
         ..StubSet::default()
     }];
     Ok(problem)
+}
+
+fn refuse_scripts(extras: &[String]) -> Result<()> {
+    let has = |script: &str| extras.iter().any(|name| name == script);
+    // It decides how every other program is run, so no command could be guessed from those.
+    require!(
+        !has(RUN_SCRIPT),
+        "`user_extra_files` has {RUN_SCRIPT}, which starts a solution in a way of its own. No command can play that, so judge the problem on Hydro"
+    );
+    require_supported!(
+        !has(BUILD_SCRIPT),
+        "`user_extra_files` has a script that builds solutions, which is not supported"
+    );
+    Ok(())
 }
 
 fn add_subtasks(

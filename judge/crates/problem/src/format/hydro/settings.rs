@@ -15,6 +15,7 @@ pub const CONFIG: &str = "config.yaml";
 pub const NESTED_CONFIG: &str = "testdata/config.yaml";
 pub const INTERACTIVE: &str = "interactive";
 pub const BUILD_SCRIPT: &str = "compile.sh";
+pub const RUN_SCRIPT: &str = "execute.sh";
 
 /// A default install gives Java and Kotlin so many times the time limit.
 pub const JAVA_FACTOR: u32 = 2;
