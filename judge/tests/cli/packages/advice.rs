@@ -373,3 +373,20 @@ fn there_is_no_command_for_a_package_that_starts_solutions_by_its_own_script() {
     assert_eq!(advised(&desk, "p"), "");
     desk.judge("run s.sh --problem p").says("on Hydro");
 }
+
+#[test]
+fn the_advice_takes_the_main_program_that_kattis_adds_for_the_grader() {
+    let desk = package(&[
+        "attachments/grader.cpp int main() {}",
+        "include/cpp/runner.cpp int main() {}",
+        "data/secret/1.in 1",
+        "data/secret/1.ans 2",
+    ]);
+    let command =
+        "cluedo-judge run SOLUTION --grader p/include/cpp/runner.cpp --tests p/data/secret";
+    assert_eq!(advised(&desk, "p"), command);
+
+    desk.write("p/problem.yaml", "name: Batch\n");
+    desk.write("p/graders/grader.cpp", "int main() {}");
+    assert_eq!(advised(&desk, "p"), command);
+}

@@ -73,6 +73,11 @@ pub fn read_attachment(folder: &Folder, options: &Bare) -> Result<Option<Problem
         return Ok(None);
     }
 
+    // A jury's folder in Kattis's layout has a grader of its own.
+    if folder.has_folder("data/secret") {
+        return Ok(None);
+    }
+
     let graders = graders_among(&paths);
     let has_one_a_language = graders.iter().map(|path| path.extension()).all_unique();
     if graders.is_empty() || !has_one_a_language {

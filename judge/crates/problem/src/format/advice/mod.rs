@@ -57,9 +57,12 @@ pub fn after_refusal(fault: Fault, folder: &Folder, path: &Path, system: System)
     };
 
     let contents = Contents::of(folder, path);
+    // In Kattis's format, that is the word for a program that adds up a group's scores.
+    let is_scorer =
+        |referee: &Referee| contents.has("problem.yaml") && referee.path.starts_with("graders");
     let guess = referee::find(&contents)
         .iter()
-        .filter(|referee| referee.kind != Kind::Grader)
+        .filter(|referee| !is_scorer(referee))
         .map(|referee| Guess::new(&contents, referee))
         .find(|guess| guess.has_tests);
     let step = match guess {

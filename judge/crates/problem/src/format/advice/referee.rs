@@ -210,7 +210,7 @@ fn kind(contents: &Contents, path: &Path, source: &str) -> Option<Kind> {
     if path.ends_with("src/bin/tester.rs") {
         return Some(Kind::AtCoder);
     }
-    if is_grader(path) {
+    if is_grader(path) || (is_included(path) && matches(r"\bmain\s*\(", source)) {
         return Some(Kind::Grader);
     }
     if is_validator(path) && !has_role(path) {
@@ -268,11 +268,19 @@ pub fn language_rank(file: &Path) -> usize {
 
 /// A solution, or a program that serves a referee and is named much like one.
 fn is_bystander(file: &Path) -> bool {
+    if is_included(file) {
+        return false;
+    }
     let name = text::name(file).to_lowercase();
     is_below(file, &["solution", "solutions", "submissions"])
         || ["input_valid", "input_format", "runner", "testdata_tools"]
             .iter()
             .any(|word| name.contains(word))
+}
+
+/// Whether Kattis adds the file to a solution, as it does `include/cpp/runner.cpp`.
+fn is_included(file: &Path) -> bool {
+    file.starts_with("include") && file.iter().count() == 3
 }
 
 pub fn has_role(file: &Path) -> bool {
