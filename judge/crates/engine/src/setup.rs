@@ -15,7 +15,6 @@ use cluedo_problem::grading::Grading;
 use cluedo_problem::{Convention, Input, Origin, Problem, Programs, SolutionIo, lfs};
 use cluedo_process::pool::{self, Pool};
 use cluedo_program::{CacheEntry, Program, Source};
-use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
 
 use super::Warn;
@@ -41,7 +40,7 @@ pub struct Engine {
     /// Keeps the tests that were generated from being removed.
     _generated_tests: Option<CacheEntry>,
     /// Keeps the answers that were made from being removed.
-    _made_answers: Option<TempDir>,
+    _made_answers: Option<CacheEntry>,
 }
 
 /// The problem's own programs, built.
@@ -101,7 +100,7 @@ impl Engine {
 
         let built = build_programs(&problem, &builder, pool, cancel)?;
         let sources = built.sources();
-        let fingerprints = built.referees().map(Program::fingerprint).collect();
+        let fingerprints: Vec<_> = built.referees().map(Program::fingerprint).collect();
 
         let languages = builder.builder.settings.languages.clone();
         let mut flow = Interactive::new(&problem, built.interactor, built.checker, languages)?;
@@ -113,10 +112,12 @@ impl Engine {
         if let Some(model) = &built.model
             && lacks_answers(&problem)
         {
+            let makers = (model.fingerprint(), &fingerprints, flow.wiring());
             made_answers = Some(answers::make_missing(
-                &mut problem.tests,
+                &mut problem,
+                builder.builder.job(cancel),
+                makers,
                 pool,
-                cancel,
                 async |test, path, cancel| flow.write_answer(test, model, path, cancel).await,
             )?);
         }
@@ -161,9 +162,10 @@ impl Engine {
             let building = builder.build(Role::Solution, path, &problem, cancel);
             let model = pool::runtime()?.block_on(building)?;
             made_answers = Some(answers::make_missing(
-                &mut problem.tests,
+                &mut problem,
+                builder.builder.job(cancel),
+                model.fingerprint(),
                 pool,
-                cancel,
                 async |test, path, cancel| flow.write_answer(test, &model, path, cancel).await,
             )?);
         }

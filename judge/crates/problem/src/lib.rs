@@ -143,7 +143,7 @@ pub struct Programs {
 }
 
 /// How a solution reaches the interactor.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Hash)]
 pub enum SolutionIo {
     #[default]
     Standard,

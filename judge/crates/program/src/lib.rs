@@ -21,7 +21,7 @@ pub use build::precompiler;
 pub use build::scripted::is_scripted;
 pub use build::stubs::{Interface, Stubs, Style, Symbols};
 pub use cache::fact::Fact;
-pub use cache::key::Stamp;
+pub use cache::key::{Key, Stamp};
 pub use cache::{CacheEntry, lasting_root as cache_folder};
 pub use diagnosis::alias::Alias;
 pub use diagnosis::diagnostics::{absolute_places, missing_headers};

@@ -210,3 +210,35 @@ fn an_answer_that_was_made_the_wrong_way_gives_no_score() {
     desk.run("small.cpp --problem p --user-io fifo_io")
         .scores(30);
 }
+
+#[test]
+fn the_answers_are_kept_until_the_package_changes() {
+    let desk = desk(&[
+        r#"p/problem.json {"type": "Communication", "time_limit": 5, "has_grader": false, "has_checker": true}"#,
+        r#"p/subtasks.json {"subtasks": {"all": {"index": 0, "score": 100}}}"#,
+        "p/gen/data @subtask all\ncount\nmanual two.in",
+        "p/gen/manual/two.in 2",
+        "p/gen/input.header head",
+        "p/gen/count.sh echo 1",
+        indoc! {r#"
+            p/grader/manager.sh
+            exec 4>"$2" 3<"$1"
+            read -r answer <&3
+            echo "$answer"
+        "#},
+        r#"p/checker/checker.sh echo 1; cat "$2" >&2"#,
+        r#"p/solutions.json {"model.sh": {"verdict": "model_solution"}}"#,
+        "p/solution/model.sh date +made-%s%N",
+        "s.sh echo 1",
+    ]);
+    let answer = || {
+        let ran = desk.judge("run s.sh --problem p");
+        let mut words = ran.exits(0).stdout.split_whitespace();
+        words.find(|it| it.starts_with("made-")).unwrap().to_owned()
+    };
+
+    let first = answer();
+    assert_eq!(answer(), first);
+    desk.write("p/gen/count.sh", "echo 2");
+    assert_ne!(answer(), first);
+}

@@ -4,8 +4,9 @@
 //! read. A package manager replaces such a file by renaming, which changes the stamp of its folder,
 //! or it runs `ldconfig`. So a key also holds the stamps of those few places, and the judge's version.
 
-use std::fs;
+use std::fs::{self, File};
 use std::hash::{Hash, Hasher};
+use std::io::{self, BufRead, BufReader};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
@@ -42,6 +43,21 @@ impl Key {
     /// The key of a tool's answer to a question.
     pub fn about(tool: &Path, question: impl Hash) -> Self {
         Self::of((tool, Stamp::of(tool), question))
+    }
+
+    /// The key of a file's contents, wherever it lies.
+    pub fn of_contents(path: &Path) -> io::Result<Self> {
+        let mut key = Self(Sha256::new());
+        let mut file = BufReader::new(File::open(path)?);
+        loop {
+            let part = file.fill_buf()?;
+            if part.is_empty() {
+                return Ok(key);
+            }
+            key.write(part);
+            let length = part.len();
+            file.consume(length);
+        }
     }
 
     pub fn name(&self) -> String {

@@ -9,6 +9,7 @@
 //! be right.
 
 use std::fs::{self, File};
+use std::hash::Hash;
 use std::io;
 use std::path::Path;
 
@@ -77,6 +78,11 @@ impl Interactive {
             Flag::UserIo
         );
         Ok(())
+    }
+
+    /// What an option can change in how a solution is connected.
+    pub fn wiring(&self) -> impl Hash {
+        (self.solution_io, self.referee.interaction.processes)
     }
 
     /// Settles on the first way of talking in which the model solution passes the test.
