@@ -144,3 +144,14 @@ fn a_jar_may_be_an_interactor_but_no_solution() {
     desk.judge("run ask.jar --interactor ask.jar --seeds 1")
         .says("a compiled file");
 }
+
+#[test]
+fn the_advice_knows_python_2_by_a_name_that_only_it_has() {
+    for (source, is_old) in [
+        ("print(raw_input())", true),
+        ("raw_input = input\nprint(raw_input())", false),
+    ] {
+        let desk = package(&[&format!("interactor.py {source}")]);
+        assert_eq!(advised(&desk, "p").contains("python2"), is_old);
+    }
+}

@@ -291,5 +291,13 @@ fn needs_test_file(referee: &Referee) -> bool {
 
 fn is_python_2(referee: &Referee) -> bool {
     let old_syntax = r#"(?m)\A#!.*python2|^\s*print +(["']|>>|[\w.]+\s*$)|^\s*except \w+, *\w+:"#;
-    files::has_extension(&referee.path, &["py"]) && matches(old_syntax, &referee.source)
+    let code = referee.code();
+    // A source for both versions defines such a name, or asks whether it exists.
+    let has_old_names = matches(r"\b(raw_input|xrange)\(", &code)
+        && !matches(
+            r"\b(raw_input|xrange)\s*=|NameError|version_info|\bsix\b",
+            &code,
+        );
+    let is_old = has_old_names || matches(old_syntax, &referee.source);
+    files::has_extension(&referee.path, &["py"]) && is_old
 }
