@@ -405,7 +405,7 @@ fn the_interactor_is_confined_too() {
     let desk = Desk::with("");
     desk.write("diary", "");
     let body = format!(
-        r#"symlink({0:?}, "judgemessage.txt"); rule(open({0:?}, O_RDONLY) < 0, "refused");"#,
+        r#"getchar(); symlink({0:?}, "judgemessage.txt"); rule(open({0:?}, O_RDONLY) < 0, "refused");"#,
         desk.path("diary")
     );
     let interactor = jack(&desk, "kattis", &body);

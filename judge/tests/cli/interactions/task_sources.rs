@@ -242,3 +242,20 @@ fn the_answers_are_kept_until_the_package_changes() {
     desk.write("p/gen/count.sh", "echo 2");
     assert_ne!(answer(), first);
 }
+
+#[test]
+fn a_test_that_the_interactor_cannot_read_is_no_verdict_under_any_convention() {
+    let manager = indoc! {r#"
+        cms.sh
+        exec 4>"$2" 3<"$1"
+        echo "cannot read the test" >&2
+        echo 0
+    "#};
+    let desk = desk(&[manager, "kattis.sh exit 43", "tests/1.in 1", RIGHT]);
+    for convention in ["cms", "kattis"] {
+        let interactor = format!("--interactor {convention}.sh --convention {convention}");
+        desk.judge(&format!("run right.sh {interactor} --tests tests"))
+            .exits(3)
+            .says("gave up before it read anything");
+    }
+}

@@ -263,7 +263,11 @@ fn every_test_is_played_unless_the_interactor_is_known_to_give_no_points() {
             .exits(2)
             .says("--pass-fail");
     }
-    let rejects = jack(&desk, "kattis", r#"rule(1, "no");"#);
+    let rejects = jack(
+        &desk,
+        "kattis",
+        r#"puts("1"); fflush(stdout); getchar(); rule(1, "no");"#,
+    );
     for (option, skipped) in [("", 0), ("--pass-fail", 19)] {
         assert_eq!(
             desk.run(&format!("jill {rejects} {option}")).is("WA")["skipped_tests"],

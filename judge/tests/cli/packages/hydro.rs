@@ -66,7 +66,7 @@ fn the_ruling_is_the_start_of_stderr_whatever_the_exit_code() {
         ("FAIL", 3),
         ("wrong answer score(5)", 2),
     ] {
-        desk.write("p/i.sh", format!("echo '{words}' >&2; exit 1"));
+        desk.write("p/i.sh", format!("read -r; echo '{words}' >&2; exit 1"));
         assert_eq!(desk.judge("run s.sh --problem p").code, code, "{words}");
     }
 }

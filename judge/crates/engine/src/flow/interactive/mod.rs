@@ -259,24 +259,22 @@ impl Interactive {
         Ok(spec)
     }
 
-    /// Under `plain` and `testlib`, the exit code 1 rejects, and most programs fail with it too. This
-    /// says why a rejection must have been the interactor's own fault, if it must.
+    /// Why a rejection must have been the interactor's own fault, if it must. Under `plain` and `testlib`,
+    /// the exit code 1 rejects, and most programs fail with it too. Under any convention, an interactor
+    /// may reject a test that it cannot read.
     async fn interactor_fault(
         &self,
         round: &Round<'_>,
         result: &RoundResult,
         solution: &Spec,
     ) -> Result<Option<&'static str>> {
+        let convention = self.referee.convention;
         let has_ruled = result.failed_by_ruling() && result.interactor.exit.is_some();
-        let is_ambiguous = match self.referee.convention {
-            Convention::Plain => true,
-            // A later pass may reject what the solution left for it.
-            Convention::Testlib => {
-                round.pass == 1 && result.checker.is_none() && result.ruling.verdict != Verdict::Je
-            }
-            _ => false,
-        };
-        if !is_ambiguous || !has_ruled {
+        // A later pass may reject what the solution left for it.
+        let is_first_ruling =
+            round.pass == 1 && result.checker.is_none() && result.ruling.verdict != Verdict::Je;
+        let is_in_doubt = convention == Convention::Plain || is_first_ruling;
+        if !is_in_doubt || !has_ruled {
             return Ok(None);
         }
 
@@ -289,7 +287,8 @@ impl Interactive {
                 return Ok(Some("gave up before it read anything"));
             }
         }
-        if doubts::failed_on_own_text(round, result, solution).await? {
+        let rejects_by_failing = matches!(convention, Convention::Plain | Convention::Testlib);
+        if rejects_by_failing && doubts::failed_on_own_text(round, result, solution).await? {
             return Ok(Some("failed to convert text that the solution never wrote"));
         }
         Ok(None)
