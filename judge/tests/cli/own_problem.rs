@@ -345,3 +345,25 @@ fn an_average_is_called_one() {
         .exits(1)
         .says("the average of the tests, with no subtasks\nScore 75/100");
 }
+
+#[test]
+fn under_pass_fail_a_test_needs_all_of_its_points() {
+    let desk = Desk::new();
+    desk.write(
+        "jury.sh",
+        r#"read -r points; echo "$points" >"$3/score.txt"; exit 42"#,
+    );
+    let problem = "--interactor jury.sh --convention kattis --pass-fail --test-points 20";
+
+    desk.write("s.sh", "echo 20");
+    desk.run(&format!("s.sh {problem}")).is("AC").scores(100);
+    desk.write("s.sh", "echo 19");
+    desk.judge(&format!("run s.sh {problem}"))
+        .exits(1)
+        .says("scored 19")
+        .says("all or nothing, with no subtasks\nScore 0/100  PA");
+    desk.write("s.sh", "echo 21");
+    desk.judge(&format!("run s.sh {problem}"))
+        .exits(2)
+        .says("--test-points");
+}

@@ -34,8 +34,8 @@ pub enum Awards {
     Absolute,
     /// They count as they are given, up to what the test earns without them. A share is one of that.
     Capped,
-    /// A share below the whole earns nothing.
-    AllOrNothing,
+    /// As `OutOf`, but less than full marks earn nothing.
+    AllOrNothing(f64, String),
     /// They change nothing.
     Ignored,
     /// So many are full marks, and the format gives no meaning to fewer.
@@ -84,14 +84,9 @@ impl Worth {
 
     fn for_points(&self, points: f64) -> Result<f64> {
         match &self.awards {
-            Awards::OutOf(most, source) => {
-                require!(
-                    (0.0..=most + TOLERANCE).contains(&points),
-                    "the interactor gave {} points, and a test is out of {}; {source}",
-                    Points(points),
-                    Points(*most)
-                );
-                Ok(self.accepted * (points / most).min(1.0))
+            Awards::OutOf(most, source) => Ok(self.accepted * share_of(points, *most, source)?),
+            Awards::AllOrNothing(most, source) => {
+                self.for_fraction(share_of(points, *most, source)?)
             }
             Awards::Capped => Ok(points.min(self.accepted)),
             Awards::Whole(most) if points == *most => Ok(self.accepted),
@@ -106,7 +101,8 @@ impl Worth {
                 Ok((self.accepted * share).floor())
             }
             Awards::OutOf(..) | Awards::Capped => Ok(self.accepted * share),
-            Awards::AllOrNothing if share < 1.0 => Ok(0.0),
+            Awards::AllOrNothing(..) if is_part(share) => Ok(0.0),
+            Awards::AllOrNothing(..) => Ok(self.accepted),
             _ if share == 1.0 => Ok(self.accepted),
             _ => refuse_score(share),
         }
@@ -115,7 +111,10 @@ impl Worth {
     /// The outcome's verdict, or PA for part of the points.
     pub fn verdict(&self, outcome: Outcome) -> Verdict {
         let share = match (outcome.award, &self.awards) {
-            (Some(Award::Points(points)), Awards::OutOf(most, _)) => points / most,
+            (
+                Some(Award::Points(points)),
+                Awards::OutOf(most, _) | Awards::AllOrNothing(most, _),
+            ) => points / most,
             (Some(Award::Points(points)), Awards::Capped) if points < self.accepted => {
                 points / self.accepted
             }
@@ -123,12 +122,27 @@ impl Worth {
             (Some(Award::Fraction(share)), _) => share,
             _ => 1.0,
         };
-        if outcome.verdict == Verdict::Ac && share < 1.0 - TOLERANCE / 1000.0 {
+        if outcome.verdict == Verdict::Ac && is_part(share) {
             Verdict::Pa
         } else {
             outcome.verdict
         }
     }
+}
+
+/// `source` says where `most` comes from.
+fn share_of(points: f64, most: f64, source: &str) -> Result<f64> {
+    require!(
+        (0.0..=most + TOLERANCE).contains(&points),
+        "the interactor gave {} points, and a test is out of {}; {source}",
+        Points(points),
+        Points(most)
+    );
+    Ok((points / most).min(1.0))
+}
+
+fn is_part(share: f64) -> bool {
+    share < 1.0 - TOLERANCE / 1000.0
 }
 
 fn refuse_score(score: f64) -> Result<f64> {

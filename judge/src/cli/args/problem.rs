@@ -124,8 +124,8 @@ pub struct InteractorArgs {
     /// The points that are full marks on one test [default: 1]
     #[arg(long, value_name = "N", value_parser = values::points)]
     test_points: Option<f64>,
-    /// The interactor gives no points, so the first failure ends the run
-    #[arg(long, conflicts_with = "test_points")]
+    /// The score is all or nothing, so the first failure ends the run
+    #[arg(long)]
     pass_fail: bool,
     /// Start both programs afresh up to N times in each test
     #[arg(long, value_name = "N", value_parser = values::run_count())]

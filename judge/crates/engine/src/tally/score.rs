@@ -5,9 +5,9 @@
 
 use cluedo_base::fault::Result;
 use cluedo_base::units::Points;
-use cluedo_problem::group::{Combine, Group, TOLERANCE};
+use cluedo_problem::group::{Awards, Combine, Group, TOLERANCE};
 use cluedo_problem::policy::PartialGroups;
-use cluedo_problem::{Convention, Problem, Verdict};
+use cluedo_problem::{Problem, Verdict};
 
 use super::Tally;
 use crate::report::{GroupResult, Queries, Score, WithoutSubtasks};
@@ -203,12 +203,13 @@ fn blank(group: &Group, place: usize, verdict: Verdict) -> GroupResult {
     }
 }
 
-/// Whether the problem is only a grader, a manager or an interactor that prints its verdict. The contests
-/// that use those have subtasks.
+/// Whether the problem is only a grader, or an interactor that gives points or prints its verdict. The
+/// contests that use those have subtasks.
 fn lacks_its_package(problem: &Problem) -> bool {
     let programs = &problem.programs;
     let prints_verdict = programs.interaction.accept.is_some() && !programs.interaction.is_tester;
-    let is_from_olympiad =
-        programs.grading.is_some() || programs.convention == Convention::Cms || prints_verdict;
+    let mut worths = problem.tests.iter().map(|test| &test.worth);
+    let drops_points = worths.any(|worth| matches!(worth.awards, Awards::AllOrNothing(..)));
+    let is_from_olympiad = programs.grading.is_some() || drops_points || prints_verdict;
     is_from_olympiad && problem.package.is_none()
 }

@@ -38,7 +38,7 @@ pub struct Bare<'a> {
     pub tests: &'a TestSet,
     /// Full marks on one test.
     pub test_points: Option<f64>,
-    /// The user says that the interactor gives no points.
+    /// The user wants no score between nothing and full marks.
     pub is_pass_fail: bool,
     pub objective: Objective,
 }
@@ -48,8 +48,8 @@ pub struct Bare<'a> {
 enum Scoring {
     /// 100 if every test is accepted, and otherwise nothing.
     PassFail,
-    /// The same, where a test that gets only a share of its points counts as failed.
-    AllOrNothing,
+    /// The same, where a test that gets less than so many points counts as failed.
+    AllOrNothing(f64),
     /// The sum of the interactor's points, which have no known maximum.
     Sum,
     /// The average percentage, where full marks on a test are so many points.
@@ -190,9 +190,12 @@ impl<'a> Bare<'a> {
     /// could bring some.
     fn scoring(&self, convention: Convention) -> Scoring {
         let has_score_pattern = self.interaction.score.is_some();
-        // A manager's share is never more than 1, so it shows whether the test has full marks.
-        if self.is_pass_fail && convention == Cms {
-            return Scoring::AllOrNothing;
+        // A manager's share is never more than 1.
+        let full_marks = self.test_points.or((convention == Cms).then_some(1.0));
+        if self.is_pass_fail
+            && let Some(most) = full_marks
+        {
+            return Scoring::AllOrNothing(most);
         }
 
         let gives_no_points = matches!(convention, Plain | Runjury) && !has_score_pattern;
@@ -225,10 +228,11 @@ impl<'a> Bare<'a> {
 impl Scoring {
     /// What each test is worth.
     fn worth(self) -> Worth {
+        let source = format!("{} says what full marks are", Flag::TestPoints);
         match self {
             Self::PassFail => Worth::of(100.0),
-            Self::AllOrNothing => Worth {
-                awards: Awards::AllOrNothing,
+            Self::AllOrNothing(most) => Worth {
+                awards: Awards::AllOrNothing(most, source),
                 ..Worth::of(100.0)
             },
             Self::Sum => Worth {
@@ -236,13 +240,10 @@ impl Scoring {
                 ..Worth::default()
             },
             Self::Worst => Self::OutOf(1.0).worth(),
-            Self::OutOf(most) | Self::Average(most) => {
-                let source = format!("{} says what full marks are", Flag::TestPoints);
-                Worth {
-                    awards: Awards::OutOf(most, source),
-                    ..Worth::of(100.0)
-                }
-            }
+            Self::OutOf(most) | Self::Average(most) => Worth {
+                awards: Awards::OutOf(most, source),
+                ..Worth::of(100.0)
+            },
         }
     }
 
@@ -252,7 +253,7 @@ impl Scoring {
         let combine = match (self, convention) {
             (Self::PassFail, _) => return Group::pass_fail(members),
             (Self::Sum, _) => Combine::Sum,
-            (Self::Worst | Self::AllOrNothing, _) => Combine::Min,
+            (Self::Worst | Self::AllOrNothing(_), _) => Combine::Min,
             (Self::Average(_), _) | (Self::OutOf(_), Plain | Cms) => Combine::Average,
             // Under the other conventions, only the results show whether the interactor gives points.
             (Self::OutOf(_), _) => Combine::AverageIfAwarded,
@@ -260,7 +261,7 @@ impl Scoring {
         Group {
             members,
             combine,
-            stops_at_rejection: matches!(self, Self::Worst | Self::AllOrNothing),
+            stops_at_rejection: matches!(self, Self::Worst | Self::AllOrNothing(_)),
             ..Group::default()
         }
     }
