@@ -152,7 +152,7 @@ fn the_advice_fits_the_kind_of_referee() {
         ),
         (
             &["a.cpp registerInteraction (); quitp(1)", "1.in 1"],
-            "--interactor p/a.cpp --convention testlib --tests p",
+            "--interactor p/a.cpp --convention testlib --pass-fail --test-points 1 --tests p",
         ),
         (
             &[
@@ -389,4 +389,22 @@ fn the_advice_takes_the_main_program_that_kattis_adds_for_the_grader() {
     desk.write("p/problem.yaml", "name: Batch\n");
     desk.write("p/graders/grader.cpp", "int main() {}");
     assert_eq!(advised(&desk, "p"), command);
+}
+
+#[test]
+fn the_advice_assumes_no_rule_for_adding_up_points() {
+    let desk = package(&["sample/1.in 0", "secret/1.in 1", "secret/2.in 0.5"]);
+    let interactor = indoc! {r#"
+        echo 21
+        read -r answer
+        [ "$answer" = 42 ] || exit 43
+        cp "$1" "$3/score.txt"
+        exit 42
+    "#};
+    desk.write("p/interactor.sh", interactor);
+    let script = advised(&desk, "p").replace("cluedo-judge run SOLUTION", "\"$JUDGE\" run s.sh");
+    desk.shell(&script).exits(1).says("Score 0/100  PA");
+
+    desk.write("p/secret/2.in", "1");
+    assert_advice_scores_100(&desk, "p");
 }

@@ -54,7 +54,7 @@ impl Guess {
             self.add_pass_fail();
         } else if matches(r"registerTestlibCmd\s*\(", &source) {
             self.add_checker(contents, grader);
-            self.add_pass_fail_without_points(contents, grader);
+            self.add_all_or_nothing(contents, grader);
         }
     }
 }

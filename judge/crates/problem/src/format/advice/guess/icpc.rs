@@ -3,7 +3,7 @@
 use cluedo_base::files;
 use cluedo_base::flag::Flag;
 
-use super::{Guess, checker, nearest};
+use super::{ALL_OR_NOTHING, Guess, checker, nearest};
 use crate::format::advice::contents::Contents;
 use crate::format::advice::domjudge;
 use crate::format::advice::referee::{Kind, Referee, matches};
@@ -26,15 +26,23 @@ impl Guess {
             // One that writes nothing for a checker has given the whole verdict.
             self.add(Flag::Convention, "testlib");
         }
-        self.add_pass_fail_without_points(contents, interactor);
+        self.add_all_or_nothing(contents, interactor);
     }
 
-    /// The flag makes a run stop with an error if the jury's programs give points.
-    pub(super) fn add_pass_fail_without_points(&mut self, contents: &Contents, referee: &Referee) {
+    /// The rule by which the tests' points make the score is not known, so each test must get them all.
+    /// With more than 1, a run stops and asks what full marks are.
+    pub(super) fn add_all_or_nothing(&mut self, contents: &Contents, referee: &Referee) {
         let checker = checker(contents, referee).map(|file| contents.text(file));
         let sources = referee.code() + &checker.unwrap_or_default();
-        if !matches(GIVES_POINTS, &sources) {
-            self.add_pass_fail();
+        self.add_pass_fail();
+        if matches(GIVES_POINTS, &sources) {
+            self.gives_points = true;
+            self.add(Flag::TestPoints, "1");
+            self.notes.push(format!(
+                "It seems to give points. {ALL_OR_NOTHING} If full marks are not 1, change {}. If the contest takes the average of the tests, leave out {}.",
+                Flag::TestPoints,
+                Flag::PassFail
+            ));
         }
     }
 
@@ -58,7 +66,7 @@ impl Guess {
         if checker(contents, interactor).is_some() {
             self.add(Flag::Convention, "testlib");
             self.add_checker(contents, interactor);
-            self.add_pass_fail_without_points(contents, interactor);
+            self.add_all_or_nothing(contents, interactor);
         } else {
             self.add(Flag::InteractorArg, "output.txt");
         }
@@ -91,7 +99,7 @@ impl Guess {
     pub(super) fn add_kattis(&mut self, contents: &Contents, validator: &Referee) {
         self.add_interactor("an interactive Kattis validator", contents, validator);
         self.add(Flag::Convention, "kattis");
-        self.add_pass_fail_without_points(contents, validator);
+        self.add_all_or_nothing(contents, validator);
         if validator.source.contains("nextpass.in") {
             self.add(Flag::Passes, "2");
         }

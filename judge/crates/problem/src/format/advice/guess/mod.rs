@@ -25,6 +25,8 @@ pub const RUN: &str = "cluedo-judge run SOLUTION";
 
 const MAX_HEADERS: usize = 8;
 
+const ALL_OR_NOTHING: &str =
+    "This command gives 100 if every test gets full marks, and otherwise 0.";
 const NOT_THE_SCORE: &str = "If the contest has subtasks or other rules for points, the score that this command shows is not the contest's.";
 
 #[derive(Default)]
@@ -37,6 +39,7 @@ pub struct Guess {
     notes: Vec<String>,
     /// Why no command can be given.
     obstacle: Option<String>,
+    gives_points: bool,
     pub has_tests: bool,
 }
 
@@ -163,6 +166,11 @@ impl Guess {
             places.push(zip.with_extension(""));
         } else {
             self.add_zip_of_task(contents, referee, &mut places);
+        }
+        // Contests give no points for a sample, and some interactors do that by scoring it 0.
+        let is_sample = |place: &PathBuf| stem(place).contains("sample");
+        if self.gives_points && !places.iter().all(is_sample) {
+            places.retain(|place| !is_sample(place));
         }
         for place in &places {
             self.add(Flag::Tests, contents.shown(place));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use cluedo_base::flag::Flag;
 use cluedo_base::{files, text};
 
-use super::{Guess, included_headers, nearest};
+use super::{ALL_OR_NOTHING, Guess, included_headers, nearest};
 use crate::format::advice::contents::{Contents, is_below, stem};
 use crate::format::advice::referee::{
     Referee, is_grader, is_source, language_rank, matches, regex,
@@ -14,8 +14,6 @@ use crate::grading::code::OtherInput;
 use crate::lfs;
 
 const NOT_FETCHED: &str = "Its tests are still in Git LFS. Run `git lfs pull` in a clone of its repository, and ask again.";
-const ALL_OR_NOTHING: &str =
-    "This command gives 100 if every test gets full marks, and otherwise 0.";
 const UNKNOWN_PROCESSES: &str = "The manager seems to talk to several processes of the solution. Put their number, from the statement, in place of N.";
 
 impl Guess {
