@@ -63,8 +63,12 @@ pub fn summary(report: &Report, counts_verdicts: bool) -> String {
 
     if report.skipped_tests > 0 && !report.tests.is_empty() {
         let skipped = count(report.skipped_tests, "test");
-        let flag = Flag::KeepGoing;
-        let _ = writeln!(text, "{DIM}{skipped} skipped; {flag} plays them all{DIM:#}");
+        // JE ends a run under any option.
+        let remedy = match report.verdict() {
+            Verdict::Je => String::new(),
+            _ => format!("; {} plays them all", Flag::KeepGoing),
+        };
+        let _ = writeln!(text, "{DIM}{skipped} skipped{remedy}{DIM:#}");
     }
     if report.verdict() != Verdict::Ac {
         let _ = write!(text, "\n{}", explanation(report));

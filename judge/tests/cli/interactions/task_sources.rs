@@ -251,11 +251,12 @@ fn a_test_that_the_interactor_cannot_read_is_no_verdict_under_any_convention() {
         echo "cannot read the test" >&2
         echo 0
     "#};
-    let desk = desk(&[manager, "kattis.sh exit 43", "tests/1.in 1", RIGHT]);
+    let desk = desk(&[manager, "kattis.sh exit 43", RIGHT]);
     for convention in ["cms", "kattis"] {
         let interactor = format!("--interactor {convention}.sh --convention {convention}");
-        desk.judge(&format!("run right.sh {interactor} --tests tests"))
+        desk.judge(&format!("run right.sh {interactor} --seeds 2 --keep-going"))
             .exits(3)
+            .says("1 test skipped\n")
             .says("gave up before it read anything");
     }
 }
