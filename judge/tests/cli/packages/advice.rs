@@ -408,3 +408,11 @@ fn the_advice_assumes_no_rule_for_adding_up_points() {
     desk.write("p/secret/2.in", "1");
     assert_advice_scores_100(&desk, "p");
 }
+
+#[test]
+fn the_advice_names_the_tests_that_it_does_not_take() {
+    let desk = package(&["jury/manager.py ", "cases/1.in #", "cases_good/1.in 1"]);
+    assert!(advised(&desk, "p").ends_with("--tests p/cases"));
+    desk.judge("run s.sh --problem p")
+        .says("It also has tests in p/cases_good.");
+}

@@ -85,6 +85,18 @@ pub fn places(contents: &Contents, referee: &Referee) -> Vec<PathBuf> {
     places
 }
 
+/// The folders of tests that lie beside one of `places`, and are not among them.
+pub fn passed_over(contents: &Contents, places: &[PathBuf]) -> Vec<PathBuf> {
+    let inputs = all(contents).into_iter();
+    let unplayed = inputs.filter(|input| !is_handed_out(input));
+    let unplayed = unplayed.filter(|input| !places.iter().any(|place| input.starts_with(place)));
+
+    let folders = unplayed.map(|input| top_folder(input).to_owned()).unique();
+    folders
+        .filter(|folder| places.iter().any(|place| place.parent() == folder.parent()))
+        .collect()
+}
+
 /// Whether a test may be this referee's, and not another problem's. The first folder that holds only
 /// the test must be named for what it holds.
 fn is_in_reach(input: &Path, referee: &Referee) -> bool {

@@ -14,11 +14,12 @@ use std::path::{Path, PathBuf};
 
 use cluedo_base::flag::Flag;
 use cluedo_base::{files, text};
+use itertools::Itertools;
 use tools::tester_arguments;
 
 use super::contents::{Contents, stem, unzip};
 use super::referee::{Kind, Referee, is_program, is_source, language_rank, matches, regex};
-use super::{indented, inputs, task};
+use super::{MAX_NAMED, indented, inputs, task};
 use crate::format::tcframe::{INSTALLING, MAKING_TESTS};
 
 pub const RUN: &str = "cluedo-judge run SOLUTION";
@@ -167,6 +168,8 @@ impl Guess {
         } else {
             self.add_zip_of_task(contents, referee, &mut places);
         }
+        self.name_other_tests(contents, &places);
+
         // Contests give no points for a sample, and some interactors do that by scoring it 0.
         let is_sample = |place: &PathBuf| stem(place).contains("sample");
         if self.gives_points && !places.iter().all(is_sample) {
@@ -194,6 +197,20 @@ impl Guess {
         } else if referee.kind == Kind::Tester {
             self.add(Flag::Seeds, "1");
         }
+    }
+
+    /// A jury may keep an earlier form of its tests, which its programs cannot read.
+    fn name_other_tests(&mut self, contents: &Contents, places: &[PathBuf]) {
+        let others = inputs::passed_over(contents, places);
+        if others.is_empty() {
+            return;
+        }
+        let shown = others.iter().take(MAX_NAMED).map(|it| contents.shown(it));
+        self.notes.push(format!(
+            "It also has tests in {}. If the jury's program cannot read those below, give these to {}.",
+            shown.map(text::name).join(" and "),
+            Flag::Tests
+        ));
     }
 
     /// A script that writes files with the names of tests is run once, in a new folder.
