@@ -362,6 +362,9 @@ fn under_pass_fail_a_test_needs_all_of_its_points() {
         .exits(1)
         .says("scored 19")
         .says("all or nothing, with no subtasks\nScore 0/100  PA");
+    desk.write("s.sh", "echo 0");
+    desk.judge(&format!("run s.sh {problem}"))
+        .says("the interactor gave no points");
     desk.write("s.sh", "echo 21");
     desk.judge(&format!("run s.sh {problem}"))
         .exits(2)

@@ -38,7 +38,7 @@ pub fn message(result: &RoundResult) -> String {
 /// Unless the judge failed, it holds no other words of the referee's programs than these.
 pub fn message_quoting(result: &RoundResult, words: &str) -> String {
     let what = match &result.cause {
-        None => what_referee_did(result, "gave part of the points", words),
+        None => what_referee_did(result, result.ruling.what_it_gave(), words),
         Some(Cause::Ruling(ruling)) => rejection_message(result, ruling, words),
         Some(Cause::Idleness(Idleness::Deadlock)) => deadlock_message(result),
         Some(cause) => cause.to_string(),

@@ -43,6 +43,14 @@ impl Ruling {
             ..Self::new(Verdict::Ac, message)
         }
     }
+
+    /// What the referee did, if it accepted for less than full marks.
+    pub fn what_it_gave(&self) -> &'static str {
+        match self.award {
+            Some(award) if award.number() == 0.0 => "gave no points",
+            _ => "gave part of the points",
+        }
+    }
 }
 
 /// When the referee ruled: before or after it got EOF from the solution.
