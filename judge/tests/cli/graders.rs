@@ -313,3 +313,21 @@ fn a_lost_score_says_that_a_grader_alone_knows_no_subtasks() {
     let right = desk.judge(&format!("run right.cpp {call}"));
     assert!(!right.exits(0).stdout.contains("subtasks"));
 }
+
+#[test]
+fn the_hint_for_an_undecided_test_offers_only_what_can_work() {
+    let Some(desk) = desk() else { return };
+    let grader = indoc! {r#"
+        #include <cstdio>
+        int main() { puts("OK 80"); }
+    "#};
+    desk.write("own/grader.cpp", grader);
+    desk.write("own/1.in", "1\n");
+    desk.write("s.cpp", "void play() {}");
+
+    desk.judge("run s.cpp --grader own/grader.cpp --tests own/1.in")
+        .exits(4)
+        .says("--accept '^OK'")
+        .says("--checker tokens --model FILE")
+        .says("--checker FILE");
+}

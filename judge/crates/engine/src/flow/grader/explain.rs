@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 
 use cluedo_base::hint::Hint;
 use cluedo_base::text::{self, regex};
-use cluedo_problem::Verdict;
+use cluedo_problem::{Test, Verdict};
 use cluedo_process::Exit;
 use cluedo_program::Program;
 use cluedo_program::hints::{self, Evidence};
@@ -17,10 +17,6 @@ const LINES_BEFORE: u64 = 3;
 const LINES_SHOWN: usize = 7;
 /// No more is read of either file to show it.
 const MAX_READ: u64 = 64 << 20;
-
-const HOW_TO_DECIDE: &str = "\
-say how the grader shows a right answer, as with --accept '^Accepted' if that is its word; or add --checker tokens \
-if the output must equal the answer";
 
 /// The lines around the difference, or else the first lines of the output alone.
 pub fn side_by_side(
@@ -82,10 +78,10 @@ pub fn explain(play: Play, run: &GradedRun, message: &str, public_message: &str)
         },
         ..Explanation::default()
     };
-    explanation.with_hint(hint(solution, run))
+    explanation.with_hint(hint(solution, test, run))
 }
 
-fn hint(solution: &Program, run: &GradedRun) -> Option<Hint> {
+fn hint(solution: &Program, test: &Test, run: &GradedRun) -> Option<Hint> {
     let cause = run.cause.as_ref()?;
     let evidence = Evidence {
         crash: match cause {
@@ -100,9 +96,10 @@ fn hint(solution: &Program, run: &GradedRun) -> Option<Hint> {
         Cause::Ruling(ruling) if ruling.verdict == Verdict::Je => None,
         Cause::Ruling(ruling) => match (printing(solution), ruling.verdict) {
             (Some(hint), Verdict::Un) => {
-                Some(Hint::private(format!("{hint}. Otherwise {HOW_TO_DECIDE}")))
+                let ways = how_to_decide(test, &run.shown);
+                Some(Hint::private(format!("{hint}. Otherwise, {ways}")))
             }
-            (None, Verdict::Un) => Some(Hint::private(HOW_TO_DECIDE.to_owned())),
+            (None, Verdict::Un) => Some(Hint::private(how_to_decide(test, &run.shown))),
             (hint, _) => hint.map(Hint::public),
         },
         Cause::Exceeded(limit) => hints::for_limit(solution, *limit, run.solution.contention),
@@ -111,6 +108,29 @@ fn hint(solution: &Program, run: &GradedRun) -> Option<Hint> {
         }
         _ => hints::for_run(solution, &evidence),
     }
+}
+
+/// The options that could decide a test which is UN.
+fn how_to_decide(test: &Test, shown: &Dialogue) -> String {
+    let word = word_of_success(shown).unwrap_or("Accepted");
+    let comparison = match test.answer {
+        Some(_) => "the answer, add --checker tokens",
+        None => "that of a solution which you trust, add --checker tokens --model FILE",
+    };
+    format!(
+        "if `{word}` is the grader's word for a right answer, add --accept '^{word}', or else its own word. \
+        If the output must equal {comparison}. \
+        If neither holds, write a checker that judges the output by the test, and add --checker FILE"
+    )
+}
+
+/// Only an output of one line counts, since some graders print `OK` before any result.
+fn word_of_success(shown: &Dialogue) -> Option<&str> {
+    let [row] = &shown.rows[..] else {
+        return None;
+    };
+    let found = regex!(r"(?i)^(accepted|correct|ok|success)\b").find(&row.cells[0])?;
+    Some(found.as_str())
 }
 
 /// Names a call in the solution's own source that writes to stdout.
