@@ -59,7 +59,10 @@ impl Folder {
         } else {
             folder.root = path.canonicalize().map_err(Fault::setup)?;
         }
-        require!(folder.root.is_dir(), "a package is a folder or a zip");
+        require!(
+            folder.root.is_dir(),
+            "a package is a folder or a zip; name the folder that holds all of the problem's files"
+        );
 
         let outermost = folder.root.clone();
         let mut depth = 0;

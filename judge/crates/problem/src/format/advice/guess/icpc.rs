@@ -39,7 +39,7 @@ impl Guess {
             self.gives_points = true;
             self.add(Flag::TestPoints, "1");
             self.notes.push(format!(
-                "It seems to give points. {ALL_OR_NOTHING} If full marks are not 1, change {}. If the contest takes the average of the tests, leave out {}.",
+                "It seems to give points. If full marks on a test are not 1, change {}.\n{ALL_OR_NOTHING} If the contest takes the average of the tests, leave out {}.",
                 Flag::TestPoints,
                 Flag::PassFail
             ));
