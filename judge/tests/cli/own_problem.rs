@@ -370,3 +370,20 @@ fn under_pass_fail_a_test_needs_all_of_its_points() {
         .exits(2)
         .says("--test-points");
 }
+
+#[test]
+fn a_score_is_called_all_or_nothing_unless_its_author_chose_that() {
+    let desk = Desk::new();
+    desk.write("s.sh", "echo 1");
+    desk.write("jury.sh", r#"read -r answer; [ "$answer" = "$1" ]"#);
+    desk.judge("run s.sh --interactor jury.sh --seeds 2")
+        .exits(1)
+        .says("the score is all or nothing, with no subtasks\nScore 0/100");
+
+    desk.write(
+        "judge.toml",
+        "format = 1\ninteractor = 'jury.sh'\nseeds = 2\n",
+    );
+    let stated = desk.judge("run s.sh");
+    assert!(!stated.exits(1).stdout.contains("subtasks"));
+}

@@ -15,6 +15,8 @@ pub struct Policy {
     /// Without a path, they are made anew each time.
     pub cached_by: Option<PathBuf>,
     pub identity: Identity,
+    /// Its author has said how it is scored. Otherwise it may come from a contest that has subtasks.
+    pub states_scoring: bool,
 }
 
 /// How a group is scored when the user chooses only some of its tests.
@@ -55,6 +57,7 @@ impl Policy {
             limits: LimitSource::Problem,
             cached_by: Some(path.to_owned()),
             identity: Identity::Name,
+            states_scoring: true,
         }
     }
 }

@@ -5,9 +5,9 @@
 
 use cluedo_base::fault::Result;
 use cluedo_base::units::Points;
-use cluedo_problem::group::{Awards, Combine, Group, TOLERANCE};
+use cluedo_problem::Verdict;
+use cluedo_problem::group::{Combine, Group, TOLERANCE};
 use cluedo_problem::policy::PartialGroups;
-use cluedo_problem::{Problem, Verdict};
 
 use super::Tally;
 use crate::report::{GroupResult, Queries, Score, WithoutSubtasks};
@@ -109,7 +109,7 @@ impl<'a> Tally<'a> {
         }
         match self.problem.scoring.combine {
             Combine::Average | Combine::AverageIfAwarded => Some(WithoutSubtasks::Average),
-            Combine::IfAccepted(_) | Combine::Min if lacks_its_package(self.problem) => {
+            Combine::IfAccepted(_) | Combine::Min if !self.problem.policy.states_scoring => {
                 Some(WithoutSubtasks::AllOrNothing)
             }
             _ => None,
@@ -201,15 +201,4 @@ fn blank(group: &Group, place: usize, verdict: Verdict) -> GroupResult {
         out_of: group.out_of().map(Points),
         query_limit: group.query_limit,
     }
-}
-
-/// Whether the problem is only a grader, or an interactor that gives points or prints its verdict. The
-/// contests that use those have subtasks.
-fn lacks_its_package(problem: &Problem) -> bool {
-    let programs = &problem.programs;
-    let prints_verdict = programs.interaction.accept.is_some() && !programs.interaction.is_tester;
-    let mut worths = problem.tests.iter().map(|test| &test.worth);
-    let drops_points = worths.any(|worth| matches!(worth.awards, Awards::AllOrNothing(..)));
-    let is_from_olympiad = programs.grading.is_some() || drops_points || prints_verdict;
-    is_from_olympiad && problem.package.is_none()
 }

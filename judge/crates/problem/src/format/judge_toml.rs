@@ -70,6 +70,7 @@ pub enum Expected {
 impl Description {
     /// `problem` has the tests that stand at the top of the file, or the default seeds.
     pub fn complete(&self, problem: &mut Problem) -> Result<()> {
+        problem.policy.states_scoring = true;
         problem.name = text::name(&self.name);
         problem.policy.partial_groups = self.partial_groups();
         problem.other_files.push(self.path.clone());
