@@ -100,7 +100,7 @@ pub fn command_line(text: &str) -> Result<CommandLine, &'static str> {
     match words.first() {
         Some(program) if Path::new(program).exists() => Ok(CommandLine(words)),
         _ => Err(
-            "it must start with the path of a source or an executable, as in `tool.py` and not `python3 tool.py`",
+            "its first word is no file; it must start with the path of a source or an executable, as in `tool.py` and not `python3 tool.py`",
         ),
     }
 }

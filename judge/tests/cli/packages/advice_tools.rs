@@ -155,3 +155,11 @@ fn the_advice_knows_python_2_by_a_name_that_only_it_has() {
         assert_eq!(advised(&desk, "p").contains("python2"), is_old);
     }
 }
+
+#[test]
+fn the_advice_builds_a_tester_where_its_command_looks_for_it() {
+    let desk = package(&["src/bin/tester.rs ", "in/0000.txt 1"]);
+    let commands = advised(&desk, "p");
+    assert!(commands.contains("cargo build --release --target-dir target"));
+    assert!(commands.contains("p/target/release/tester"));
+}

@@ -131,7 +131,10 @@ impl Guess {
 
     fn add_score(&mut self, code: &str) {
         match score::pattern(code) {
-            Some(pattern) => self.add(Flag::Score, pattern),
+            Some(pattern) => {
+                self.add(Flag::Score, pattern);
+                self.notes.push(format!("If a lower score is better, add {}.", Flag::Minimize));
+            }
             None => self.notes.push(format!(
                 "Its source does not show how it prints a score. If it prints one, add {} with a pattern for that line.",
                 Flag::Score
@@ -145,7 +148,8 @@ impl Guess {
         let tests = project.join("in");
 
         let place = text::command([contents.shown(project)]);
-        let mut build = format!("cd {place} && cargo build --release");
+        // A contestant's workspace or settings may send the build elsewhere.
+        let mut build = format!("cd {place} && cargo build --release --target-dir target");
         if !contents.files.iter().any(|file| file.starts_with(&tests)) {
             if !contents.has(project.join("seeds.txt")) {
                 build += " && seq 0 99 > seeds.txt";
