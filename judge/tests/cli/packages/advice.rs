@@ -416,3 +416,16 @@ fn the_advice_names_the_tests_that_it_does_not_take() {
     desk.judge("run s.sh --problem p")
         .says("It also has tests in p/cases_good.");
 }
+
+#[test]
+fn a_package_without_its_manager_offers_its_attachment() {
+    let desk = package(&[
+        r#"problem.json {"task_type": "Communication"}"#,
+        "attachments/cpp/grader.cpp ",
+        "attachments/examples/1.in 1",
+    ]);
+    assert_eq!(
+        advised(&desk, "p"),
+        "cluedo-judge run SOLUTION --problem p/attachments"
+    );
+}

@@ -23,7 +23,7 @@ use contents::{Contents, unzip, unzip_into};
 use guess::{Guess, RUN};
 use itertools::Itertools;
 pub use links::with_copying;
-use referee::{Kind, Referee};
+use referee::{HANDOUTS, Kind, Referee};
 
 use super::folder::Folder;
 use super::{System, markers};
@@ -53,6 +53,9 @@ pub fn after_refusal(fault: Fault, folder: &Folder, path: &Path, system: System)
         Fault::Setup(cause) if cause == CODE_JAM => return code_jam(&Contents::of(folder, path)),
         Fault::Unsupported(cause) => (cause, false),
         Fault::Setup(cause) if referee::matches(MISSING_TEST, &cause) => (cause, true),
+        Fault::Setup(cause) if cause.ends_with(" is missing") => {
+            return with_attachment(cause, &Contents::of(folder, path));
+        }
         other => return other,
     };
 
@@ -79,6 +82,23 @@ pub fn after_refusal(fault: Fault, folder: &Folder, path: &Path, system: System)
             .unwrap_or_else(|| format!("Judge it with {} instead.", own_tool(system))),
     };
     Fault::Setup(format!("{cause}\n{step}"))
+}
+
+/// A package that lacks one of the jury's programs or answers may still hold what contestants got.
+fn with_attachment(cause: String, contents: &Contents) -> Fault {
+    let referees = referee::find(contents);
+    let graders = referees.iter().filter(|it| it.kind == Kind::Grader);
+    let mut places = graders.filter_map(|grader| grader.path.iter().next());
+    let Some(place) = places.find(|place| HANDOUTS.iter().any(|name| place == name)) else {
+        return Fault::Setup(cause);
+    };
+
+    let mut commands = Vec::from_iter(contents.unpacking());
+    commands.push(command_for(contents, place.as_ref()));
+    Fault::Setup(format!(
+        "{cause}\nGet that file from where the package came. Until then, its attachment may play the examples, with SOLUTION for your source:{}",
+        indented(&commands)
+    ))
 }
 
 fn code_jam(contents: &Contents) -> Fault {

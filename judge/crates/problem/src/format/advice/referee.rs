@@ -29,6 +29,16 @@ const ROLES: [&str; 8] = [
     "tool",
 ];
 
+/// The folders in which a jury keeps what it gives to contestants.
+pub const HANDOUTS: [&str; 6] = [
+    "att",
+    "attachment",
+    "attachments",
+    "down",
+    "handout",
+    "public",
+];
+
 const STARTS_PROGRAMS: &str =
     r"subprocess|Popen|os\.fork|execvp|ProcessBuilder|getRuntime\(\)\s*\.exec|Command::new";
 
@@ -76,15 +86,7 @@ impl Referee {
     }
 
     pub fn is_for_contestants(&self) -> bool {
-        let folders = [
-            "att",
-            "attachment",
-            "attachments",
-            "down",
-            "handout",
-            "public",
-        ];
-        is_below(&self.path, &folders) || matches("sample|local|public", &stem(&self.path))
+        is_below(&self.path, &HANDOUTS) || matches("sample|local|public", &stem(&self.path))
     }
 
     /// Orders a folder's graders. The jury's comes first, since it suits the jury's tests and checker.
