@@ -8,6 +8,7 @@ use cluedo_problem::{Test, Verdict};
 use cluedo_process::Exit;
 use cluedo_program::Program;
 use cluedo_program::hints::{self, Evidence};
+use itertools::Itertools;
 
 use super::GradedRun;
 use super::compare::Difference;
@@ -112,25 +113,29 @@ fn hint(solution: &Program, test: &Test, run: &GradedRun) -> Option<Hint> {
 
 /// The options that could decide a test which is UN.
 fn how_to_decide(test: &Test, shown: &Dialogue) -> String {
-    let word = word_of_success(shown).unwrap_or("Accepted");
+    let pattern = match words_of_success(shown) {
+        Some(words) => {
+            format!("if `{words}` is how the grader shows a right answer, add --accept '^{words}'")
+        }
+        None => "if the grader has words for a right answer, add them as in --accept '^Accepted'"
+            .to_owned(),
+    };
     let comparison = match test.answer {
         Some(_) => "the answer, add --checker tokens",
         None => "that of a solution which you trust, add --checker tokens --model FILE",
     };
     format!(
-        "if `{word}` is the grader's word for a right answer, add --accept '^{word}', or else its own word. \
-        If the output must equal {comparison}. \
+        "{pattern}. If the output must equal {comparison}. \
         If neither holds, write a checker that judges the output by the test, and add --checker FILE"
     )
 }
 
 /// Only an output of one line counts, since some graders print `OK` before any result.
-fn word_of_success(shown: &Dialogue) -> Option<&str> {
-    let [row] = &shown.rows[..] else {
-        return None;
-    };
-    let found = regex!(r"(?i)^(accepted|correct|ok|success)\b").find(&row.cells[0])?;
-    Some(found.as_str())
+fn words_of_success(shown: &Dialogue) -> Option<&str> {
+    let lines = shown.rows.iter().map(|row| &row.cells[0]);
+    let line = lines.filter(|line| !line.is_empty()).exactly_one().ok()?;
+    let words = regex!(r"(?i)^((the |your )?answer is )?(accepted|correct|ok|success)\b");
+    Some(words.find(line)?.as_str())
 }
 
 /// Names a call in the solution's own source that writes to stdout.
@@ -142,7 +147,7 @@ fn printing(solution: &Program) -> Option<String> {
     let calls = regex!(r"\b(cout)\s*<<|\b(printf|puts|putchar|print)\s*\(|\b(System\.out)\b");
     let mut lines = code
         .lines()
-        .filter(|line| !regex!(r"stderr|System\.err").is_match(line));
+        .filter(|line| !regex!(r"stderr|System\.err|#define").is_match(line));
     let found = lines.find_map(|line| calls.captures(line))?;
     let call = found.iter().skip(1).flatten().next()?.as_str();
     Some(format!(
