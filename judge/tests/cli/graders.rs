@@ -331,3 +331,12 @@ fn the_hint_for_an_undecided_test_offers_only_what_can_work() {
         .says("--checker tokens --model FILE")
         .says("--checker FILE");
 }
+
+#[test]
+fn the_examples_of_the_day_s_other_tasks_are_not_played() {
+    let Some(desk) = desk() else { return };
+    desk.shell("mkdir day && mv given day").exits(0);
+    desk.write("day/jump/jump1.in", "no numbers\n");
+    desk.write("day/jump/jump1.ans", "1\n");
+    desk.run("right.cpp --problem day").is("AC");
+}

@@ -21,7 +21,7 @@ use walkdir::WalkDir;
 use super::bare::Bare;
 use super::folder::Folder;
 use super::test_set::TestSet;
-use super::{examples, shape, tcframe};
+use super::{examples, file_kind, shape, tcframe};
 use crate::additions::{Main, StubSet};
 use crate::grading::code::OpenedFiles;
 use crate::grading::{Comparison, GraderFiles, Grading};
@@ -100,7 +100,7 @@ pub fn read_attachment(folder: &Folder, options: &Bare) -> Result<Option<Problem
     let has_own_tests = options.tests.has_sources();
     let mut tests = options.tests.clone();
     if !has_own_tests {
-        tests.files = vec![place_of_examples(folder, &paths)?];
+        tests.files = vec![place_of_examples(folder, &paths, &graders)?];
     }
 
     let mut problem = with_graders(options, &graders, tests)?;
@@ -139,9 +139,12 @@ fn refuse_jury_s_folder(folder: &Folder, paths: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-/// The attachment itself, or else its only archive, unpacked.
-fn place_of_examples(folder: &Folder, paths: &[PathBuf]) -> Result<PathBuf> {
+/// The task's part of the attachment, or else its only archive, unpacked.
+fn place_of_examples(folder: &Folder, paths: &[PathBuf], graders: &[PathBuf]) -> Result<PathBuf> {
     let root = folder.root();
+    if let Some(own) = folder_of_task(root, paths, graders)? {
+        return Ok(own.to_owned());
+    }
     if !examples::in_folder(root)?.is_empty() {
         return Ok(root.to_owned());
     }
@@ -168,6 +171,32 @@ fn place_of_examples(folder: &Folder, paths: &[PathBuf]) -> Result<PathBuf> {
         "the attachment has a grader, but no examples; type one from the statement into a file, and add {} FILE",
         Flag::Tests
     )
+}
+
+/// A contest may hand out all the tasks of a day together, each in a folder with its examples. A folder
+/// beside the graders' is another task's, unless it is named for tests.
+fn folder_of_task<'a>(
+    root: &Path,
+    paths: &[PathBuf],
+    graders: &'a [PathBuf],
+) -> Result<Option<&'a Path>> {
+    let for_tests = regex!(r"(?i)^(in|data)$|input|test|sample|example");
+    let above = graders[0].ancestors().skip(1);
+    for own in above.take_while(|own| *own != root) {
+        let holds_graders = graders.iter().all(|grader| grader.starts_with(own));
+        if !holds_graders || examples::in_folder(own)?.is_empty() {
+            continue;
+        }
+
+        let others = paths.iter().filter(|path| !path.starts_with(own));
+        let mut beside = others.filter_map(|path| path.strip_prefix(own.parent()?).ok());
+        let shares_tests = beside.any(|path| {
+            let first = path.iter().next().unwrap_or_default();
+            file_kind::is_input(first.as_ref()) || for_tests.is_match(&text::name(first))
+        });
+        return Ok((!shares_tests).then_some(own));
+    }
+    Ok(None)
 }
 
 /// `None` if there are too many. The folder may be anything, such as a whole disk.
