@@ -340,3 +340,21 @@ fn the_examples_of_the_day_s_other_tasks_are_not_played() {
     desk.write("day/jump/jump1.ans", "1\n");
     desk.run("right.cpp --problem day").is("AC");
 }
+
+#[test]
+fn a_failure_names_the_variables_that_the_grader_reads() {
+    let Some(desk) = desk() else { return };
+    let grader = indoc! {r#"
+        #include <cstdio>
+        #include <cstdlib>
+        int main() { puts(getenv("FULL") ? "Correct" : "Incorrect"); }
+    "#};
+    desk.write("own/grader.cpp", grader);
+    desk.write("s.cpp", "void play() {}");
+
+    let call = "s.cpp --grader own/grader.cpp --input 1 --accept ^Correct";
+    desk.judge(&format!("run {call}"))
+        .exits(1)
+        .says("grader.cpp reads FULL from the environment");
+    desk.run(&format!("{call} --env FULL=1")).is("AC");
+}

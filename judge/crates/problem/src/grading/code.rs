@@ -1,4 +1,4 @@
-//! What the text of a jury's program shows of the files that it opens.
+//! What the text of a jury's program shows of the files that it opens, and the variables that it reads.
 //!
 //! Nothing here parses a language. It looks for the usual calls, outside comments, so what it finds may
 //! cause advice or a refusal, but never a verdict.
@@ -9,6 +9,7 @@ use std::path::Path;
 
 use cluedo_base::files;
 use cluedo_base::text::{self, regex};
+use itertools::Itertools;
 use regex_lite::Captures;
 
 /// How much of a source is read.
@@ -41,11 +42,23 @@ impl OpenedFiles {
         }
     }
 
-    /// A source that cannot be read shows nothing here. It is refused when it is built.
     pub fn in_file(path: &Path) -> Self {
-        let source = File::open(path).and_then(|file| files::read_start(file, MAX_BYTES));
-        Self::of(path, &String::from_utf8_lossy(&source.unwrap_or_default()))
+        Self::of(path, &source(path))
     }
+}
+
+/// The names of the environment variables that a program reads.
+pub fn variables_in_file(path: &Path) -> Vec<String> {
+    let code = without_comments(path, &source(path));
+    let reading = regex!(r#"\b(?:getenv|environ\.get)\s*\(\s*["'](\w+)["']"#);
+    let names = reading.captures_iter(&code).map(|call| call[1].to_owned());
+    names.unique().collect()
+}
+
+/// A source that cannot be read shows nothing here. It is refused when it is built.
+fn source(path: &Path) -> String {
+    let start = File::open(path).and_then(|file| files::read_start(file, MAX_BYTES));
+    String::from_utf8_lossy(&start.unwrap_or_default()).into_owned()
 }
 
 /// Turns `fopen(NAME, ...)` into `fopen("task.in", ...)`, where the code defines `NAME` so.

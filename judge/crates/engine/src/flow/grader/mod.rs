@@ -321,7 +321,7 @@ impl Flow for Grader {
 
     fn explain<'a>(&'a self, play: Play<'a>, failures: &'a [&'a Trial]) -> Task<'a, Explanation> {
         let trial = failures[failures.len() - 1];
-        let explanation = match trial.evidence::<GradedRun>() {
+        let mut explanation = match trial.evidence::<GradedRun>() {
             Some(run) => {
                 let message = trial.message.as_deref().unwrap_or_default();
                 let public = trial.public_message.as_deref().unwrap_or_default();
@@ -329,6 +329,12 @@ impl Flow for Grader {
             }
             None => trial.bare_explanation(play.test),
         };
+        if let Some(cause) = self.unset_variables(play.solution) {
+            explanation.hint = Some(match explanation.hint {
+                Some(other) => format!("{cause}. Also, {other}"),
+                None => cause,
+            });
+        }
         Box::pin(std::future::ready(Ok(explanation)))
     }
 }

@@ -9,14 +9,17 @@ use cluedo_base::fault::{Result, refuse};
 use cluedo_base::flag::Flag;
 use cluedo_base::text;
 use cluedo_problem::Problem;
-use cluedo_problem::grading::code::{OpenedFiles, OtherInput};
+use cluedo_problem::grading::code::{OpenedFiles, OtherInput, variables_in_file};
 use cluedo_program::Program;
+use itertools::Itertools;
 
 use super::{Grader, answers};
 
 pub struct SampleGrader {
     name: PathBuf,
     opens: OpenedFiles,
+    /// Those of the environment that it reads.
+    variables: Vec<String>,
 }
 
 impl SampleGrader {
@@ -30,6 +33,7 @@ impl SampleGrader {
             .map(|(name, path)| Self {
                 name: name.clone(),
                 opens: OpenedFiles::in_file(path),
+                variables: variables_in_file(path),
             })
             .collect()
     }
@@ -76,6 +80,20 @@ impl Grader {
             );
         }
         Ok(())
+    }
+
+    /// A hint for a failure. It is no refusal, since most such variables only make a grader say more.
+    pub(super) fn unset_variables(&self, solution: &Program) -> Option<String> {
+        let grader = self.linked_with(solution)?;
+        let is_set = |name: &String| solution.spec.env.iter().any(|(own, _)| own == name);
+        if grader.variables.is_empty() || grader.variables.iter().any(is_set) {
+            return None;
+        }
+        Some(format!(
+            "{} reads {} from the environment, which may change how it judges; if the task's own scripts set one, add --env NAME=VALUE",
+            text::name(&grader.name),
+            grader.variables.iter().join(", ")
+        ))
     }
 
     fn linked_with(&self, solution: &Program) -> Option<&SampleGrader> {
