@@ -163,3 +163,32 @@ fn the_advice_builds_a_tester_where_its_command_looks_for_it() {
     assert!(commands.contains("cargo build --release --target-dir target"));
     assert!(commands.contains("p/target/release/tester"));
 }
+
+const MARKED_REJECTION: &str = "if reply != '42':\n        print('[*] Wrong Answer: no')";
+
+#[test]
+fn the_advice_takes_no_warning_for_a_rejection() {
+    let warns = indoc! {"
+        def grow(pipe):
+            if pipe is None:
+                print('Warning: failed to grow the pipe')
+                return
+    "};
+    assert_eq!(advised(&tool(warns, MARKED_REJECTION), "p"), "");
+}
+
+#[test]
+fn a_rejection_that_the_pattern_misses_gives_no_score() {
+    let desk = tool("", MARKED_REJECTION);
+    desk.write("w.sh", "read -r number\necho 7\n");
+    // It rejects the judge's stand-ins, so only the words of this run can raise a doubt.
+    let call = "run w.sh --tester 'p/testing_tool.py {solution}' --seeds 1 --reject '^Traceback'";
+    desk.write(
+        "p/testing_tool.py",
+        desk.read("p/testing_tool.py").replace(
+            "if reply != '42'",
+            "assert reply.isdigit()\n    if reply != '42'",
+        ),
+    );
+    desk.judge(call).exits(2).says("and yet exited with 0");
+}

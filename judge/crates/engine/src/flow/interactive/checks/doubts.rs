@@ -119,7 +119,8 @@ fn contradiction(round: &Round, result: &RoundResult) -> Option<String> {
     {
         return Some(said(&exception));
     }
-    if referee.interaction.has_pattern() {
+    // A pattern for rejections alone may have missed one.
+    if referee.interaction.accept.is_some() || referee.interaction.score.is_some() {
         return None;
     }
 

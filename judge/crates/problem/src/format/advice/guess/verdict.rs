@@ -12,8 +12,8 @@ use regex_lite::Regex;
 use crate::format::advice::referee::{matches, regex};
 
 const PRINT: &str = r"\b(?:print|std(?:out|err)\.write)\(\s*";
-/// The start of a string, as far as it is the same each time.
-const FIXED_START: &str = r#"f?["'](?:\\n)*([A-Za-z][\w ,.:!-]+)"#;
+/// The start of a string, as far as it is the same each time. Some tools put `[*]` before each line.
+const FIXED_START: &str = r#"f?["'](?:\\n)*((?:\[\W\] )?[A-Za-z][\w ,.:!-]+)"#;
 const FAILS: &str = r"\braise\b|\bassert False|exit\(\s*[^0\s)]";
 const REJECTING_FUNCTION: &str = r"(?i)^\s*def (wa|die|\w*(?:wrong|fail|reject|error|abort)\w*)\(";
 const REJECTING_WORDS: &str = r"(?i)wrong|incorrect|invalid|too many|^error|^wa\b|failed";
@@ -127,7 +127,9 @@ fn is_only_printed(block: &str) -> bool {
 
 /// Whether the line prints words of rejection under a condition.
 fn is_worded_as_rejection(lines: &[&str], index: usize) -> bool {
-    printed_start(lines[index]).is_some_and(|start| matches(REJECTING_WORDS, &start))
+    let rejects =
+        |start: String| matches(REJECTING_WORDS, &start) && !matches("(?i)^warning", &start);
+    printed_start(lines[index]).is_some_and(rejects)
         && headers(lines, index)
             .first()
             .is_some_and(|header| matches(r"^\s*(if|elif|else)\b", header))
