@@ -358,3 +358,33 @@ fn a_failure_names_the_variables_that_the_grader_reads() {
         .says("grader.cpp reads FULL from the environment");
     desk.run(&format!("{call} --env FULL=1")).is("AC");
 }
+
+#[test]
+fn a_grader_may_be_a_library_that_the_solution_calls() {
+    let Some(desk) = desk() else { return };
+    let header = indoc! {r#"
+        #include <cstdio>
+        inline void answer(int number) { puts(number == 7 ? "OK" : "no"); }
+    "#};
+    desk.write("p/cavelib.hpp", header);
+    desk.write(
+        "p/cavelib.py",
+        "def answer(number): print('OK' if number == 7 else 'no')",
+    );
+    desk.write("p/cave0.in", "1\n");
+    desk.write("p/cave0.out", "OK\n");
+    desk.write(
+        "s.cpp",
+        "#include \"cavelib.hpp\"\nint main() { answer(7); }",
+    );
+    desk.write("s.py", "from cavelib import answer\nanswer(8)");
+
+    desk.judge("run s.cpp --problem p")
+        .exits(2)
+        .says("--grader p/cavelib.hpp --tests p\n");
+    desk.run("s.cpp --grader p/cavelib.hpp --tests p").is("AC");
+    if has("python3") {
+        desk.run("s.py --grader p/cavelib.py --tests p --checker tokens")
+            .is("WA");
+    }
+}

@@ -319,7 +319,12 @@ pub(super) fn stub_set(grader: &Path, name: &str) -> Result<StubSet> {
     beside.sort();
 
     let name = PathBuf::from(name);
-    let extension = text::name(name.extension().unwrap_or_default());
+    let is_header = imports::is_header(&name);
+    let extension = if is_header {
+        "cpp".to_owned()
+    } else {
+        text::name(name.extension().unwrap_or_default())
+    };
     let mut set = StubSet {
         extension: Some(extension.clone()),
         files: vec![(name.clone(), grader.to_owned())],
@@ -327,14 +332,17 @@ pub(super) fn stub_set(grader: &Path, name: &str) -> Result<StubSet> {
     };
     let mut solution_name = None;
 
-    if files::has_extension(&name, &["c", "cc", "cpp"]) {
+    if is_header || files::has_extension(&name, &["c", "cc", "cpp"]) {
         beside.retain(|path| imports::is_header(path));
+    } else if is_library(&name) {
+        // The solution is the main program, and imports it.
+        return Ok(set);
     } else {
         beside.retain(|path| files::has_extension(path, &[&extension]));
         keep_those_named_in(grader, &mut beside)?;
-        // The grader looks for the solution under the skeleton's name. Any other file is a library.
-        let is_library = |path: &PathBuf| regex!(r"(?i)lib|grader").is_match(&stem(path));
-        if let Some(place) = beside.iter().position(|path| !is_library(path)) {
+        // The grader looks for the solution under the skeleton's name. Any other file is its helper.
+        let is_helper = |path: &PathBuf| regex!(r"(?i)lib|grader").is_match(&stem(path));
+        if let Some(place) = beside.iter().position(|path| !is_helper(path)) {
             solution_name = Some(text::file_name(&beside.remove(place)).into());
         }
     }
@@ -347,6 +355,12 @@ pub(super) fn stub_set(grader: &Path, name: &str) -> Result<StubSet> {
         solution_name,
     });
     Ok(set)
+}
+
+/// Whether a file is named as the Polish olympiad names a grader that the solution calls, as in `cavelib.c`.
+pub(super) fn is_library(path: &Path) -> bool {
+    let stem = stem(path).to_lowercase();
+    stem.ends_with("lib") && !["lib", "stdlib", "testlib", "zlib"].contains(&&*stem)
 }
 
 fn keep_those_named_in(grader: &Path, paths: &mut Vec<PathBuf>) -> Result<()> {

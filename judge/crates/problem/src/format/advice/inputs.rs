@@ -6,7 +6,7 @@ use cluedo_base::{files, text};
 use itertools::Itertools;
 
 use super::contents::{Contents, is_below, stem};
-use super::referee::{Kind, Referee, is_source, matches};
+use super::referee::{HANDOUTS, Kind, Referee, is_source, matches};
 use crate::format::file_kind;
 
 /// In these, a test may have any name.
@@ -132,7 +132,7 @@ pub fn are_all_handed_out(contents: &Contents) -> bool {
 }
 
 fn is_handed_out(input: &Path) -> bool {
-    is_below(input, &["attachment", "attachments", "public"])
+    is_below(input, &HANDOUTS)
 }
 
 /// The highest folder above a test that is named for tests, or else the test's own.

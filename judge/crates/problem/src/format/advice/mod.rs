@@ -265,9 +265,8 @@ fn separate_problems(contents: &Contents, referees: &[Referee]) -> Vec<PathBuf> 
 /// Whether a folder is named for its role within a problem.
 fn is_part(folder: &Path) -> bool {
     let name = text::file_name(folder).to_lowercase();
-    ["attachment", "grader", "public", "tools", "validator"]
-        .iter()
-        .any(|role| name.contains(role))
+    let roles = ["attachment", "grader", "public", "tools", "validator"];
+    HANDOUTS.contains(&&*name) || roles.iter().any(|role| name.contains(role))
 }
 
 /// Each command on a line of its own.

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use cluedo_base::{files, text};
+use cluedo_program::imports;
 use regex_lite::Regex;
 
 use super::contents::{Contents, is_below, stem};
 use super::{domjudge, foreign, inputs};
+use crate::format::grader;
 use crate::grading::code::{OpenedFiles, OtherInput, without_comments};
 
 /// The most sources that are read.
@@ -30,13 +32,15 @@ const ROLES: [&str; 8] = [
 ];
 
 /// The folders in which a jury keeps what it gives to contestants.
-pub const HANDOUTS: [&str; 6] = [
+pub const HANDOUTS: [&str; 8] = [
     "att",
     "attachment",
     "attachments",
+    "dlazaw",
     "down",
     "handout",
     "public",
+    "zaw",
 ];
 
 const STARTS_PROGRAMS: &str =
@@ -126,6 +130,9 @@ pub fn find(contents: &Contents) -> Vec<Referee> {
     if referees.is_empty() {
         referees.extend(lone_stub(contents));
     }
+    if referees.is_empty() {
+        referees.extend(libraries(contents));
+    }
 
     let has_only_examples = inputs::are_all_handed_out(contents);
     referees.sort_by_cached_key(|referee| {
@@ -180,6 +187,33 @@ fn lone_stub(contents: &Contents) -> Option<Referee> {
         source: contents.text(path),
     };
     stub.opened_files().input.is_some().then_some(stub)
+}
+
+/// Many files are called a library, so these count only where nothing else could judge.
+fn libraries(contents: &Contents) -> Vec<Referee> {
+    let named = contents
+        .files
+        .iter()
+        .filter(|file| grader::is_library(file));
+    let mut found: Vec<_> = named.take(MAX_SOURCES).collect();
+
+    // In C and C++, one that has no source is all in its header.
+    let is_in_c = |file: &&PathBuf| files::has_extension(file, &["c", "cc", "cpp"]);
+    let is_header = |file: &&PathBuf| imports::is_header(file);
+    if found.iter().any(is_in_c) {
+        found.retain(is_in_c);
+    } else if found.iter().any(is_header) {
+        found.retain(is_header);
+    } else {
+        found.retain(|file| is_source(file));
+    }
+
+    let referees = found.into_iter().map(|path| Referee {
+        kind: Kind::Grader,
+        path: path.clone(),
+        source: contents.text(path),
+    });
+    referees.collect()
 }
 
 /// An executable or a script, whatever its name is.
