@@ -387,3 +387,15 @@ fn a_score_is_called_all_or_nothing_unless_its_author_chose_that() {
     let stated = desk.judge("run s.sh");
     assert!(!stated.exits(1).stdout.contains("subtasks"));
 }
+
+#[test]
+fn a_figure_that_the_pattern_misses_gives_no_score() {
+    let desk = Desk::new();
+    desk.write("s.sh", "echo 1");
+    desk.write("jury.sh", "read -r; echo 'Total Cost = 57' >&2");
+    let call = r"s.sh --interactor jury.sh --seeds 1 --score 'Score = (\d+)'";
+    desk.judge(&format!("run {call}"))
+        .exits(2)
+        .says("ended with `Total Cost = 57`");
+    desk.run(&format!("{call} --convention plain")).is("WA");
+}

@@ -54,6 +54,12 @@ impl Patterns<'_> {
     }
 }
 
+/// The program's own words in a rejection for want of a match, if they read like `Total cost = 57`.
+pub fn unmatched_figure(message: &str) -> Option<&str> {
+    let figure = text::regex!(r"^([A-Za-z ]+= *[1-9][\d.]*) \(nothing matches ");
+    Some(figure.captures(message)?.get(1)?.as_str())
+}
+
 /// The last match in the first text that has any.
 fn last_match<'a>(pattern: &Regex, texts: &[&'a str]) -> Option<Captures<'a>> {
     texts

@@ -20,7 +20,7 @@ use crate::flow::interactive::pair::recording::Recording;
 use crate::flow::interactive::referee::{Referee, unbuffered};
 use crate::flow::interactive::result::RoundResult;
 use crate::flow::interactive::round::Round;
-use crate::flow::{Cause, Record, Side, recognition};
+use crate::flow::{Cause, Record, Side, patterns, recognition};
 
 /// How the user can say what the interactor's verdict is.
 pub fn advice(referee: &Referee) -> String {
@@ -69,6 +69,16 @@ pub fn require_clear_verdict(round: &Round, result: &RoundResult) -> Result<()> 
             text::quote(words.as_bytes()),
             Flag::Convention
         );
+        if round.referee.interaction.score.is_some()
+            && let Some(figure) = patterns::unmatched_figure(words)
+        {
+            refuse!(
+                "in test {test}, the {role} ended with {}, and nothing matches {}. If that is the score, change the pattern; or, if it is right to reject this, add {} plain",
+                text::quote(figure.as_bytes()),
+                Flag::Score,
+                Flag::Convention
+            );
+        }
     }
 
     let doubt = match convention {

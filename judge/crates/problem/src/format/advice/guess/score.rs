@@ -15,15 +15,19 @@ const PRINT: &str = r"(?:print(?:ln|f)?!?\s*\(\s*(?:std(?:err|out)\s*,\s*)?|c(?:
 
 /// Such as `Score = ` or `total score:`.
 const LABEL: &str = r"((?:\w+ )?(?i:score) *[:=]? *)";
+/// It counts only for a tester that prints nothing by the name of a score.
+const COST: &str = r"((?i:total cost) *[:=]? *)";
 
 /// `code` has no comments.
 pub fn pattern(code: &str) -> Option<String> {
-    // The value is a placeholder in the string, or the next thing to be printed.
-    let labelled = format!(r#"{PRINT}f?["']{LABEL}(?:[{{%]|["']\s*(?:\+|,|<<))"#);
-    let labels = labels_in(code, &labelled);
-    if !labels.is_empty() {
-        let label = labels.iter().exactly_one().ok()?;
-        return Some(after(label));
+    for label in [LABEL, COST] {
+        // The value is a placeholder in the string, or the next thing to be printed.
+        let labelled = format!(r#"{PRINT}f?["']{label}(?:[{{%]|["']\s*(?:\+|,|<<))"#);
+        let labels = labels_in(code, &labelled);
+        if !labels.is_empty() {
+            let label = labels.iter().exactly_one().ok()?;
+            return Some(after(label));
+        }
     }
 
     let bare =
@@ -66,6 +70,7 @@ mod tests {
                 "1.5E7",
             ),
             (r#"print("Total score:", s)"#, "Total score: 3", "3"),
+            (r#"eprintln!("Total Cost = {}", c);"#, "Total Cost = 5", "5"),
             (r#"cerr << "Score = " << s;"#, "Score = 4", "4"),
             (r#"eprintln!("{}", score);"#, "1858", "1858"),
             (
