@@ -57,7 +57,7 @@ impl Guess {
 
 fn settings(contents: &Contents) -> String {
     text_of(contents, |file| {
-        files::has_extension(file, &SETTINGS) || file == "spec.cpp"
+        files::has_extension(file, &SETTINGS) || file == Path::new("spec.cpp")
     })
 }
 
