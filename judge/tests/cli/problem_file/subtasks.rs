@@ -169,7 +169,7 @@ fn without_subtasks_a_worse_solution_never_scores_more() {
         desk.run(&format!("{solution} {options} --test-points 1"))
             .scores(average);
     }
-    desk.run("worse.sh --interactor jury.py --input 2")
-        .is("PA")
-        .scores(50);
+    let partial = desk.run("worse.sh --interactor jury.py --input 2");
+    partial.is("PA").scores(50);
+    assert!(!partial.ran.stderr.contains("all or nothing"));
 }

@@ -5,9 +5,9 @@
 
 use cluedo_base::fault::Result;
 use cluedo_base::units::Points;
-use cluedo_problem::Verdict;
-use cluedo_problem::group::{Combine, Group, TOLERANCE};
+use cluedo_problem::group::{Awards, Combine, Group, TOLERANCE};
 use cluedo_problem::policy::PartialGroups;
+use cluedo_problem::{Test, Verdict};
 
 use super::Tally;
 use crate::report::{GroupResult, Queries, Score, WithoutSubtasks};
@@ -107,9 +107,14 @@ impl<'a> Tally<'a> {
         if self.shown().next().is_some() {
             return None;
         }
-        match self.problem.scoring.combine {
+
+        let problem = self.problem;
+        let drops_shares = |test: &Test| matches!(test.worth.awards, Awards::AllOrNothing(..));
+        match problem.scoring.combine {
             Combine::Average | Combine::AverageIfAwarded => Some(WithoutSubtasks::Average),
-            Combine::IfAccepted(_) | Combine::Min if !self.problem.policy.states_scoring => {
+            _ if problem.policy.states_scoring => None,
+            Combine::IfAccepted(_) => Some(WithoutSubtasks::AllOrNothing),
+            Combine::Min if problem.tests.iter().all(drops_shares) => {
                 Some(WithoutSubtasks::AllOrNothing)
             }
             _ => None,
