@@ -196,7 +196,9 @@ fn a_tie_that_is_a_mistake_says_so() {
     replying(&desk, "b.sh", "2 x");
     let both = "compare a.sh b.sh --interactor scorer.sh";
 
-    desk.judge(&format!("{both} --seeds 2 --score 'Scor = (.+)'"))
+    let mistyped = format!("{both} --seeds 2 --score 'Scor = (.+)'");
+    desk.judge(&mistyped).exits(2).says("change the pattern");
+    desk.judge(&format!("{mistyped} --convention plain"))
         .says("Neither a.sh nor b.sh passed a test.")
         .says("repeat: ");
     desk.judge(&format!("{both} --seeds 1 --convention plain"))
