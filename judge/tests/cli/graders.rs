@@ -388,3 +388,32 @@ fn a_grader_may_be_a_library_that_the_solution_calls() {
             .is("WA");
     }
 }
+
+#[test]
+fn a_grader_may_include_a_library_that_opens_the_test() {
+    let Some(desk) = desk() else { return };
+    let library = indoc! {r#"
+        #include <stdio.h>
+        static int read_test(void) {
+            int number;
+            fscanf(fopen("cave.in", "r"), "%d", &number);
+            return number;
+        }
+    "#};
+    let grader = indoc! {r#"
+        #include "graderlib.c"
+        int same(int);
+        int main(void) { puts(same(read_test()) == 7 ? "CORRECT" : "INCORRECT"); }
+    "#};
+    desk.write("p/graderlib.c", library);
+    desk.write("p/grader.c", grader);
+
+    for solution in ["s.c", "s.cpp"] {
+        desk.write(solution, "int same(int number) { return number; }");
+        let call = format!("{solution} --grader p/grader.c --input 7 --accept ^CORRECT");
+        desk.judge(&format!("run {call}"))
+            .exits(2)
+            .says("--grader-input cave.in");
+        desk.run(&format!("{call} --grader-input cave.in")).is("AC");
+    }
+}

@@ -23,7 +23,7 @@ use super::folder::Folder;
 use super::test_set::TestSet;
 use super::{examples, file_kind, shape, tcframe};
 use crate::additions::{Main, StubSet};
-use crate::grading::code::OpenedFiles;
+use crate::grading::code::{OpenedFiles, included_sources};
 use crate::grading::{Comparison, GraderFiles, Grading};
 use crate::{Convention, Coverage, Origin, Problem};
 
@@ -333,7 +333,10 @@ pub(super) fn stub_set(grader: &Path, name: &str) -> Result<StubSet> {
     let mut solution_name = None;
 
     if is_header || files::has_extension(&name, &["c", "cc", "cpp"]) {
-        beside.retain(|path| imports::is_header(path));
+        // Any other source that it includes is the skeleton of the solution.
+        let mut parts = included_sources(grader);
+        parts.retain(|path| is_library(path));
+        beside.retain(|path| imports::is_header(path) || parts.contains(path));
     } else if is_library(&name) {
         // The solution is the main program, and imports it.
         return Ok(set);

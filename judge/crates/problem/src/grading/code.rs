@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cluedo_base::files;
 use cluedo_base::text::{self, regex};
@@ -43,8 +43,21 @@ impl OpenedFiles {
     }
 
     pub fn in_file(path: &Path) -> Self {
-        Self::of(path, &source(path))
+        let mut code = source(path);
+        for included in included_sources(path) {
+            code += &source(&included);
+        }
+        Self::of(path, &code)
     }
+}
+
+/// The sources beside a program that it includes as it would a header, such as `graderlib.c`.
+pub fn included_sources(path: &Path) -> Vec<PathBuf> {
+    let code = without_comments(path, &source(path));
+    let include = regex!(r#"#\s*include\s*"([\w.-]+\.(?:c|cc|cpp))""#);
+    let names = include.captures_iter(&code).map(|line| line[1].to_owned());
+    let paths = names.unique().map(|name| path.with_file_name(name));
+    paths.filter(|path| path.is_file()).collect()
 }
 
 /// The names of the environment variables that a program reads.
