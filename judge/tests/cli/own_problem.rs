@@ -399,3 +399,13 @@ fn a_figure_that_the_pattern_misses_gives_no_score() {
         .says("ended with `Total Cost = 57`");
     desk.run(&format!("{call} --convention plain")).is("WA");
 }
+
+#[test]
+fn a_small_score_without_a_maximum_is_not_shown_as_0() {
+    let desk = Desk::new();
+    desk.write("s.sh", "echo 1");
+    desk.write("jury.sh", "read -r; echo 0.002 >&2");
+    desk.judge("run s.sh --interactor jury.sh --seeds 2 --score '([0-9.]+)'")
+        .exits(0)
+        .says("Score 0.004  AC");
+}

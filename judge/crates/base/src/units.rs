@@ -68,7 +68,13 @@ impl Points {
         let scale = 10_f64.powi(decimals.min(6) as i32);
         let mut steps = (self.0 * scale).round();
         let Some(most) = most else {
-            return Self(steps / scale).to_string();
+            // Without a maximum, a small score may be a good one.
+            let shown = if steps == 0.0 {
+                self
+            } else {
+                Self(steps / scale)
+            };
+            return shown.to_string();
         };
 
         let most_steps = (most.0 * scale).round();
